@@ -1,0 +1,23 @@
+"""Gonnect Zero: self-play training for Gonnect and other connection games."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gonnect.errors import BadInput, IllegalMove
+
+if TYPE_CHECKING:
+    from gonnect.games import Board, VectorEnv
+    from gonnect.players import load_player
+
+__all__ = ["BadInput", "Board", "IllegalMove", "VectorEnv", "load_player"]
+
+# Loaded on first use, so that `gonnect --help` does not wait for numba.
+_HOMES = {"Board": "games", "VectorEnv": "games", "load_player": "players"}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "training":
+        return import_module("gonnect.training")
+    if name in _HOMES:
+        return getattr(import_module(f"gonnect.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'gonnect' has no attribute {name!r}")

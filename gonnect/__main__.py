@@ -1,0 +1,3 @@
+from gonnect.cli import main
+
+raise SystemExit(main())

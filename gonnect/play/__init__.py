@@ -1,0 +1,1 @@
+"""Ways to play a bot: the terminal, GTP and the web page."""

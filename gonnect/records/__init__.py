@@ -1,0 +1,1 @@
+"""Reading and writing games: SGF and move lists."""
