@@ -1,0 +1,190 @@
+"""One game, with named moves, swap and undo."""
+
+import copy
+from collections.abc import Iterable
+from typing import Self
+
+import numpy as np
+
+from gonnect.errors import BadInput, IllegalMove
+from gonnect.games import batch, contract
+from gonnect.games.contract import BLACK, COLOUR_NAMES, EMPTY, ONGOING, WHITE
+from gonnect.games.registry import load_game
+
+SWAP = "swap"
+
+
+class Board:
+    """A game in progress.
+
+    Swap changes seats and leaves the stones alone: after it White is still to move, and is now
+    the player who opened. `turn` and `winner` are colours, so read them with `swapped`.
+    """
+
+    def __init__(self, size: int | None = None, game: str = "gonnect", swap: bool = True) -> None:
+        self.game = load_game(game, size)
+        self.swap = swap
+        """Whether the swap rule is in force."""
+        self.swapped = False
+        self._setup = np.zeros(self.game.point_count, np.int8)
+        self._first_turn = BLACK
+        self._played: list[int] = []
+        self._state = self.game.new_state()
+
+    @classmethod
+    def from_stones(
+        cls,
+        size: int | None = None,
+        black: Iterable[str] = (),
+        white: Iterable[str] = (),
+        turn: str = "black",
+        game: str = "gonnect",
+    ) -> Self:
+        """A position set up by hand. It has no ko and offers no swap."""
+        board = cls(size, game, swap=False)
+        colours = {name: colour for colour, name in COLOUR_NAMES.items()}
+        if str(turn).lower() not in colours:
+            raise BadInput(f"turn is 'black' or 'white', not {turn!r}")
+        board._first_turn = colours[turn.lower()]
+        for colour, names in (BLACK, black), (WHITE, white):
+            for name in names:
+                point = board.game.parse_move(name)
+                if board._setup[point] not in (EMPTY, colour):
+                    raise BadInput(f"{name} cannot hold both a black and a white stone")
+                board._setup[point] = colour
+        board._state = board.state()
+        return board
+
+    @property
+    def size(self) -> int:
+        return self.game.size
+
+    @property
+    def turn(self) -> str:
+        return COLOUR_NAMES[contract.mover(self.game.rules, self._state)]
+
+    @property
+    def is_over(self) -> bool:
+        return contract.result(self.game.rules, self._state) != ONGOING
+
+    @property
+    def winner(self) -> str | None:
+        """The winning colour; None while the game goes on, and for a draw."""
+        return COLOUR_NAMES.get(contract.result(self.game.rules, self._state))
+
+    @property
+    def ending(self) -> str | None:
+        """How the game ended: one of `game.endings`, or None."""
+        if not self.is_over:
+            return None
+        return self.game.endings[contract.ending(self.game.rules, self._state)]
+
+    @property
+    def can_swap(self) -> bool:
+        return self.swap and len(self._played) == 1 and not self.swapped
+
+    @property
+    def moves(self) -> list[str]:
+        """The moves so far, swap included."""
+        names = [self.game.move_names[move] for move in self._played]
+        return [*names[:1], SWAP, *names[1:]] if self.swapped else names
+
+    def legal_moves(self) -> list[str]:
+        """Column by column from A1, then swap when it is allowed."""
+        moves = np.empty(self.game.move_count, np.int16)
+        count = contract.legal(self.game.rules, self._state, moves)
+        return self._sorted_names(moves[:count]) + [SWAP] * self.can_swap
+
+    def stones(self, colour: str) -> list[str]:
+        """The points that hold a stone of `colour`."""
+        colours = self._survey()[0]
+        return self._sorted_names(p for p, c in enumerate(colours) if COLOUR_NAMES.get(c) == colour)
+
+    def winning_chain(self) -> list[str]:
+        """The stones that won the game, if stones did."""
+        return self._sorted_names(np.flatnonzero(self._survey()[1]))
+
+    def play(self, move: str) -> None:
+        """Make a move, or raise `IllegalMove` with the rule that it breaks."""
+        if self.is_over:
+            raise IllegalMove(f"{str(move)[:20]} is illegal: the game is over")
+        if str(move).strip().lower() == SWAP:
+            if not self.can_swap:
+                rule = "it may only be the second move" if self.swap else "the swap rule is off"
+                raise IllegalMove(f"swap is illegal: {rule}")
+            self.swapped = True
+            return
+        if str(move).strip().lower() == "pass" and "pass" not in self.game.extra_moves:
+            raise IllegalMove(f"pass is illegal: there is no passing in {self.game.name}")
+        number = self.game.parse_move(move)
+        if not batch.try_move(self.game.rules, self._state, number, self.game.move_count):
+            rule = self.game.why_illegal(self._state, number)
+            raise IllegalMove(f"{self.game.move_names[number]} is illegal: {rule}")
+        self._played.append(number)
+
+    def undo(self) -> str:
+        """Take the last move back, and return it."""
+        if not self._played:
+            raise BadInput("there is no move to undo")
+        if self.swapped and len(self._played) == 1:
+            self.swapped = False
+            return SWAP
+        move = self._played.pop()
+        self._state = self.state()
+        return self.game.move_names[move]
+
+    def copy(self) -> Self:
+        board = copy.copy(self)
+        board._played, board._state = self._played.copy(), self._state.copy()
+        return board
+
+    def initial(self) -> Self:
+        """A copy from before the first move."""
+        board = self.copy()
+        board._played, board.swapped = [], False
+        board._state = board.state()
+        return board
+
+    def state(self, symmetry: int = 0, *, capped: bool = True) -> np.ndarray:
+        """A fresh state for the game's kernels, as `game.symmetries[symmetry]` maps the board."""
+        mapping = self.game.symmetries[symmetry]
+        setup = np.empty_like(self._setup)
+        setup[mapping[: len(setup)]] = self._setup
+        state = self.game.new_state(setup, self._first_turn, capped=capped)
+        batch.play_all(self.game.rules, state, np.array(self._played, np.int16), mapping)
+        return state
+
+    def moves_since(self, earlier: "Board") -> list[int] | None:
+        """The numbered moves that lead here from `earlier`; None if it is another game."""
+        count = len(earlier._played)
+        same = (
+            (self.game.name, self._first_turn) == (earlier.game.name, earlier._first_turn)
+            and np.array_equal(self._setup, earlier._setup)
+            and self._played[:count] == earlier._played
+        )
+        return self._played[count:] if same else None
+
+    def __getitem__(self, point: str) -> str | None:
+        return COLOUR_NAMES.get(self._survey()[0][self.game.parse_move(point)])
+
+    def __str__(self) -> str:
+        game = self.game
+        marks = np.where(
+            game.on_board, np.array(list(".XO"))[self._survey()[0]].reshape(game.shape), " "
+        )
+        rows = (
+            f"{name:>2} {' '.join(row)}" for name, row in zip(game.row_names, marks, strict=True)
+        )
+        return "\n".join([*rows, "   " + " ".join(game.column_names)])
+
+    def __repr__(self) -> str:
+        return f"<Board {self.game.name} {self.size}: {' '.join(self.moves) or 'no moves'}>"
+
+    def _survey(self) -> tuple[np.ndarray, np.ndarray]:
+        stones, chain = np.zeros_like(self._setup), np.zeros(len(self._setup), bool)
+        contract.survey(self.game.rules, self._state, stones, chain)
+        return stones, chain
+
+    def _sorted_names(self, moves: Iterable[int]) -> list[str]:
+        names = (self.game.move_names[move] for move in moves)
+        return sorted(names, key=lambda name: (name[0], len(name), name))

@@ -1,0 +1,234 @@
+"""What a game gives to search, training and evaluation, which know nothing else about it.
+
+A position is one opaque int16 row, its *state*. A *move* is an integer: the grid's points row by
+row from the top, then any extra moves. A *value* lies in [-1, 1], is for the player to move, and
+changes sign when the mover changes.
+
+Kernels reach a game through its `Rules`, with the functions at the end of this file.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numba import types
+
+from gonnect.compiled import entry_point, function_at, inline_kernel
+from gonnect.errors import BadInput, IllegalMove
+
+EMPTY, BLACK, WHITE = 0, 1, 2
+COLOUR_NAMES = {BLACK: "black", WHITE: "white"}
+# A result is the winner's colour, or one of these.
+ONGOING, DRAWN, CAPPED = 0, 3, 4
+NO_CAP = 0
+ON = 255  # A plane's 1.0.
+
+
+class Rules(NamedTuple):
+    """The addresses of a game's kernels."""
+
+    start: int
+    play: int
+    legal: int
+    mover: int
+    result: int
+    ending: int
+    observe: int
+    survey: int
+    rollout_move: int
+
+
+class Game(ABC):
+    """One game on one size of board."""
+
+    name: ClassVar[str]
+    sizes: ClassVar[range]
+    standard_size: ClassVar[int]
+    endings: ClassVar[tuple[str, ...]]
+    """The ways in which a game can end."""
+    planes: ClassVar[tuple[str, ...]]
+    """The input planes. The first marks the board. Stored bots read a prefix, so only append."""
+    feature_sets: ClassVar[Mapping[str, int]]
+    """Prefixes of `planes`, by length. `stones` tells any two positions apart; `all` is all."""
+    kernels: ClassVar[Mapping[str, Callable[..., Any]]]
+    """A kernel for each field of `Rules`."""
+    extra_moves: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+    @property
+    @abstractmethod
+    def on_board(self) -> np.ndarray:
+        """bool (rows, columns): the points of the grid that belong to the board."""
+
+    @property
+    @abstractmethod
+    def state_length(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def move_cap(self) -> int:
+        """The length at which an undecided game is called a draw."""
+
+    @property
+    @abstractmethod
+    def symmetries(self) -> np.ndarray:
+        """int16 (symmetries, moves): where each sends each move. The identity is first."""
+
+    @property
+    @abstractmethod
+    def column_names(self) -> Sequence[str]: ...
+
+    @property
+    @abstractmethod
+    def row_names(self) -> Sequence[str]:
+        """From the top."""
+
+    @abstractmethod
+    def why_illegal(self, state: np.ndarray, move: int) -> str:
+        """The rule that forbids a move, in words."""
+
+    @cached_property
+    def shape(self) -> tuple[int, int]:
+        rows, columns = self.on_board.shape
+        return rows, columns
+
+    @cached_property
+    def point_count(self) -> int:
+        return self.on_board.size
+
+    @cached_property
+    def move_names(self) -> tuple[str, ...]:
+        points = (column + row for row in self.row_names for column in self.column_names)
+        return (*points, *self.extra_moves)
+
+    @cached_property
+    def move_count(self) -> int:
+        return len(self.move_names)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(*(function.address for function in _entry_points(type(self))))
+
+    def plane_count(self, features: str) -> int:
+        if features not in self.feature_sets:
+            known = ", ".join(self.feature_sets)
+            raise BadInput(f"{self.name} has no features {features!r}; it has: {known}")
+        return self.feature_sets[features]
+
+    def parse_move(self, name: str) -> int:
+        """The move called `name`, in either letter case."""
+        move = self._moves_by_name.get(str(name).strip().upper())
+        if move is None:
+            raise IllegalMove(
+                f"{str(name)[:20]!r} is not a point of this board: the columns are "
+                f"{' '.join(self.column_names)} and the rows 1 to {self.shape[0]}"
+            )
+        return move
+
+    def new_state(
+        self, stones: np.ndarray | None = None, turn: int = BLACK, *, capped: bool = True
+    ) -> np.ndarray:
+        """The opening state, or one that holds `stones`: int8 (points,) of colours."""
+        state = np.zeros(self.state_length, np.int16)
+        if stones is None:
+            stones = np.zeros(self.point_count, np.int8)
+        cap = self.move_cap if capped else NO_CAP
+        if not start(self.rules, state, self.size, stones, turn, cap):
+            raise BadInput(f"those stones cannot stand together in a game of {self.name}")
+        return state
+
+    @cached_property
+    def _moves_by_name(self) -> dict[str, int]:
+        exists = [*self.on_board.flat, *(True for _ in self.extra_moves)]
+        return {name.upper(): move for move, name in enumerate(self.move_names) if exists[move]}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.size,)  # Addresses mean nothing to another process.
+
+
+_STATE, _INT = types.int16[::1], types.int64
+_START = types.FunctionType(types.boolean(_STATE, _INT, types.int8[::1], _INT, _INT))
+_PLAY = types.FunctionType(types.void(_STATE, _INT))
+_LEGAL = types.FunctionType(_INT(_STATE, types.int16[::1]))
+_QUERY = types.FunctionType(_INT(_STATE))
+_OBSERVE = types.FunctionType(types.void(_STATE, types.uint8[:, ::1]))
+_SURVEY = types.FunctionType(types.void(_STATE, types.int8[::1], types.boolean[::1]))
+_ROLLOUT_MOVE = types.FunctionType(_INT(_STATE, types.uint64[::1]))
+
+
+@cache
+def _entry_points(game: type[Game]) -> list[Any]:
+    kinds = _START, _PLAY, _LEGAL, _QUERY, _QUERY, _QUERY, _OBSERVE, _SURVEY, _ROLLOUT_MOVE
+    return [entry_point(game.kernels[n], k) for n, k in zip(Rules._fields, kinds, strict=True)]
+
+
+@inline_kernel
+def start(
+    rules: Rules, state: np.ndarray, size: int, stones: np.ndarray, turn: int, cap: int
+) -> bool:
+    """Set a position up in a zeroed state. False if no game could hold those stones."""
+    return function_at(rules.start, _START)(state, size, stones, turn, cap)
+
+
+@inline_kernel
+def play(rules: Rules, state: np.ndarray, move: int) -> None:
+    """Make a move, which must be legal."""
+    function_at(rules.play, _PLAY)(state, move)
+
+
+@inline_kernel
+def legal(rules: Rules, state: np.ndarray, moves: np.ndarray) -> int:
+    """List the legal moves, in any order, in int16 (moves,). Returns how many: 0 at the end."""
+    return function_at(rules.legal, _LEGAL)(state, moves)
+
+
+@inline_kernel
+def mover(rules: Rules, state: np.ndarray) -> int:
+    return function_at(rules.mover, _QUERY)(state)
+
+
+@inline_kernel
+def result(rules: Rules, state: np.ndarray) -> int:
+    return function_at(rules.result, _QUERY)(state)
+
+
+@inline_kernel
+def ending(rules: Rules, state: np.ndarray) -> int:
+    """For a finished game, an index into `Game.endings`."""
+    return function_at(rules.ending, _QUERY)(state)
+
+
+@inline_kernel
+def observe(rules: Rules, state: np.ndarray, planes: np.ndarray) -> None:
+    """Fill uint8 (planes, points) with one of the game's feature sets, as the mover sees it."""
+    function_at(rules.observe, _OBSERVE)(state, planes)
+
+
+@inline_kernel
+def survey(rules: Rules, state: np.ndarray, stones: np.ndarray, chain: np.ndarray) -> None:
+    """Write each point's colour to int8 (points,), and the winning chain to bool (points,)."""
+    function_at(rules.survey, _SURVEY)(state, stones, chain)
+
+
+@inline_kernel
+def rollout_move(rules: Rules, state: np.ndarray, rng: np.ndarray) -> int:
+    """The move of a random rollout. It may rearrange the state, but not change the position."""
+    return function_at(rules.rollout_move, _ROLLOUT_MOVE)(state, rng)
+
+
+@inline_kernel
+def copy_state(source: np.ndarray, target: np.ndarray) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]
+
+
+@inline_kernel
+def value_of(outcome: int, colour: int) -> float:
+    """What a finished game is worth to `colour`."""
+    if outcome == BLACK or outcome == WHITE:  # noqa: SIM109
+        return 1.0 if outcome == colour else -1.0
+    return 0.0
