@@ -1,0 +1,69 @@
+"""The one place where Python takes part in a search: it alternates the compiled phases."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from gonnect.randomness import Seed, new_rng
+from gonnect.search import puct
+from gonnect.search.evaluator import Evaluator
+from gonnect.search.tree import Leaves, Policy, new_forest, new_leaves
+
+Follow = Callable[[Leaves, int, np.ndarray], int]
+"""The game's phase: fill in so many leaves, observe the unfinished, and return how many."""
+
+
+class Search:
+    """Many trees that grow together, one evaluator batch at a time."""
+
+    def __init__(
+        self,
+        follow: Follow,
+        evaluator: Evaluator,
+        *,
+        trees: int,
+        nodes: int,
+        move_count: int,
+        policy: Policy,
+        seed: Seed = None,
+    ) -> None:
+        batch = len(evaluator.planes)
+        self.forest = new_forest(trees, nodes, move_count)
+        self.policy = policy
+        self.evaluator = evaluator
+        self.rng = new_rng(seed)
+        self.simulations = 0
+        self._follow = follow
+        self._leaves = new_leaves(batch, nodes, move_count)
+        self._chosen = np.zeros(batch, np.int32)
+        self._count = 0
+
+    def submit(self, width: int = 1) -> int:
+        """Send up to `width` leaves of each unfinished tree to the evaluator; return how many."""
+        if width * np.count_nonzero(self.forest.trees["budget"]) > len(self._chosen):
+            raise ValueError(f"{width} leaves a tree do not fit a batch of {len(self._chosen)}")
+        self._count = puct.select(self.forest, self.policy, width, self._leaves, self._chosen)
+        if self._count:
+            planes = self.evaluator.planes
+            planes = planes.reshape(*planes.shape[:2], -1)
+            self.evaluator.submit(self._follow(self._leaves, self._count, planes))
+        return self._count
+
+    def receive(self) -> float:
+        """Back up the batch that was submitted. Returns the seconds spent waiting for it."""
+        if not self._count:
+            return 0.0
+        started = time.perf_counter()
+        logits, values = self.evaluator.wait()
+        waited = time.perf_counter() - started
+        chosen = self._chosen[: self._count]
+        puct.back_up(self.forest, self.policy, self._leaves, chosen, logits, values, self.rng)
+        self.simulations += self._count
+        self._count = 0
+        return waited
+
+    def run(self, width: int = 1) -> None:
+        """Search until every tree is finished."""
+        while self.submit(width):
+            self.receive()
