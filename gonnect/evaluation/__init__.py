@@ -1,0 +1,1 @@
+"""Matches, ratings, the solver, opening maps and game review."""

@@ -1,0 +1,172 @@
+"""The player that a network guides."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from gonnect.games import Board, Game
+from gonnect.games.batch import winning_move
+from gonnect.players.bot_file import BotFile
+from gonnect.players.cpu_network import CpuNetwork, Network
+from gonnect.players.player import (
+    Analysis,
+    Analyst,
+    Budget,
+    Candidate,
+    opens_under_swap,
+    or_swap,
+    require_ongoing,
+)
+from gonnect.players.thinker import Thinker
+from gonnect.randomness import Seed
+from gonnect.search import Policy, outcome
+from gonnect.search.tree import ROOT
+
+
+@dataclass(frozen=True)
+class Style:
+    """The settings that may follow a bot's budget, as in `PATH@200,c=1.5`."""
+
+    c: float = 1.1
+    """PUCT's exploration constant."""
+    fpu: float = 0.2
+    """The first-play reduction."""
+    variety: float = 0.05
+    """In the opening, draw among the well-visited moves within this value of the best."""
+    temperature: float = 0.0
+    """Above zero, draw every move in proportion to visits ** (1 / temperature): a weaker bot."""
+    exact: bool = False
+    """Never use int8."""
+
+
+class Bot(Analyst):
+    def __init__(
+        self,
+        name: str,
+        file: BotFile,
+        budget: Budget,
+        style: Style = Style(),
+        *,
+        network: Network | None = None,
+        seed: Seed = None,
+    ) -> None:
+        super().__init__(name, budget, seed)
+        self.file, self.style = file, style
+        self.batched = budget.seconds is None
+        self._network = network or CpuNetwork(file, exact=style.exact)
+        self._thinkers: dict[bool, Thinker] = {}
+
+    @property
+    def identity(self) -> str:
+        settings = ",".join(f"{key}={value:g}" for key, value in vars(self.style).items())
+        return f"{self.file.checksum[:16]}@{self.budget},{settings}"
+
+    def check(self, game: Game) -> None:
+        self.file.check(game, self.name)
+        self.fork().analyse(Board(game.size, game.name), Budget(2))  # Loads network and kernels.
+
+    def fork(self, seed: Seed = None) -> Self:
+        other = super().fork(seed)
+        other._thinkers = {}
+        return other
+
+    def analyse(self, board: Board, budget: Budget | None = None) -> Analysis:
+        return self._analysis(board, self._think(board, budget or self.budget), 0)
+
+    def analyse_many(self, boards: Sequence[Board], budget: Budget | None = None) -> list[Analysis]:
+        budget = budget or self.budget
+        if budget.visits is None or budget.seconds is not None or budget.stop is not None:
+            return super().analyse_many(boards, budget)
+        return [self._analysis(*done) for done in self._think_many(boards, budget.visits)]
+
+    def choose_many(self, boards: Sequence[Board]) -> list[str]:
+        if not self.batched or self.budget.visits is None:
+            return super().choose_many(boards)
+        rest = [board for board in boards if not opens_under_swap(board)]
+        searched = self._think_many(rest, self.budget.visits)
+        moves = iter([or_swap(done[0], *self._pick(*done)) for done in searched])
+        return [self.choose(board) if opens_under_swap(board) else next(moves) for board in boards]
+
+    def _decide(self, board: Board, budget: Budget) -> tuple[str, float]:
+        return self._pick(board, self._think(board, budget), 0)
+
+    def _thinker(self, game: Game, visits: int | None) -> Thinker:
+        thinker = self._thinkers.get(visits is None)
+        if thinker is None or (thinker.game, thinker.visits) != (game, visits):
+            self.file.check(game, self.name)
+            policy = Policy(c=self.style.c, first_play_reduction=self.style.fpu)
+            thinker = self._thinkers[visits is None] = Thinker(game, self._network, policy, visits)
+        return thinker
+
+    def _think(self, board: Board, budget: Budget) -> Thinker:
+        require_ongoing(board)
+        deadline, thinker = budget.deadline(), self._thinker(board.game, None)
+        thinker.think(board, budget, deadline, self._random)
+        return thinker
+
+    def _think_many(
+        self, boards: Sequence[Board], visits: int
+    ) -> Iterator[tuple[Board, Thinker, int]]:
+        """Each board with its tree, which is good until the next board is taken."""
+        for board in boards:
+            require_ongoing(board)
+        while boards:
+            thinker = self._thinker(boards[0].game, visits)
+            part, boards = boards[: thinker.trees], boards[thinker.trees :]
+            thinker.think_many(part, self._random)
+            yield from ((board, thinker, index) for index, board in enumerate(part))
+
+    def _pick(self, board: Board, thinker: Thinker, index: int) -> tuple[str, float]:
+        game, forest = board.game, thinker.search.forest
+        if (win := _win_in_one(board)) is not None:
+            return win, 1.0
+        weights = np.empty(game.move_count, np.float32)
+        move, value = outcome.conclude(forest, index, thinker.search.policy, weights)
+        if self.style.temperature > 0:
+            move = self._draw((weights / weights.max()) ** (1 / self.style.temperature), move)
+        elif self.style.variety > 0 and len(board.moves) <= 2 * game.size:
+            outcome.keep_near_best(forest, index, self.style.variety, weights)
+            move = self._draw(weights, move)
+        return _names(thinker, index)[move], value
+
+    def _draw(self, weights: np.ndarray, default: int) -> int:
+        totals = weights.cumsum(dtype=float)
+        if not totals[-1] > 0:
+            return default
+        return int(totals.searchsorted(self._random.random() * totals[-1], "right"))
+
+    def _analysis(self, board: Board, thinker: Thinker, index: int) -> Analysis:
+        forest, names = thinker.search.forest, _names(thinker, index)
+        weights = np.empty(board.game.move_count, np.float32)
+        move, value = outcome.conclude(forest, index, thinker.search.policy, weights)
+        best, root = names[move], forest.nodes[index, ROOT]
+        candidates = {
+            names[line.moves[0]]: Candidate(
+                move=names[line.moves[0]],
+                visits=line.visits,
+                value=None if math.isnan(line.value) else line.value,
+                prior=line.prior,
+                line=tuple(names[step] for step in line.moves),
+                proven=line.proven,
+            )
+            for line in outcome.lines(forest, index)
+        }
+        if (win := _win_in_one(board)) is not None:
+            best, value, found = win, 1.0, candidates[win]
+            candidates[win] = Candidate(win, max(found.visits, 1), 1.0, found.prior, (win,), True)
+        ranked = sorted(candidates.values(), key=lambda c: (c.move != best, -c.visits, -c.prior))
+        return Analysis(best, value, int(root["visits"]), tuple(ranked), bool(win or root["proof"]))
+
+
+def _names(thinker: Thinker, index: int) -> dict[int, str]:
+    """The board's name for each move of a tree."""
+    mapping = thinker.game.symmetries[thinker.symmetries[index]]
+    return dict(zip(mapping.tolist(), thinker.game.move_names, strict=True))
+
+
+def _win_in_one(board: Board) -> str | None:
+    move = winning_move(board.game.rules, board.state(), board.game.move_count)
+    return board.game.move_names[move] if move >= 0 else None

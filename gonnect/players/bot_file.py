@@ -1,0 +1,84 @@
+"""The bot file: one ONNX graph, with metadata that says what it plays and how it was made."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any, Self
+
+import onnx
+from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
+
+from gonnect.errors import BadInput
+from gonnect.files import check_version
+from gonnect.games import Game
+
+FORMAT_VERSION = 1
+MAX_BYTES = 1 << 30
+
+
+@dataclass(frozen=True)
+class BotInfo:
+    game: str
+    planes: list[str]
+    architecture: dict[str, Any]
+    """The `model` settings that build the network."""
+    sizes: list[int]
+    """The boards that it was trained on."""
+    compute: dict[str, Any]
+    """Its `seconds`, `games`, `samples` and `steps` of training, those before an `init` too."""
+
+
+@dataclass(frozen=True)
+class BotFile:
+    model: onnx.ModelProto
+    info: BotInfo
+    checksum: str
+    """Of the weights. It finds damage, and tells bots apart."""
+
+    @classmethod
+    def create(cls, model: onnx.ModelProto, info: BotInfo) -> Self:
+        checksum = _checksum(model)
+        metadata = {"format_version": FORMAT_VERSION, **asdict(info), "checksum": checksum}
+        onnx.helper.set_model_props(model, {k: json.dumps(v) for k, v in metadata.items()})
+        return cls(model, info, checksum)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            if path.stat().st_size > MAX_BYTES:
+                raise BadInput(f"{path} is not a bot: it is larger than 1 GB")
+            model = onnx.load_model_from_string(path.read_bytes())
+        except OSError as error:
+            raise BadInput(f"cannot read the bot {path}: {error.strerror}") from None
+        except DecodeError:
+            raise BadInput(f"{path} is damaged, or is not an ONNX file") from None
+        metadata = {entry.key: entry.value for entry in model.metadata_props}
+        try:
+            check_version(path, json.loads(metadata["format_version"]), FORMAT_VERSION)
+            values = {field.name: json.loads(metadata[field.name]) for field in fields(BotInfo)}
+            checksum = json.loads(metadata["checksum"])
+        except (KeyError, TypeError, UnicodeError, json.JSONDecodeError):
+            raise BadInput(f"{path} is damaged, or is not a bot: it lacks our metadata") from None
+        if any(tensor.external_data for tensor in model.graph.initializer):
+            raise BadInput(f"{path} is not a bot: it takes weights from another file")
+        if checksum != _checksum(model):
+            raise BadInput(f"{path} is damaged: its weights do not match their checksum")
+        return cls(model, BotInfo(**values), checksum)
+
+    def to_bytes(self) -> bytes:
+        return self.model.SerializeToString()
+
+    def check(self, game: Game, name: str) -> None:
+        """Refuse a game that this bot, known to the user as `name`, was not made for."""
+        if self.info.game != game.name:
+            raise BadInput(f"{name} plays {self.info.game}, not {game.name}")
+        if not any(self.info.planes == list(game.planes[:n]) for n in game.feature_sets.values()):
+            raise BadInput(f"{name} reads input planes that this version does not have; upgrade")
+
+
+def _checksum(model: onnx.ModelProto) -> str:
+    digest = hashlib.sha256()
+    for tensor in model.graph.initializer:
+        digest.update(tensor.raw_data)
+    return digest.hexdigest()

@@ -1,0 +1,51 @@
+"""Where a bot's file is, given a run, a checkpoint or a name."""
+
+import json
+from importlib.resources import files
+from pathlib import Path
+
+from gonnect.errors import BadInput
+
+BOT = "bot.onnx"
+CHECKPOINTS = "checkpoints"
+CONFIG = "config.yaml"
+RATINGS = "ratings.json"
+BUILTIN = "builtin"
+BEST = ":best"
+
+
+def locate_bot(name: str) -> Path:
+    """The file for `builtin`, a bot, a checkpoint, a run, or `RUN:best`."""
+    if name.lower() == BUILTIN:
+        return Path(str(files("gonnect.models") / "pretrained" / "gonnect.onnx"))
+    if name.lower().endswith(BEST):
+        run = Path(name[: -len(BEST)]).expanduser()
+        best = best_checkpoint(run)
+        if best is None:
+            raise BadInput(f"{run} has no rated checkpoint; first run: gonnect rate {run}")
+        name = str(best)
+    path = Path(name).expanduser()
+    if path.is_dir() and not (path / BOT).is_file():
+        raise BadInput(f"{path} holds no {BOT}: it is not a run or checkpoint, or has none yet")
+    if not path.exists():
+        raise BadInput(f"there is no bot, checkpoint or run at {path}")
+    return path / BOT if path.is_dir() else path
+
+
+def is_run(path: Path) -> bool:
+    return (path / CONFIG).is_file() and (path / CHECKPOINTS).is_dir()
+
+
+def checkpoints(run: Path) -> list[Path]:
+    """A run's finished checkpoints, oldest first. Each is named for its count of samples."""
+    folders = (run / CHECKPOINTS).glob("*")
+    return sorted((path for path in folders if path.name.isdigit()), key=lambda p: int(p.name))
+
+
+def best_checkpoint(run: Path) -> Path | None:
+    """The checkpoint that `gonnect rate` last put on top."""
+    try:
+        best = json.loads((run / RATINGS).read_text(encoding="utf-8-sig"))["best"]
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+    return next((path for path in checkpoints(run) if path.name == best), None)

@@ -1,0 +1,179 @@
+"""What every player offers, and what those that evaluate positions offer besides."""
+
+import copy
+import math
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from gonnect.errors import BadInput
+from gonnect.games import SWAP, Board, Game
+from gonnect.randomness import Seed
+
+FAIR_MARGIN = 0.1  # An opening is fair when it is this close, in value, to the fairest.
+
+
+class Forfeit(Exception):
+    """A player cannot go on with a game, and so loses it."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    """A search ends at the first limit that it reaches, or when another thread sets `stop`."""
+
+    visits: int | None = None
+    seconds: float | None = None
+    stop: threading.Event | None = None
+
+    def __str__(self) -> str:
+        return f"{self.seconds:g}s" if self.visits is None and self.seconds else str(self.visits)
+
+    def deadline(self) -> float:
+        return math.inf if self.seconds is None else time.monotonic() + self.seconds
+
+    def stopped(self) -> bool:
+        return self.stop is not None and self.stop.is_set()
+
+
+@dataclass(frozen=True)
+class Candidate:
+    move: str
+    visits: int
+    value: float | None
+    """For the player who makes the move; None if it was never visited."""
+    prior: float
+    line: tuple[str, ...]
+    """The best play from here, this move first."""
+    proven: bool = False
+
+
+@dataclass(frozen=True)
+class Analysis:
+    move: str
+    """The best move on the board. It is never swap."""
+    value: float
+    """In [-1, 1], for the player to move."""
+    visits: int
+    candidates: tuple[Candidate, ...] = field(repr=False)
+    """Every legal move on the board, best first."""
+    proven: bool = False
+
+
+class Player(ABC):
+    """One thread uses a player at a time; `fork` makes another for another thread."""
+
+    batched = True
+    """Whether a match should give it many games at once, or one after another."""
+
+    def __init__(self, name: str, seed: Seed = None) -> None:
+        self.name = name
+        self._random = np.random.default_rng(seed)
+
+    @property
+    def identity(self) -> str:
+        """Equal for players that play alike, wherever their files are."""
+        return self.name
+
+    @abstractmethod
+    def choose(self, board: Board, budget: Budget | None = None) -> str:
+        """A legal move, which may be swap. `budget` replaces the player's own."""
+
+    def choose_many(self, boards: Sequence[Board]) -> list[str]:
+        """A move for each of several boards of one game and size."""
+        return [self.choose(board) for board in boards]
+
+    def check(self, game: Game) -> None:  # noqa: B027
+        """Raise `BadInput` if it cannot play this game; else get ready to."""
+
+    def fork(self, seed: Seed = None) -> Self:
+        other = copy.copy(self)
+        other._random = np.random.default_rng(seed)
+        return other
+
+    def close(self) -> None:  # noqa: B027
+        """Release whatever it holds outside this process."""
+
+    def __repr__(self) -> str:
+        return f"<Player {self.name}>"
+
+
+class RandomPlayer(Player):
+    def choose(self, board: Board, budget: Budget | None = None) -> str:
+        require_ongoing(board)
+        moves = board.legal_moves()
+        return moves[self._random.integers(len(moves))]
+
+
+class Analyst(Player):
+    """A player that evaluates positions, and so can decide swap and open fairly."""
+
+    def __init__(self, name: str, budget: Budget, seed: Seed = None) -> None:
+        super().__init__(name, seed)
+        self.budget = budget
+
+    @abstractmethod
+    def analyse(self, board: Board, budget: Budget | None = None) -> Analysis:
+        """Search one position. `budget` replaces the player's own."""
+
+    def analyse_many(self, boards: Sequence[Board], budget: Budget | None = None) -> list[Analysis]:
+        """Search several positions of one game and size, each with the whole budget."""
+        return [self.analyse(board, budget) for board in boards]
+
+    def choose(self, board: Board, budget: Budget | None = None) -> str:
+        if opens_under_swap(board):
+            return self._fair_opening(board, budget or self.budget)
+        return or_swap(board, *self._decide(board, budget or self.budget))
+
+    def first_move_values(self, board: Board, budget: Budget | None = None) -> dict[str, float]:
+        """Each first move's value for the opener. Mirror images share a search of `budget`."""
+        mirrors = mirror_images(board.game)
+        boards = [board.initial() for _ in mirrors]
+        for after, moves in zip(boards, mirrors, strict=True):
+            after.play(moves[0])
+        analyses = self.analyse_many(boards, budget)
+        return {
+            move: analysis.value if after.turn == board.initial().turn else -analysis.value
+            for moves, after, analysis in zip(mirrors, boards, analyses, strict=True)
+            for move in moves
+        }
+
+    def _decide(self, board: Board, budget: Budget) -> tuple[str, float]:
+        """The move to make on the board, and the position's value."""
+        analysis = self.analyse(board, budget)
+        return analysis.move, analysis.value
+
+    def _fair_opening(self, board: Board, budget: Budget) -> str:
+        searches = len(mirror_images(board.game))
+        each = Budget(
+            budget.visits and max(1, 4 * budget.visits // max(searches, 4)),
+            budget.seconds and 0.8 * budget.seconds / searches,
+            budget.stop,
+        )
+        values = self.first_move_values(board, each)
+        fairest = min(map(abs, values.values()))
+        fair = [move for move, value in values.items() if abs(value) <= fairest + FAIR_MARGIN]
+        return fair[self._random.integers(len(fair))]
+
+
+def mirror_images(game: Game) -> list[list[str]]:
+    """The board's points, in sets that the symmetries turn into each other."""
+    orbits = {frozenset(game.symmetries[:, p].tolist()) for p in np.flatnonzero(game.on_board)}
+    return [[game.move_names[p] for p in orbit] for orbit in sorted(map(sorted, orbits))]
+
+
+def opens_under_swap(board: Board) -> bool:
+    return board.swap and not board.moves
+
+
+def or_swap(board: Board, move: str, value: float) -> str:
+    return SWAP if board.can_swap and value < 0 else move
+
+
+def require_ongoing(board: Board) -> None:
+    if board.is_over:
+        raise BadInput("the game is over, so there is no move to choose")

@@ -1,0 +1,74 @@
+"""Searches of boards by a network: many at once, or one with its tree kept between moves."""
+
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from gonnect.games import Board, Game
+from gonnect.games.batch import Roots
+from gonnect.players.cpu_network import Network
+from gonnect.players.player import Budget
+from gonnect.search import Policy, Search
+from gonnect.search.tree import ROOT, descend, node_bytes, plant
+
+MAX_BYTES = 512 << 20  # For one player's trees. A search that fills them stops there.
+MAX_TREES = 128
+MAX_WIDTH = 16
+
+
+class Thinker:
+    """Trees, and for each the symmetry under which it sees its board."""
+
+    def __init__(self, game: Game, network: Network, policy: Policy, visits: int | None) -> None:
+        """With `visits`, for many boards and that budget. Without, for one and any."""
+        most = MAX_BYTES // node_bytes(game.move_count)
+        self.nodes = min(most, visits or most)
+        self.trees = min(MAX_TREES, most // self.nodes)
+        self.game, self.visits = game, visits
+        self.symmetries = np.zeros(self.trees, int)
+        self._roots = Roots(game, self.trees)
+        self._last: Board | None = None
+        self.search = Search(
+            self._roots.follow,
+            network(game, max(self.trees, MAX_WIDTH)),
+            trees=self.trees,
+            nodes=self.nodes,
+            move_count=game.move_count,
+            policy=policy,
+        )
+
+    def think_many(self, boards: Sequence[Board], random: np.random.Generator) -> None:
+        """Search up to `trees` boards, one leaf of each to a batch."""
+        self.search.forest.trees["budget"] = 0
+        self.symmetries = random.integers(len(self.game.symmetries), size=len(boards))
+        for index, board in enumerate(boards):
+            self._roots.states[index] = board.state(self.symmetries[index])
+            plant(self.search.forest, index, self.nodes, False)
+        self.search.run()
+
+    def think(
+        self, board: Board, budget: Budget, deadline: float, random: np.random.Generator
+    ) -> None:
+        """Search one board, filling batches by virtual loss. Visits kept from before count."""
+        forest = self.search.forest
+        if not self._reuse(board):
+            self.symmetries[0] = random.integers(len(self.game.symmetries))
+            plant(forest, 0, 0, False)
+        self._last = None  # An interrupted batch leaves the tree unfit for reuse.
+        self._roots.states[0] = board.state(self.symmetries[0])
+        forest.trees["budget"][0] = budget.visits or np.iinfo(np.int32).max
+        root, started = forest.nodes[0, ROOT], time.monotonic()
+        # Wide batches in a small tree would spend its few visits blindly.
+        while self.search.submit(min(MAX_WIDTH, 1 + int(root["visits"]) // 8)):
+            self.search.receive()
+            now = time.monotonic()
+            if budget.stopped() or now + (now - started) >= deadline:
+                break
+            started = now
+        self._last = board.copy()
+
+    def _reuse(self, board: Board) -> bool:
+        moves = board.moves_since(self._last) if self._last else None
+        mapping = self.game.symmetries[self.symmetries[0]]
+        return moves is not None and all(descend(self.search.forest, 0, mapping[m]) for m in moves)
