@@ -1,0 +1,1 @@
+"""Hydra configuration files for `gonnect train` and `gonnect bench`."""

@@ -1,0 +1,7 @@
+# `large` on a GPU. On a CPU, just enough network to try the `gpu` preset out.
+defaults:
+  - small
+  - _self_
+
+blocks: ${gpu_or_cpu:10,3}
+channels: ${gpu_or_cpu:128,16}

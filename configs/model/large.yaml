@@ -1,0 +1,7 @@
+# KataGo's 10x128, for hours on a GPU.
+defaults:
+  - small
+  - _self_
+
+blocks: 10
+channels: 128

@@ -1,0 +1,3 @@
+_target_: torch.optim.AdamW
+lr: 1e-3  # torch's default.
+weight_decay: 0.01

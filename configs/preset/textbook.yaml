@@ -1,0 +1,36 @@
+# @package _global_
+# The published AlphaZero recipe, as the baseline of the learning benchmark.
+defaults:
+  - override /optimizer: sgd
+
+preset: textbook
+size: 7
+minutes: 30
+features: stones
+
+model:
+  pool_every: 0
+
+search:
+  visits: 100
+  fast_share: 0
+  forced_playouts: 0
+  temperature: 1
+  late_temperature: 0
+
+selfplay:
+  backend: f32
+  random_start_share: 0
+
+replay:
+  reuse: 8  # Its positions are dear, so each is used once for each symmetry.
+  min_positions: 2000
+  value_lambda: 1
+  length_penalty: 0
+
+learner:
+  precision: f32
+  average_share: 0
+  value_weight: 1
+  ownership_weight: 0
+  reply_weight: 0

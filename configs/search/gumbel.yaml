@@ -1,0 +1,8 @@
+# Gumbel's choice at the root, and PUCT beneath. It learns from very few visits.
+defaults:
+  - puct
+  - _self_
+
+root: gumbel
+visits: 17  # The root and 16 simulations.
+fast_share: 0  # Every search is cheap, so every move gives a policy target.

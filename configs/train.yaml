@@ -1,0 +1,82 @@
+# The defaults of `gonnect train`. A preset, then the command line, override them.
+defaults:
+  - schema
+  - _self_
+  - model: small
+  - search: puct
+  - optimizer: muon
+  - preset: auto  # `gpu` on CUDA, else `cpu`.
+  - override hydra/job_logging: none  # Hydra would take over logging.
+  - override hydra/hydra_logging: none
+
+game: gonnect
+size: 9  # The largest board on which a CPU gets strong within an hour.
+minutes: 60  # The whole run's budget, across resumes. null: no limit.
+samples: null  # The same in trained samples; whichever is reached first ends the run.
+run_dir: null  # null: a new folder under runs/. An existing run goes on.
+resume: null  # A run's folder, or `latest`.
+init: null  # A bot, checkpoint or run to take the first weights from, or `builtin`.
+seed: 1
+device: auto  # CUDA, else Apple's MPS, else the CPU.
+threads: null  # null: every core that the process may use.
+features: all  # A small network cannot count liberties or distances for itself.
+curriculum: []  # Smaller boards to learn on first, where games are cheap.
+curriculum_samples: 500_000  # On each of those boards: about where its gains slow down.
+
+selfplay:
+  backend: auto  # The fastest that is accurate enough. Or int8, bf16, f32, torch.
+  batch: null  # Games in a batch. null: sized to the device.
+  batches_in_flight: ${gpu_or_cpu:2,1}  # A GPU works on one while the thread fills the other.
+  round_batches: 800  # Between updates of the weights: enough that publishing costs little.
+  random_start_share: 0.3  # Or the bot never learns weak openings, and cannot judge swap.
+  random_start_moves: 8  # At most. More would leave the positions that games reach.
+  cuda_graphs: true  # One launch a batch, instead of one a layer.
+
+replay:
+  reuse: 3  # Samples trained for each position played: it balances the learner against self-play.
+  min_positions: 4000  # Training starts here; with fewer, it learns the first games by heart.
+  max_positions: 1_000_000  # 250 MB on 13x13.
+  growth: 0.4  # KataGo's: old games come from a much weaker bot at first, and later do not.
+  value_lambda: 0.9  # Later search values are less noisy than the result alone.
+  length_penalty: 0.05  # A win is worth this much less per board of moves, so bots finish games.
+
+learner:
+  batch: 128  # Small batches learn more per sample, and smaller ones than this waste a core.
+  precision: auto  # bf16 where the hardware has it, f16 on older GPUs, else f32.
+  prefetch: ${gpu_or_cpu:true,false}  # On a CPU there is no spare core to do it.
+  warmup_samples: 10_000  # Full steps would wreck the weights of `init=`.
+  decay_samples: null  # The rate falls as 1/sqrt(1 + samples / this). null: constant.
+  average_share: 0.03  # The weights that play average this share of the run so far...
+  max_average_samples: 200_000  # ...up to this, past which they would lag.
+  max_gradient_norm: 5  # Only a freak batch reaches it.
+  value_weight: 1.5  # KataGo's, like the next two.
+  ownership_weight: 1.5
+  reply_weight: 0.15
+
+checkpoint:
+  min_seconds: 10  # The interval is a twelfth of the run so far, within these two.
+  max_seconds: 600
+  keep: 40  # Enough for a smooth rating curve.
+
+evaluation:
+  time_share: 0.045  # The most that exams may take of the run.
+  games: 48  # About ±100 Elo a point: a trend. `gonnect rate` is the precise instrument.
+  visits: 4  # Few, since more games tell more than deeper searches.
+  baseline: rave@100  # The zero of the Elo curve.
+  final_games: 40  # The closing match, after the budget is spent.
+  final_visits: 64
+  final_baseline: rave@1000
+
+hydra:
+  output_subdir: null  # The run keeps its own config.yaml.
+  run:
+    dir: .
+  sweep:
+    dir: ${sweep_dir:${run_dir},${now:%Y%m%d-%H%M%S}}
+    subdir: ${hydra.job.num}
+  job:
+    name: gonnect
+    chdir: false
+  help:
+    app_name: gonnect train
+    header: "Train a bot by self-play. Example: gonnect train size=7 minutes=5"

@@ -1,0 +1,62 @@
+"""The `gonnect` command. Each subcommand is a module, imported only when it is run."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from gonnect.errors import BadInput, Failure
+
+COMMANDS = {
+    "train": "train a bot by self-play",
+    "export": "write a run's or checkpoint's bot to one ONNX file",
+    "match": "play two players against each other",
+    "rate": "rate checkpoints and players on one Elo scale",
+    "solve": "find the exact value of a position on a small board",
+    "openings": "map the winning chances of every first move",
+    "analyze": "review a game record",
+    "play": "play in the terminal",
+    "serve": "play in a browser",
+    "gtp": "speak the Go Text Protocol, for Go programs",
+    "bench": "measure this machine's speed",
+}
+_HYDRA_COMMANDS = ("train", "bench")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. Returns 0 when done, 2 for bad input, and 1 for any other failure."""
+    try:
+        _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Else it fails at exit.
+        return 1
+    except (BadInput, Failure, OSError) as error:
+        print(f"gonnect: {error}", file=sys.stderr)
+        return 2 if isinstance(error, BadInput) else 1
+    except KeyboardInterrupt:
+        print("gonnect: interrupted", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _dispatch(argv: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="gonnect",
+        usage="gonnect COMMAND [ARGUMENTS]",
+        description="Train, evaluate and play Gonnect bots. Each command has its own --help.",
+        epilog="commands:\n" + "\n".join(f"  {n:<10}{text}" for n, text in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
+    name = parser.parse_args(argv[:1] or ["--help"]).command
+    command = import_module(f"gonnect.cli.{name}")
+    if name in _HYDRA_COMMANDS:
+        command.main(argv[1:])
+        return
+    parser = argparse.ArgumentParser(prog=f"gonnect {name}", description=command.__doc__)
+    command.add_arguments(parser)
+    arguments = parser.parse_args(argv[1:])
+    if name != "gtp":  # Some clients read its stderr as if it were answers.
+        import_module("gonnect.cli.display").announce_compiling()
+    command.run(arguments)

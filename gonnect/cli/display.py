@@ -1,0 +1,59 @@
+"""What commands show while they work. All of it goes to stderr, to keep stdout for results."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+PLAIN_LINE_SECONDS = 10
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+@cache
+def announce_compiling() -> None:
+    """Say so, once, if a kernel is missing from the cache: the wait would look like a hang."""
+    from numba.core import event
+
+    class Announcer(event.Listener):
+        said = False
+
+        def on_start(self, compilation: Any) -> None:
+            if not self.said:
+                note("Compiling for this machine. It happens once, and takes up to a minute.")
+            self.said = True
+
+        def on_end(self, compilation: Any) -> None:
+            pass
+
+    event.register("numba:compile", Announcer())
+
+
+@contextmanager
+def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """Yields a function that adds to the work done: a bar on a terminal, else plain lines."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    if console.is_terminal:
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=console, transient=True) as bar:
+            task = bar.add_task(escape(label), total=total)
+            yield lambda count: bar.advance(task, count)
+        return
+    done, shown = 0, time.monotonic()
+
+    def advance(count: int) -> None:
+        nonlocal done, shown
+        done += count
+        if time.monotonic() - shown >= PLAIN_LINE_SECONDS:
+            note(f"{label}: {done}" + (f" of {total}" if total else ""))
+            shown = time.monotonic()
+
+    yield advance

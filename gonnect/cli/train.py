@@ -1,0 +1,41 @@
+"""`gonnect train`: a Hydra application."""
+
+import os
+import sys
+from pathlib import Path
+from unittest.mock import patch
+
+import hydra
+from hydra.core.hydra_config import HydraConfig
+from hydra.types import RunMode
+from omegaconf import DictConfig
+
+from gonnect.cli.display import announce_compiling
+from gonnect.cli.train_display import TrainDisplay
+from gonnect.training import settings, train
+
+
+def main(argv: list[str]) -> None:
+    announce_compiling()
+    settings.register(argv)
+    application = hydra.main(f"pkg://{settings.CONFIG_MODULE}", settings.CONFIG_NAME, "1.3")(_job)
+    # Hydra reads sys.argv, and without this variable it prints errors itself and exits with 1.
+    with (
+        patch.object(sys, "argv", ["gonnect train", *map(settings.forgiving, argv)]),
+        patch.dict(os.environ, HYDRA_FULL_ERROR="1"),
+        settings.plain_errors(),
+    ):
+        application()
+
+
+def _job(composed: DictConfig) -> None:
+    job = HydraConfig.get()
+    overrides = list(job.overrides.task)
+    settings.register(overrides)  # A launcher may run this in a new process.
+    if job.mode == RunMode.MULTIRUN:
+        composed.run_dir = str(Path(job.sweep.dir) / job.sweep.subdir)
+    config = settings.resolve(composed, overrides)
+    with TrainDisplay(config, sys.argv) as display:
+        ended = train(config, [display])
+    if job.mode == RunMode.MULTIRUN and not ended.is_finished:
+        raise KeyboardInterrupt  # Or the sweep would go on to its next job.

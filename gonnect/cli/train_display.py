@@ -1,0 +1,136 @@
+"""The terminal's view of a run: a live bar, or plain lines where there is no terminal."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from datetime import timedelta
+from pathlib import Path
+from typing import Self
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.text import Text
+
+from gonnect.training import TrainConfig, events
+from gonnect.training.plugins import OWN_TARGETS, TARGET
+from gonnect.training.settings import quoted
+
+_SHOWN = {
+    "loss/policy": "policy loss {:.2f}",
+    "unseen/value_accuracy": "value accuracy {:.0%}",
+    "games/length": "length {:.0f}",
+    "speed/simulations_per_s": "{:,.0f} sims/s",
+    "strength/elo": "Elo {:+.0f}",
+}
+
+
+class TrainDisplay:
+    def __init__(self, config: TrainConfig, argv: list[str]) -> None:
+        self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+        self._live = Live(console=self._console, auto_refresh=False, transient=True)
+        self._scalars: dict[str, float] = {}
+        self._first: events.Progressed | None = None
+        self._status = ""
+        is_ours = all(
+            group.get(TARGET) in OWN_TARGETS for group in (config.model, config.optimizer)
+        )
+        self._plugin_arguments = [] if is_ours else _plugin_arguments(argv)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._live.stop()
+
+    def __call__(self, event: events.Event) -> None:
+        match event:
+            case events.Started(path, _, counters, summary):
+                self._console.print(f"{'Resuming' if counters.seconds else 'Training'} {summary}.")
+                self._console.print(f"Ctrl-C saves and stops. To go on: {self._resume(path)}")
+                if self._console.is_terminal:
+                    self._live.start()
+            case events.Noted(text):
+                self._console.print(text, style="yellow")
+            case events.Progressed():
+                self._status = self._describe(event)
+                bar = ProgressBar(
+                    1.0 if event.done is not None else None, event.done or 0, width=60
+                )
+                self._live.update(
+                    Group(bar, Text(""), Text(self._status), Text(self._figures())), refresh=True
+                )
+            case events.Measured(_, scalars):
+                self._scalars |= scalars
+                if not self._console.is_terminal:
+                    self._console.print(f"{self._status}; {self._figures()}")
+            case events.Ended():
+                self._live.stop()
+                print(self._farewell(event), flush=True)
+
+    def _figures(self) -> str:
+        shown = (form.format(self._scalars[k]) for k, form in _SHOWN.items() if k in self._scalars)
+        return ", ".join(shown)
+
+    def _describe(self, now: events.Progressed) -> str:
+        self._first = first = self._first or now
+        text, gained = _clock(now.counters.seconds), (now.done or 0) - (first.done or 0)
+        if now.done is not None and gained > 0:
+            pace = (now.counters.seconds - first.counters.seconds) / gained
+            text += f", {_clock(max(0, 1 - now.done) * pace)} left"
+        return f"{text}: {now.counters.games:,} games, {now.counters.samples:,} samples"
+
+    def _resume(self, path: Path, *more: str) -> str:
+        return command("train", f"resume={quoted(str(path))}", *more, *self._plugin_arguments)
+
+    def _farewell(self, ended: events.Ended) -> str:
+        config, counters, path = ended.config, ended.counters, ended.path
+        lines = [
+            f"{'Finished' if ended.is_finished else 'Stopped and saved'} after "
+            f"{_clock(counters.seconds)}: {counters.games:,} games, {counters.samples:,} samples."
+        ]
+        if match := ended.final_match:
+            lines.append(
+                f"At {config.evaluation.final_visits} visits the bot scored {match.score:.0%} against "
+                f"{config.evaluation.final_baseline}: {match.tally}, {match.elo}."
+            )
+        if ended.is_finished:
+            more = [f"minutes={max(2 * config.minutes, 1):g}"] if config.minutes is not None else []
+            more += (
+                [f"samples={2 * config.samples or 'null'}"] if config.samples is not None else []
+            )
+            lines.append(f"To extend the run: {self._resume(path, *more)}")
+        else:
+            lines.append(f"To go on: {self._resume(path)}")
+        lines.append(f"To play the bot: {command('play', str(path), '--size', str(config.size))}")
+        return "\n".join(lines)
+
+
+def command(*arguments: str) -> str:
+    """A command that runs as pasted, even where its environment is not activated."""
+    script = shutil.which("gonnect", path=str(Path(sys.executable).parent))
+    if script is None:
+        words = [sys.executable, "-m", "gonnect"]
+    elif (found := shutil.which("gonnect")) and Path(found) == Path(script):
+        words = ["gonnect"]
+    else:
+        is_near = Path(script).is_relative_to(Path.cwd())
+        words = [os.path.relpath(script) if is_near else script]
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([*words, *arguments])
+
+
+def _plugin_arguments(argv: list[str]) -> list[str]:
+    """Those that name outside code, which a resume must name again."""
+    folders = ("--config-dir", "-cd", "--config-name", "-cn", "--config-path", "-cp")
+    keys = (*folders, "model", "optimizer", f"model.{TARGET}", f"optimizer.{TARGET}")
+    return [
+        argument
+        for before, argument in zip(["", *argv], argv, strict=False)
+        if before in folders or argument.partition("=")[0].lstrip("+") in keys
+    ]
+
+
+def _clock(seconds: float) -> str:
+    return str(timedelta(seconds=round(seconds)))

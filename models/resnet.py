@@ -1,0 +1,98 @@
+"""A residual tower with no layer tied to the board's size, and no normalisation.
+
+Batch norm's statistics go wrong under weight averaging, mixed board sizes and warm starts.
+Each block instead begins as the identity, which is enough to train a deep tower.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from gonnect.models.prediction import Prediction
+
+
+def _conv(inputs: int, outputs: int, width: int, gain: float = 1.0) -> nn.Conv2d:
+    conv = nn.Conv2d(inputs, outputs, width, padding=width // 2)
+    nn.init.normal_(conv.weight, std=gain * (2 / (inputs * width**2)) ** 0.5)
+    assert conv.bias is not None
+    nn.init.zeros_(conv.bias)
+    return conv
+
+
+class Summary(nn.Module):
+    """The whole board as one vector: some channels' mean, and their mean scaled by its size."""
+
+    def __init__(self, channels: int, pooled: int) -> None:
+        super().__init__()
+        self.conv = _conv(channels, pooled, 1)
+        self.width = 2 * pooled
+
+    def forward(self, x: Tensor, weights: Tensor) -> Tensor:
+        """`weights` is (batch, 2, points), and zero off the board."""
+        points = self.conv(x).relu().permute(0, 2, 3, 1).flatten(1, 2)
+        return (weights @ points).flatten(1)
+
+
+class Block(nn.Module):
+    """Two 3x3 convolutions, inside a narrower pair of 1x1 ones if `inner` is less."""
+
+    def __init__(self, channels: int, inner: int, pooled: int) -> None:
+        super().__init__()
+        narrow = inner != channels
+        self.down = _conv(channels, inner, 1) if narrow else None
+        self.first = _conv(inner, inner, 3)
+        self.second = _conv(inner, inner, 3, gain=1.0 if narrow else 0.0)
+        self.up = _conv(inner, channels, 1, gain=0.0) if narrow else None
+        self.summary = Summary(channels, pooled) if pooled else None
+        self.bias = nn.Linear(self.summary.width, inner) if self.summary else None
+
+    def forward(self, x: Tensor, weights: Tensor) -> Tensor:
+        y = self.first(self.down(x).relu() if self.down else x)
+        if self.summary and self.bias:
+            y = y + self.bias(self.summary(x, weights))[:, :, None, None]
+        y = self.second(y.relu())
+        return (x + (self.up(y.relu()) if self.up else y)).relu()
+
+
+class ResNet(nn.Module):
+    def __init__(
+        self,
+        planes: int,
+        extra_moves: int = 0,
+        blocks: int = 4,
+        channels: int = 32,
+        bottleneck: bool = False,
+        pool_every: int = 3,
+        head_channels: int = 32,
+    ) -> None:
+        super().__init__()
+        if not 1 <= blocks <= 200 or channels < 2 or head_channels < 1:
+            raise ValueError("it needs 1 to 200 blocks, channels >= 2 and head_channels >= 1")
+        inner = channels // 2 if bottleneck else channels
+        pools = [pool_every > 0 and (i + 1) % pool_every == 0 for i in range(blocks)]
+        self.stem = _conv(planes, channels, 3)
+        self.blocks = nn.ModuleList(Block(channels, inner, channels // 2 * p) for p in pools)
+        self.summary = Summary(channels, head_channels)
+        self.hidden = nn.Linear(self.summary.width, 2 * head_channels)
+        self.value = nn.Linear(2 * head_channels, 1)
+        self.policy = nn.Linear(channels, 1)
+        self.aids = nn.Linear(channels, 3)
+        self.extra = nn.Linear(2 * head_channels, 2 * extra_moves) if extra_moves else None
+        for head in self.value, self.policy, self.aids:
+            nn.init.normal_(head.weight, std=0.01)
+
+    def forward(self, planes: Tensor) -> Prediction:
+        """`planes` is (batch, planes, rows, columns) in [0, 1]; the first marks the board."""
+        board = planes[:, :1].flatten(2)
+        area = board.sum(2, keepdim=True)
+        weights = torch.cat([board / area, board / (10 * area.sqrt())], 1)
+        x = self.stem(planes).relu()
+        for block in self.blocks:
+            x = block(x, weights)
+        hidden = self.hidden(self.summary(x, weights)).relu()
+        points = x.permute(0, 2, 3, 1).flatten(1, 2)
+        policy, aids = self.policy(points).flatten(1), self.aids(points).transpose(1, 2)
+        reply = aids[:, 2]
+        if self.extra:
+            extra_policy, extra_reply = self.extra(hidden).chunk(2, 1)
+            policy, reply = torch.cat([policy, extra_policy], 1), torch.cat([reply, extra_reply], 1)
+        return Prediction(policy, self.value(hidden)[:, 0], aids[:, :2], reply)

@@ -1,0 +1,144 @@
+"""An actor: one thread's games against itself."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gonnect.games import Game
+from gonnect.games.batch import Roots
+from gonnect.randomness import below
+from gonnect.search import Evaluator, Policy, Search
+from gonnect.training import journal
+from gonnect.training.config import SearchConfig, TrainConfig
+from gonnect.training.games import Games, joined
+
+
+@dataclass
+class Effort:
+    """Work done by actors. Seconds are summed over threads."""
+
+    simulations: int = 0
+    search_seconds: float = 0.0
+    network_seconds: float = 0.0
+
+    def __add__(self, other: "Effort") -> "Effort":
+        return Effort(
+            *(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
+
+
+def search_policy(config: SearchConfig) -> Policy:
+    return Policy(
+        c=float(config.c),
+        first_play_reduction=float(config.first_play_reduction),
+        noise_weight=float(config.noise_weight),
+        noise_concentration=float(config.noise_concentration),
+        forced_playouts=float(config.forced_playouts),
+        candidates=config.candidates if config.root == "gumbel" else 0,
+        value_scale=float(config.value_scale),
+        least_spread=float(config.least_spread),
+        skips_forced=True,
+    )
+
+
+def tree_nodes(config: SearchConfig) -> int:
+    return max(config.visits, config.fast_visits) + config.candidates
+
+
+class Lane:
+    """The games that share one batch."""
+
+    def __init__(
+        self, game: Game, config: TrainConfig, evaluator: Evaluator, seed: np.random.SeedSequence
+    ) -> None:
+        count, search, selfplay = len(evaluator.planes), config.search, config.selfplay
+        roots = Roots(game, count)
+        self.game = game
+        self.search = Search(
+            roots.follow,
+            evaluator,
+            trees=count,
+            nodes=tree_nodes(search),
+            move_count=game.move_count,
+            policy=search_policy(search),
+            seed=seed,
+        )
+        self.journal = journal.new_journal(game, roots.states)
+        self.finished: list[Games] = []
+        self._outbox = journal.new_outbox(game, 8 * game.move_cap)
+        self._plan = journal.Plan(
+            visits=search.visits,
+            fast_visits=search.fast_visits,
+            fast_share=float(search.fast_share),
+            temperature=float(search.temperature),
+            late_temperature=float(search.late_temperature),
+            cooling_moves=game.size,
+            random_start_share=float(selfplay.random_start_share),
+            random_start_moves=selfplay.random_start_moves,
+        )
+        # Staggered, so that the first games do not all end at the same late moment.
+        scratch, rng = np.empty(game.move_count, np.int16), self.search.rng
+        for index in range(count):
+            moves = below(rng, game.point_count // 2)
+            journal.restart(game.rules, self.journal, index, moves, scratch, rng)
+
+    def submit(self) -> None:
+        rules, search = self.game.rules, self.search
+        while not journal.advance(
+            rules, search.forest, search.policy, self._plan, self.journal, self._outbox, search.rng
+        ):
+            self.finished.append(self._outbox.take())
+        search.submit()
+
+    def take_finished(self) -> list[Games]:
+        finished, self.finished = [*self.finished, self._outbox.take()], []
+        return finished
+
+    def unfinished(self) -> Games:
+        outbox = journal.new_outbox(
+            self.game, len(self.journal.states) + self.journal.lengths.sum()
+        )
+        for index in range(len(self.journal.states)):
+            journal.write_out(self.game.rules, self.journal, index, outbox)
+        return outbox.take()
+
+
+class Actor:
+    """With two lanes, a device works on one batch while the thread fills the other."""
+
+    def __init__(
+        self,
+        game: Game,
+        config: TrainConfig,
+        new_evaluator: Callable[[], Evaluator],
+        seed: np.random.SeedSequence,
+    ) -> None:
+        seeds = seed.spawn(config.selfplay.batches_in_flight)
+        self.lanes = [Lane(game, config, new_evaluator(), own) for own in seeds]
+        self._effort = Effort()
+
+    def play(self, batches: int) -> None:
+        """Run so many batches in each lane. They stay in flight until `play` or `settle`."""
+        started, waited = time.perf_counter(), 0.0
+        for _ in range(batches):
+            for lane in self.lanes:
+                waited += lane.search.receive()
+                lane.submit()
+        self._account(started, waited)
+
+    def settle(self) -> None:
+        self._account(time.perf_counter(), sum(lane.search.receive() for lane in self.lanes))
+
+    def take(self) -> tuple[Games, Effort]:
+        """The games finished and the work done since the last call."""
+        effort, self._effort = self._effort, Effort()
+        for lane in self.lanes:
+            effort.simulations += lane.search.simulations
+            lane.search.simulations = 0
+        return joined([games for lane in self.lanes for games in lane.take_finished()]), effort
+
+    def _account(self, started: float, waited: float) -> None:
+        self._effort.search_seconds += time.perf_counter() - started - waited
+        self._effort.network_seconds += waited

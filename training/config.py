@@ -1,0 +1,140 @@
+"""The typed schema of a run's settings. Their defaults, and the reasons, are in `configs/`."""
+
+import math
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Any
+
+from gonnect.errors import BadInput
+from gonnect.games import load_game
+
+
+def _within(least: float, most: float = 1e15) -> Any:
+    return field(metadata={"range": (least, most)})
+
+
+def _one_of(*choices: str) -> Any:
+    return field(metadata={"choices": choices})
+
+
+@dataclass
+class SearchConfig:
+    root: str = _one_of("puct", "gumbel")
+    visits: int = _within(2, 100_000)
+    fast_visits: int = _within(1, 100_000)
+    fast_share: float = _within(0, 0.99)
+    c: float = _within(0, 100)
+    first_play_reduction: float = _within(0, 2)
+    noise_weight: float = _within(0, 1)
+    noise_concentration: float = _within(0.01, 1e4)
+    forced_playouts: float = _within(0, 100)
+    temperature: float = _within(0, 10)
+    late_temperature: float = _within(0, 10)
+    candidates: int = _within(1, 1000)
+    value_scale: float = _within(0, 100)
+    least_spread: float = _within(0, 2)
+
+
+@dataclass
+class SelfPlayConfig:
+    backend: str = _one_of("auto", "int8", "bf16", "f32", "torch")
+    batch: int | None = _within(1, 65_536)
+    batches_in_flight: int = _within(1, 4)
+    round_batches: int = _within(1, 1_000_000)
+    random_start_share: float = _within(0, 1)
+    random_start_moves: int = _within(1, 400)
+    cuda_graphs: bool = field()
+
+
+@dataclass
+class ReplayConfig:
+    reuse: float = _within(0.01, 1000)
+    min_positions: int = _within(1)
+    max_positions: int = _within(1)
+    growth: float = _within(0, 1)
+    value_lambda: float = _within(0, 1)
+    length_penalty: float = _within(0, 1)
+
+
+@dataclass
+class LearnerConfig:
+    batch: int = _within(1, 1_000_000)
+    precision: str = _one_of("auto", "bf16", "f16", "f32")
+    prefetch: bool = field()
+    warmup_samples: int = _within(0)
+    decay_samples: int | None = _within(1)
+    average_share: float = _within(0, 1)
+    max_average_samples: int = _within(0)
+    max_gradient_norm: float = _within(1e-6)
+    value_weight: float = _within(0, 100)
+    ownership_weight: float = _within(0, 100)
+    reply_weight: float = _within(0, 100)
+
+
+@dataclass
+class CheckpointConfig:
+    min_seconds: float = _within(0)
+    max_seconds: float = _within(0)
+    keep: int = _within(4)
+
+
+@dataclass
+class EvaluationConfig:
+    time_share: float = _within(0, 0.5)
+    games: int = _within(2, 100_000)
+    visits: int = _within(1, 100_000)
+    baseline: str = field()
+    final_games: int = _within(0, 100_000)
+    final_visits: int = _within(1, 100_000)
+    final_baseline: str = field()
+
+
+@dataclass
+class TrainConfig:
+    preset: str
+    game: str
+    size: int
+    run_dir: str | None
+    resume: str | None
+    init: str | None
+    device: str
+    features: str
+    curriculum: list[int]
+    model: dict[str, Any]
+    optimizer: dict[str, Any]
+    search: SearchConfig
+    selfplay: SelfPlayConfig
+    replay: ReplayConfig
+    learner: LearnerConfig
+    checkpoint: CheckpointConfig
+    evaluation: EvaluationConfig
+    minutes: float | None = _within(0)
+    samples: int | None = _within(0)
+    seed: int = _within(0, 2**63 - 1)
+    threads: int | None = _within(1, 1024)
+    curriculum_samples: int = _within(1)
+
+    def size_at(self, samples: int) -> int:
+        """The board to play on after so many samples."""
+        stage = samples // self.curriculum_samples
+        return self.curriculum[stage] if stage < len(self.curriculum) else self.size
+
+    def validate(self) -> None:
+        _check_fields(self, "")
+        load_game(self.game, self.size).plane_count(self.features)
+        for size in self.curriculum:
+            if load_game(self.game, size).size > self.size:
+                raise BadInput(f"curriculum lists smaller boards, but {size} exceeds {self.size}")
+        if self.replay.min_positions > self.replay.max_positions:
+            raise BadInput("replay.min_positions is above replay.max_positions")
+
+
+def _check_fields(section: Any, prefix: str) -> None:
+    for item in fields(section):
+        name, value = prefix + item.name, getattr(section, item.name)
+        least, most = item.metadata.get("range", (-math.inf, math.inf))
+        if is_dataclass(value):
+            _check_fields(value, f"{name}.")
+        elif "range" in item.metadata and value is not None and not least <= value <= most:
+            raise BadInput(f"{name}={value} is out of range: it runs from {least:g} to {most:g}")
+        elif value not in item.metadata.get("choices", [value]):
+            raise BadInput(f"{name}={value} is not one of: {', '.join(item.metadata['choices'])}")

@@ -1,0 +1,67 @@
+"""What a run reports. The trainer speaks; the terminal, TensorBoard and `metrics.jsonl` listen."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from gonnect.evaluation.match import Match
+from gonnect.games import Board
+from gonnect.players import Analysis
+from gonnect.training.config import TrainConfig
+
+
+@dataclass(frozen=True)
+class Counters:
+    """Over the whole run, across resumes. `samples` counts what the learner has trained on."""
+
+    seconds: float = 0.0
+    games: int = 0
+    samples: int = 0
+    steps: int = 0
+
+
+@dataclass(frozen=True)
+class Started:
+    path: Path
+    config: TrainConfig
+    counters: Counters
+    summary: str
+
+
+@dataclass(frozen=True)
+class Progressed:
+    counters: Counters
+    done: float | None
+    """The share of the budget that is spent, if there is a budget."""
+
+
+@dataclass(frozen=True)
+class Measured:
+    counters: Counters
+    scalars: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Illustrated:
+    counters: Counters
+    opening: Analysis
+    sample_game: Board
+
+
+@dataclass(frozen=True)
+class Noted:
+    text: str
+
+
+@dataclass(frozen=True)
+class Ended:
+    """Also what `train` returns."""
+
+    path: Path
+    config: TrainConfig
+    counters: Counters
+    is_finished: bool
+    """Whether the budget is spent, rather than the run interrupted."""
+    final_match: Match | None = None
+
+
+Event = Started | Progressed | Measured | Illustrated | Noted | Ended

@@ -1,0 +1,72 @@
+"""Self-play games as they travel and are stored: moves and compact targets, never planes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gonnect.compiled import allocating_kernel, inline_kernel
+from gonnect.games import contract
+from gonnect.games.contract import CAPPED, Rules, copy_state, value_of
+
+
+class Games(NamedTuple):
+    """Games of one size, end to end. A *position* is a move that has a policy target."""
+
+    size: int
+    lengths: np.ndarray  # int32 (games,)
+    results: np.ndarray  # int8 (games,)
+    endings: np.ndarray  # int8 (games,)
+    moves: np.ndarray  # int16 (moves,)
+    values: np.ndarray  # float32 (moves,): what the search made of each, for its mover
+    has_policy: np.ndarray  # bool (moves,)
+    policies: np.ndarray  # uint8 (positions, move_count): see `encode_policy`
+
+    @property
+    def positions(self) -> int:
+        return len(self.policies)
+
+
+def joined(parts: Sequence[Games]) -> Games:
+    columns = list(zip(*parts, strict=True))[1:]
+    return Games(parts[0].size, *(np.concatenate(column) for column in columns))
+
+
+@inline_kernel
+def encode_policy(weights: np.ndarray, codes: np.ndarray) -> None:
+    """A byte a move: the square root of its weight, which keeps small weights, scaled to 255."""
+    top = max(weights)
+    for move in range(len(weights)):
+        codes[move] = np.uint8(255 * np.sqrt(weights[move] / top) + 0.5)
+
+
+@inline_kernel
+def decode_policy(codes: np.ndarray, symmetry: np.ndarray, policy: np.ndarray) -> None:
+    total = np.float32(0)
+    for code in codes:
+        total += np.float32(code) ** 2
+    for move in range(len(codes)):
+        policy[symmetry[move]] = np.float32(codes[move]) ** 2 / total
+
+
+@allocating_kernel
+def value_targets(
+    rules: Rules, opening: np.ndarray, games: Games, decay: float, discount: float
+) -> np.ndarray:
+    """The λ-return of every move, for its mover, with λ = `decay`."""
+    targets, movers = np.empty_like(games.values), np.empty(len(games.moves), np.int8)
+    state, end = opening.copy(), 0
+    for game in range(len(games.lengths)):
+        start, end = end, end + games.lengths[game]
+        copy_state(opening, state)
+        for at in range(start, end):
+            movers[at] = contract.mover(rules, state)
+            contract.play(rules, state, games.moves[at])
+        mover = movers[end - 1]
+        is_capped = games.results[game] == CAPPED
+        future = games.values[end - 1] if is_capped else value_of(games.results[game], mover)
+        for at in range(end - 1, start - 1, -1):
+            future = future if movers[at] == mover else -future
+            targets[at] = (1 - decay) * games.values[at] + decay * future
+            future, mover = discount * targets[at], movers[at]
+    return targets

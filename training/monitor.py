@@ -1,0 +1,118 @@
+"""What happens between rounds: metrics, checkpoints and exams, each when it is due."""
+
+import threading
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+import numpy as np
+
+from gonnect.games import Board
+from gonnect.training import events
+from gonnect.training.actor import Effort
+from gonnect.training.devices import describe, idle_gpu_warning
+from gonnect.training.games import Games
+from gonnect.training.meter import Meter
+from gonnect.training.selfplay import SelfPlay
+from gonnect.training.state import TrainingState
+
+_METRICS_SECONDS = 5.0, 60.0  # Between lines: a fiftieth of the run so far, within these.
+_UNSEEN_SAMPLES = 256
+
+
+class Monitor:
+    def __init__(
+        self, state: TrainingState, report: Callable[[events.Event], None], stop: threading.Event
+    ) -> None:
+        self._state, self._report, self._stop = state, report, stop
+        self._meter = Meter()
+        self._saved_at = state.counters.seconds
+        self._counted_samples = state.learner.samples
+        self._last_games: Games | None = None
+        self._random = np.random.default_rng(0)  # Its own, since it is drawn from by the clock.
+
+    def timing(self, part: str) -> AbstractContextManager[None]:
+        return self._meter.timing(part)
+
+    def start_run(self, selfplay: SelfPlay) -> None:
+        state, config = self._state, self._state.config
+        weights = sum(parameter.numel() for parameter in state.learner.network.parameters())
+        summary = (
+            f"{config.game} {config.size}x{config.size} on {describe(state.device)}, "
+            f"{state.sizing.threads} thread(s); {weights:,} weights; {config.search.root} search "
+            f"in {selfplay.backend_name}"
+        )
+        if config.device == "auto" and (warning := idle_gpu_warning()):
+            self._report(events.Noted(warning))
+        if not state.has_checkpoint:
+            state.save(selfplay.unfinished())
+        self._report(events.Started(state.run.path, config, state.counters, summary))
+        state.start_clock()
+        self._meter = Meter()
+
+    def end_round(self, selfplay: SelfPlay, games: Games, effort: Effort) -> None:
+        state, config = self._state, self._state.config.checkpoint
+        samples, self._counted_samples = (
+            state.learner.samples - self._counted_samples,
+            state.learner.samples,
+        )
+        self._meter.count_round(selfplay.game, games, effort, samples)
+        self._last_games = games if games.positions else self._last_games
+        self._report(events.Progressed(state.counters, state.budget_spent))
+        if state.is_spent or self._stop.is_set():
+            return
+        seconds = state.counters.seconds
+        if seconds - self._saved_at >= min(
+            max(seconds / 12, config.min_seconds), config.max_seconds
+        ):
+            self._checkpoint(selfplay, games)
+        elif self._meter.age >= min(max(seconds / 50, _METRICS_SECONDS[0]), _METRICS_SECONDS[1]):
+            self._measure(games)
+
+    def end_run(self, selfplay: SelfPlay) -> events.Ended:
+        state = self._state
+        self._measure(None)
+        state.save(selfplay.unfinished())
+        counters, match = state.counters, None
+        if not self._stop.is_set():
+            self._illustrate()
+            match = state.examiner.final_match(state.bot(), selfplay.game, self._stop)
+        return events.Ended(state.run.path, state.config, counters, state.is_spent, match)
+
+    def _checkpoint(self, selfplay: SelfPlay, games: Games) -> None:
+        state = self._state
+        self._measure(games)
+        with self.timing("saving"):
+            folder = state.save(selfplay.unfinished())
+        self._saved_at = state.counters.seconds
+        if state.learner.steps and state.examiner.is_affordable(self._saved_at):
+            with self.timing("evaluation"):
+                self._illustrate()
+                scalars = state.examiner.examine(
+                    folder.name, state.bot(), selfplay.game, self._saved_at, self._stop
+                )
+            self._meter.extras |= scalars
+
+    def _measure(self, unseen: Games | None) -> None:
+        """`unseen` are the games of this round, which the learner has yet to draw from."""
+        state, learner = self._state, self._state.learner
+        scalars = self._meter.scalars() | {f"loss/{k}": v for k, v in learner.take_losses().items()}
+        scalars |= {"replay/positions": len(state.replay), "games/size": state.game.size}
+        scalars["learner/rate"] = learner.optimizer.param_groups[0]["lr"]
+        if unseen and (
+            batch := state.replay.newest(
+                unseen.size, unseen.positions, _UNSEEN_SAMPLES, self._random
+            )
+        ):
+            scalars |= {f"unseen/{k}": v for k, v in learner.assess(learner.upload(batch)).items()}
+        self._report(events.Measured(state.counters, scalars))
+        self._meter = Meter()
+
+    def _illustrate(self) -> None:
+        state, games = self._state, self._last_games
+        if games is None:
+            return
+        board = Board(games.size, state.config.game, swap=False)
+        opening = state.examiner.bot(state.bot(), 1).analyse(board)
+        for move in games.moves[len(games.moves) - games.lengths[-1] :]:
+            board.play(board.game.move_names[move])
+        self._report(events.Illustrated(state.counters, opening, board))

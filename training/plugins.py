@@ -1,0 +1,53 @@
+"""Networks and optimizers, built from the `_target_` of their settings."""
+
+import pkgutil
+from collections.abc import Mapping
+from typing import Any
+
+from torch import nn
+from torch.optim import Optimizer
+
+from gonnect.errors import BadInput
+from gonnect.games import Game
+
+TARGET = "_target_"
+# The only code that a stored file may name. A prefix would not do: a dotted path that starts in
+# our package can reach anything that the package imports.
+OWN_TARGETS = (
+    "gonnect.models.resnet.ResNet",
+    "gonnect.training.muon.Muon",
+    "torch.optim.AdamW",
+    "torch.optim.SGD",
+)
+
+
+def check_trusted(
+    group: str, stored: Mapping[str, Any], asked: Mapping[str, Any], source: object
+) -> None:
+    """Refuse a stored target unless it is ours or the user has just named it too."""
+    target = stored.get(TARGET)
+    if target not in OWN_TARGETS and target != asked.get(TARGET):
+        raise BadInput(
+            f"{source} uses the {group} {target}, and a stored file may not choose code to run. "
+            f"If you trust it, name it again: --config-dir DIR {group}=NAME"
+        )
+
+
+def build_network(settings: Mapping[str, Any], game: Game, plane_count: int) -> nn.Module:
+    return _build("model", settings, planes=plane_count, extra_moves=len(game.extra_moves))
+
+
+def build_optimizer(settings: Mapping[str, Any], network: nn.Module) -> Optimizer:
+    return _build("optimizer", settings, network.parameters())
+
+
+def _build(group: str, settings: Mapping[str, Any], *given: Any, **named: Any) -> Any:
+    arguments = {key: value for key, value in settings.items() if key != TARGET}
+    try:
+        factory = pkgutil.resolve_name(str(settings.get(TARGET)))
+    except (ImportError, AttributeError, ValueError) as error:
+        raise BadInput(f"cannot import {group}.{TARGET}={settings.get(TARGET)}: {error}") from None
+    try:
+        return factory(*given, **named, **arguments)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise BadInput(f"cannot build the {group} from {arguments}: {error}") from None

@@ -1,0 +1,121 @@
+"""Self-play on this machine's cores, in rounds that run while the learner trains."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+
+import numpy as np
+import torch
+from torch import nn
+
+from gonnect.games import Game
+from gonnect.search import Evaluator
+from gonnect.training import journal
+from gonnect.training.actor import Actor, Effort, Lane
+from gonnect.training.backends import Backend, Inference, Probe
+from gonnect.training.config import TrainConfig
+from gonnect.training.games import Games, joined
+from gonnect.training.sizing import Sizing
+
+_SLICE_BATCHES = 8
+
+
+class SelfPlay:
+    """In a round each actor runs a fixed number of batches on one version of the weights.
+
+    Threads take actors in turn, a slice at a time. So all actors end together, however many
+    threads there are, and the learner's cores can join in as soon as it is done.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        config: TrainConfig,
+        sizing: Sizing,
+        inference: Inference,
+        seed: np.random.SeedSequence,
+        must_stop: Callable[[], bool],
+    ) -> None:
+        self.game = game
+        self._config, self._sizing, self._inference = config, sizing, inference
+        self._must_stop = must_stop
+        self._seeds = seed.spawn(sizing.actors)
+        self._actors: list[Actor] = []
+        self._backend: Backend | None = None
+        self._pool = ThreadPoolExecutor(sizing.actors, "self-play", _keep_torch_to_one_thread)
+        self._waiting: deque[tuple[Actor, int]] = deque()
+        self._threads: list[Future[None]] = []
+        self._abandoned = False
+
+    @property
+    def backend_name(self) -> str:
+        return self._backend.name if self._backend else ""
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._waiting and all(thread.done() for thread in self._threads)
+
+    def publish(self, network: nn.Module, probe: Probe) -> None:
+        """Play with these weights from now on. `probe` is some typical positions."""
+        self._backend = self._inference.load(network, probe)
+        self._shape = (self._sizing.batch, *probe.planes.shape[1:])
+        if not self._actors:
+            self._actors = [Actor(self.game, self._config, self._evaluator, s) for s in self._seeds]
+            self._backend_in_use = self._backend
+
+    def start_round(self) -> None:
+        if self._backend_in_use is not self._backend:
+            self._backend_in_use = self._backend
+            for lane in self._lanes():
+                lane.search.evaluator = self._evaluator()
+        self._waiting.extend((actor, self._config.selfplay.round_batches) for actor in self._actors)
+        self._add_threads(self._sizing.threads - self._sizing.learner_threads)
+
+    def finish_round(self) -> tuple[Games, Effort]:
+        self._add_threads(self._sizing.learner_threads)
+        while self._threads:
+            self._threads.pop().result()
+        games, efforts = zip(*(actor.take() for actor in self._actors), strict=True)
+        return joined(games), sum(efforts, Effort())
+
+    def unfinished(self) -> Games:
+        return joined([lane.unfinished() for lane in self._lanes()])
+
+    def take_up(self, games: Games) -> None:
+        """Go on with games from `unfinished`, before the first round."""
+        for number, lane in enumerate(self._lanes()):
+            journal.read_in(self.game.rules, lane.journal, games, number * self._sizing.batch)
+
+    def close(self) -> None:
+        self._abandoned = True
+        self._pool.shutdown()
+
+    def _evaluator(self) -> Evaluator:
+        assert self._backend is not None
+        return self._backend.evaluator(self._shape)
+
+    def _lanes(self) -> list[Lane]:
+        return [lane for actor in self._actors for lane in actor.lanes]
+
+    def _add_threads(self, count: int) -> None:
+        self._threads += [self._pool.submit(self._work) for _ in range(count)]
+
+    def _work(self) -> None:
+        while turn := self._next_turn():
+            actor, batches = turn
+            if batches > 0 and not (self._must_stop() or self._abandoned):
+                actor.play(min(batches, _SLICE_BATCHES))
+                self._waiting.append((actor, batches - _SLICE_BATCHES))
+            else:
+                actor.settle()
+
+    def _next_turn(self) -> tuple[Actor, int] | None:
+        with suppress(IndexError):
+            return self._waiting.popleft()
+        return None
+
+
+def _keep_torch_to_one_thread() -> None:
+    torch.get_num_threads()  # A thread's first use of torch would undo the setting.
+    torch.set_num_threads(1)

@@ -1,0 +1,75 @@
+"""Fitting a run to the machine: threads, batch sizes and memory."""
+
+from dataclasses import dataclass
+
+import torch
+
+from gonnect.errors import BadInput
+from gonnect.games import load_game
+from gonnect.hardware import usable_cores, usable_memory
+from gonnect.search.tree import node_bytes
+from gonnect.training.actor import tree_nodes
+from gonnect.training.config import TrainConfig
+from gonnect.training.replay import bytes_per_position
+
+_CPU_BATCH = 32  # Larger ones are no faster, and more games at once make each one staler.
+_MOST_GPU_ACTORS = 8  # Together they outrun any one card.
+_BASE_BYTES = 1 << 30  # Python, torch and the kernels.
+
+
+@dataclass(frozen=True)
+class Sizing:
+    threads: int
+    learner_threads: int
+    """Of `threads`, those that the learner has while it is behind."""
+    actors: int
+    batch: int
+    """Games in one of an actor's batches."""
+
+
+def size_run(config: TrainConfig, device: torch.device) -> Sizing:
+    threads = config.threads or usable_cores()
+    if device.type == "cpu":
+        return Sizing(threads, max(1, threads // 2), threads, config.selfplay.batch or _CPU_BATCH)
+    actors = max(1, min(threads - 1, _MOST_GPU_ACTORS))
+    return Sizing(actors + 1, 1, actors, config.selfplay.batch or _gpu_batch(device))
+
+
+def _gpu_batch(device: torch.device) -> int:
+    """The least that fills the card: about two positions for each multiprocessor."""
+    if device.type != "cuda":
+        return 64
+    processors = torch.cuda.get_device_properties(device).multi_processor_count
+    return min(512, max(64, 1 << (2 * processors).bit_length() - 1))
+
+
+def check_memory(
+    config: TrainConfig, sizing: Sizing, device: torch.device, network: torch.nn.Module
+) -> None:
+    """Refuse settings that cannot fit, naming the largest part. `network` may be a meta one."""
+    game = load_game(config.game, config.size)
+    games = sizing.actors * config.selfplay.batches_in_flight * sizing.batch
+    per_game = tree_nodes(config.search) * node_bytes(game.move_count)
+    per_game += game.point_count * game.move_count
+    convolutions = [m for m in network.modules() if isinstance(m, torch.nn.Conv2d)]
+    activations = 8 * game.point_count * sum(conv.out_channels for conv in convolutions)
+    host = {
+        "replay.max_positions": config.replay.max_positions * bytes_per_position(game),
+        "selfplay.batch times search.visits": games * per_game,
+    }
+    learner = {
+        "the model": 32 * sum(parameter.numel() for parameter in network.parameters()),
+        "learner.batch": config.learner.batch * activations,
+    }
+    if device.type == "cuda":
+        _check_fit(learner, torch.cuda.get_device_properties(device).total_memory, "the GPU")
+    _check_fit(host if device.type == "cuda" else host | learner, usable_memory(), "this machine")
+
+
+def _check_fit(parts: dict[str, int], available: int, where: str) -> None:
+    needed, largest = _BASE_BYTES + sum(parts.values()), max(parts, key=parts.__getitem__)
+    if needed > available:
+        raise BadInput(
+            f"these settings need about {needed / 1e9:,.1f} GB of memory, and {where} has "
+            f"{available / 1e9:,.1f} GB; {largest} takes {parts[largest] / 1e9:,.1f} GB of it"
+        )

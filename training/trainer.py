@@ -1,0 +1,167 @@
+"""The training loop."""
+
+import threading
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from gonnect.errors import Failure
+from gonnect.training import events
+from gonnect.training.backends import PROBE_POSITIONS, Inference, Probe
+from gonnect.training.config import TrainConfig
+from gonnect.training.logs import MetricsFile, TensorBoard
+from gonnect.training.monitor import Monitor
+from gonnect.training.run import Run, new_run_path
+from gonnect.training.samples import Batch
+from gonnect.training.selfplay import SelfPlay
+from gonnect.training.settings import as_config, changed_settings
+from gonnect.training.signals import stop_on_signals
+from gonnect.training.state import TrainingState
+
+Listener = Callable[[events.Event], None]
+
+
+def train(
+    config: TrainConfig | Mapping[str, Any], listeners: Sequence[Listener] = ()
+) -> events.Ended:
+    """Train until the budget is spent or a signal comes. An existing `run_dir` is resumed.
+
+    `config` is a `TrainConfig`, or a mapping of the settings that differ from the defaults.
+    """
+    config = as_config(config)
+    path = Path(config.run_dir) if config.run_dir else new_run_path(f"{config.game}{config.size}")
+    everyone = list(listeners)
+
+    def report(event: events.Event) -> None:
+        for listener in everyone:
+            listener(event)
+
+    def warn(text: str) -> None:
+        report(events.Noted(text))
+
+    changes = changed_settings(path, config)
+    state = TrainingState(config, Run(path, warn))  # Bad input ends here, with nothing written.
+    with stop_on_signals() as stop, state.run.locked(), ExitStack() as logs:
+        try:
+            state.restore()
+            for change in changes:
+                warn(change)
+            state.run.save_settings(config)
+            if state.has_checkpoint and state.is_spent:
+                ended = events.Ended(path, config, state.counters, is_finished=True)
+            else:
+                everyone += [
+                    logs.enter_context(closing(log(path, state.counters)))
+                    for log in (MetricsFile, TensorBoard)
+                ]
+                with closing(Trainer(state, report, stop)) as trainer:
+                    ended = trainer.run()
+        except OSError as error:
+            raise Failure(
+                f"cannot write to {path}: {error.strerror or error}. "
+                "Once that is put right, the run resumes from its last checkpoint"
+            ) from error
+        report(ended)
+        return ended
+
+
+class Trainer:
+    def __init__(self, state: TrainingState, report: Listener, stop: threading.Event) -> None:
+        self._state, self._config, self._stop = state, state.config, stop
+        self._monitor = Monitor(state, report, stop)
+        self._inference = Inference(
+            state.config.selfplay, state.device, state.learner.average, state.exporter
+        )
+        self._prefetcher = ThreadPoolExecutor(1, "prefetch")
+        self._callers_threads = torch.get_num_threads()
+        self._selfplay = self._new_selfplay()
+
+    def run(self) -> events.Ended:
+        state, monitor = self._state, self._monitor
+        monitor.start_run(self._selfplay)
+        while not self._must_stop():
+            self._selfplay.start_round()
+            if state.owes_a_step:
+                with monitor.timing("learner"):
+                    self._learn()
+                with monitor.timing("publishing"):
+                    self._publish(self._selfplay)
+            games, effort = self._selfplay.finish_round()
+            state.add(games)
+            monitor.end_round(self._selfplay, games, effort)
+            if self._selfplay.game.size != state.game.size:  # The curriculum has moved on.
+                self._selfplay.close()
+                self._selfplay = self._new_selfplay()
+        return monitor.end_run(self._selfplay)
+
+    def close(self) -> None:
+        self._selfplay.close()
+        self._prefetcher.shutdown()
+        torch.set_num_threads(self._callers_threads)
+
+    def _must_stop(self) -> bool:
+        return self._state.is_spent or self._stop.is_set()
+
+    def _learn(self) -> None:
+        """Pay the samples owed. Whichever side finishes first lends the other its cores."""
+        learner, sizing = self._state.learner, self._state.sizing
+        with closing(self._batches()) as batches:
+            while self._state.owes_a_step and not self._must_stop():
+                borrows = self._selfplay.is_idle and learner.device.type == "cpu"
+                _use_threads(sizing.threads if borrows else sizing.learner_threads)
+                learner.step(next(batches))
+                self._state.owed -= self._config.learner.batch
+        _use_threads(sizing.learner_threads)
+        learner.check_finite()
+
+    def _batches(self) -> Generator[Batch[torch.Tensor], None, None]:
+        """With prefetch, each is made while the device works on the one before."""
+        state = self._state
+
+        def draw() -> Batch[torch.Tensor]:
+            return state.learner.upload(
+                state.replay.sample(self._config.learner.batch, state.random)
+            )
+
+        while not self._config.learner.prefetch:
+            yield draw()
+        coming = self._prefetcher.submit(draw)
+        try:
+            while True:
+                batch, coming = coming.result(), self._prefetcher.submit(draw)
+                yield batch
+        finally:
+            coming.result()  # The replay must not change under it.
+
+    def _publish(self, selfplay: SelfPlay) -> None:
+        state, game = self._state, selfplay.game
+        recent = state.replay.newest(game.size, len(state.replay), PROBE_POSITIONS, state.random)
+        probe = (
+            Probe(recent.planes, recent.legal)
+            if recent
+            else Probe.random(game, self._config.features)
+        )
+        selfplay.publish(state.learner.average, probe)
+
+    def _new_selfplay(self) -> SelfPlay:
+        state = self._state
+        seed = np.random.SeedSequence(state.random.integers(2**63))
+        selfplay = SelfPlay(
+            state.game, self._config, state.sizing, self._inference, seed, self._must_stop
+        )
+        _use_threads(1)  # Back ends are timed as an actor runs them.
+        self._publish(selfplay)
+        if state.unfinished and state.unfinished.size == state.game.size:
+            selfplay.take_up(state.unfinished)
+        state.unfinished = None
+        return selfplay
+
+
+def _use_threads(count: int) -> None:
+    if torch.get_num_threads() != count:  # Setting it clears torch's caches.
+        torch.set_num_threads(count)
