@@ -23,7 +23,8 @@ class Thinker:
     def __init__(self, game: Game, network: Network, policy: Policy, visits: int | None) -> None:
         """With `visits`, for many boards and that budget. Without, for one and any."""
         most = MAX_BYTES // node_bytes(game.move_count)
-        self.nodes = min(most, visits or most)
+        # A full tree ends its search, so a spare node lets a lone root be evaluated.
+        self.nodes = min(most, (visits or most) + 1)
         self.trees = min(MAX_TREES, most // self.nodes)
         self.game, self.visits = game, visits
         self.symmetries = np.zeros(self.trees, int)
@@ -44,7 +45,7 @@ class Thinker:
         self.symmetries = random.integers(len(self.game.symmetries), size=len(boards))
         for index, board in enumerate(boards):
             self._roots.states[index] = board.state(self.symmetries[index])
-            plant(self.search.forest, index, self.nodes, False)
+            plant(self.search.forest, index, self.visits or self.nodes, False)
         self.search.run()
 
     def think(
