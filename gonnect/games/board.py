@@ -1,17 +1,20 @@
 """One game, with named moves, swap and undo."""
 
-import copy
 from collections.abc import Iterable
 from typing import Self
 
 import numpy as np
 
 from gonnect.errors import BadInput, IllegalMove
-from gonnect.games import batch, contract
+from gonnect.games import batch, contract, svg
 from gonnect.games.contract import BLACK, COLOUR_NAMES, EMPTY, ONGOING, WHITE
 from gonnect.games.registry import load_game
 
 SWAP = "swap"
+
+
+def other_colour(colour: str) -> str:
+    return "white" if colour == "black" else "black"
 
 
 class Board:
@@ -42,12 +45,9 @@ class Board:
     ) -> Self:
         """A position set up by hand. It has no ko and offers no swap."""
         board = cls(size, game, swap=False)
-        colours = {name: colour for colour, name in COLOUR_NAMES.items()}
-        if str(turn).lower() not in colours:
-            raise BadInput(f"turn is 'black' or 'white', not {turn!r}")
-        board._first_turn = colours[turn.lower()]
+        board._first_turn = _colour_number(turn)
         for colour, names in (BLACK, black), (WHITE, white):
-            for name in names:
+            for name in names.split() if isinstance(names, str) else names:
                 point = board.game.parse_move(name)
                 if board._setup[point] not in (EMPTY, colour):
                     raise BadInput(f"{name} cannot hold both a black and a white stone")
@@ -89,6 +89,11 @@ class Board:
         names = [self.game.move_names[move] for move in self._played]
         return [*names[:1], SWAP, *names[1:]] if self.swapped else names
 
+    @property
+    def last_point(self) -> str | None:
+        """The last move other than swap."""
+        return self.game.move_names[self._played[-1]] if self._played else None
+
     def legal_moves(self) -> list[str]:
         """Column by column from A1, then swap when it is allowed."""
         moves = np.empty(self.game.move_count, np.int16)
@@ -97,8 +102,7 @@ class Board:
 
     def stones(self, colour: str) -> list[str]:
         """The points that hold a stone of `colour`."""
-        colours = self._survey()[0]
-        return self._sorted_names(p for p, c in enumerate(colours) if COLOUR_NAMES.get(c) == colour)
+        return self._sorted_names(np.flatnonzero(self._survey()[0] == _colour_number(colour)))
 
     def winning_chain(self) -> list[str]:
         """The stones that won the game, if stones did."""
@@ -134,7 +138,8 @@ class Board:
         return self.game.move_names[move]
 
     def copy(self) -> Self:
-        board = copy.copy(self)
+        board = object.__new__(type(self))
+        vars(board).update(vars(self))
         board._played, board._state = self._played.copy(), self._state.copy()
         return board
 
@@ -180,6 +185,13 @@ class Board:
     def __repr__(self) -> str:
         return f"<Board {self.game.name} {self.size}: {' '.join(self.moves) or 'no moves'}>"
 
+    def _repr_svg_(self) -> str:
+        stones = {p: colour for colour in COLOUR_NAMES.values() for p in self.stones(colour)}
+        return svg.draw(self.game, stones, self.last_point, self.winning_chain())
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
     def _survey(self) -> tuple[np.ndarray, np.ndarray]:
         stones, chain = np.zeros_like(self._setup), np.zeros(len(self._setup), bool)
         contract.survey(self.game.rules, self._state, stones, chain)
@@ -188,3 +200,10 @@ class Board:
     def _sorted_names(self, moves: Iterable[int]) -> list[str]:
         names = (self.game.move_names[move] for move in moves)
         return sorted(names, key=lambda name: (name[0], len(name), name))
+
+
+def _colour_number(name: str) -> int:
+    for colour, known in COLOUR_NAMES.items():
+        if str(name).lower() == known:
+            return colour
+    raise BadInput(f"a colour is 'black' or 'white', not {name!r}")
