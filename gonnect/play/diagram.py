@@ -1,0 +1,40 @@
+"""The board as a terminal shows it."""
+
+from rich.console import Console
+from rich.text import Text
+
+from gonnect.games import Board
+
+_WOOD, _LAST, _CHAIN = "on #d7af5f", "on #af5f00", "on #d70000"
+_INKS = {"black": "#000000", "white": "#ffffff", None: "#5f5f00"}
+_LETTERS = {"black": "X", "white": "O", None: "."}
+_SHAPES = {"black": "●", "white": "●", None: "·"}
+
+
+def is_coloured(console: Console) -> bool:
+    return console.color_system is not None and not console.no_color
+
+
+def diagram(board: Board, console: Console) -> Text:
+    """Stones on wood, or letters without colour. The last move and a winning chain stand out."""
+    game, coloured = board.game, is_coloured(console)
+    has_shapes = coloured and console.encoding.startswith("utf") and not console.legacy_windows
+    marks = _SHAPES if has_shapes else _LETTERS
+    stones = {point: colour for colour in ("black", "white") for point in board.stones(colour)}
+    last, chain = board.last_point, board.winning_chain()
+
+    def cell(point: str) -> Text:
+        colour = stones.get(point)
+        left, right = "()" if point == last else "[]" if point in chain else "  "
+        if not coloured:
+            return Text(left + marks[colour] + right)
+        ground = _LAST if point == last else _CHAIN if point in chain else _WOOD
+        return Text(f" {marks[colour]} ", f"{_INKS[colour]} {ground}")
+
+    letters = Text("    " + "  ".join(game.column_names))
+    rows = []
+    for row, on_board in zip(game.row_names, game.on_board, strict=True):
+        points = zip(game.column_names, on_board, strict=True)
+        cells = (cell(column + row) if exists else "   " for column, exists in points)
+        rows.append(Text.assemble(f"{row:>2} ", *cells, f" {row}"))
+    return Text("\n").join([letters, *rows, letters])
