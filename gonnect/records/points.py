@@ -27,7 +27,7 @@ class Points:
         return ascii_uppercase[: len(own)] if self.lettering == WITH_I else own
 
     def name(self, written: str, *, mirrored: bool = False) -> str:
-        """`mirrored` exchanges the two coordinates as they are written. Actions pass through."""
+        """`mirrored` exchanges the two coordinates as they are written."""
         if written == "tt" and max(self.game.shape) < 20:
             return PASS
         rows = list(self.game.row_names)
@@ -37,8 +37,10 @@ class Points:
             row = rows.index(str(number + 1)) if str(number + 1) in rows else -1
         elif _SGF.fullmatch(written):
             column, row = map(ascii_lowercase.index, written[::-1] if mirrored else written)
+        elif written == PASS:
+            return PASS
         else:
-            return written
+            return self.game.move_names[self.game.parse_move(written)]
         if not (0 <= row < len(rows) and 0 <= column < len(self._columns)):
             raise IllegalMove(
                 f"{written.upper() if named else written} is not on a board of size "

@@ -60,7 +60,7 @@ class _Reader:
         mirrored = self.swaps_pieces and (made == 0) == self.mirrors_first
         move = self.points.name(step.move, mirrored=mirrored)
         if self.colour(board, step) != board.turn and not board.is_over:
-            raise IllegalMove(f"{move[:20]} is illegal: {step.colour} plays it out of turn")
+            raise IllegalMove(f"{move} is illegal: {step.colour} plays it out of turn")
         board.play(move)
 
     def variations(self, board: Board, made: int, lines: list[list[Step]]) -> list[Variation]:

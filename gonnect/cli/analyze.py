@@ -1,0 +1,165 @@
+"""Review a game record: the winning chances move by move, and the worst mistakes."""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gonnect.cli import options
+from gonnect.cli.board_tables import checked, print_table
+from gonnect.cli.display import note, progress
+from gonnect.errors import BadInput
+from gonnect.files import check_writable, write_atomically
+
+if TYPE_CHECKING:
+    from gonnect.evaluation.review import Review, ReviewedMove
+    from gonnect.records import Record
+
+_BAR = 20
+_NAME_LENGTH = 40
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add, whole = parser.add_argument, options.whole_number
+    add("file", help="SGF or a list of moves; - reads standard input")
+    add("--player", default="builtin", help="a bot, rave@N or uct@N (default: builtin)")
+    add("--plot", type=Path, metavar="FILE", help="write the graph as .png, .svg or .pdf")
+    add("--sgf", type=Path, metavar="FILE", help="write the game with comments and better lines")
+    add("--top", type=whole(1, 10_000), default=5, help="mistakes to list (default: %(default)s)")
+    add("--size", type=int, help="board size, for a record that gives none")
+    add("--game", help="the game (default: the record's, else gonnect)")
+    add("--swap", action=BooleanOptionalAction, help="whether the players had the swap rule")
+    add("--lettering", choices=("standard", "with-i"), help="with-i is Abstract Play's")
+    add("--number", type=whole(1, 10**6), help="which game of an SGF collection (default: 1)")
+    options.add_running(parser, json=True)
+
+
+def run(arguments: Namespace) -> None:
+    from gonnect.evaluation.review import review_game
+
+    record = _read(arguments)
+    _check_outputs(arguments)
+    analyst = options.analyst(arguments.player, arguments)
+    analyst.check(record.board.game)
+    with progress("Positions searched", len(record.board.moves) + 1) as advance:
+        review = review_game(analyst, record.board, advance)
+    _write_outputs(record, review, arguments)
+    if arguments.json:
+        print(json.dumps(_as_json(record, review, arguments.top)))
+    else:
+        _print(record, review, arguments.top)
+
+
+def _read(arguments: Namespace) -> Record:
+    from gonnect.records import MAX_BYTES, parse_record, read_record
+
+    choices = {key: getattr(arguments, key) for key in ("size", "game", "lettering", "number")}
+    if arguments.file == "-":
+        record = parse_record(sys.stdin.buffer.read(MAX_BYTES + 1), **choices)
+    else:
+        record = read_record(arguments.file, **choices)
+    if arguments.swap is False and record.board.swapped:
+        raise BadInput("move 2: swap is illegal with --no-swap")
+    if arguments.swap is not None:
+        record.board.swap = arguments.swap
+    return checked(record, arguments.size)
+
+
+def _check_outputs(arguments: Namespace) -> None:
+    if arguments.plot:
+        from gonnect.evaluation.pictures import check_plot_path
+
+        check_plot_path(arguments.plot)
+    if arguments.sgf:
+        check_writable(arguments.sgf)
+    source = Path(arguments.file)
+    for output in filter(None, (arguments.plot, arguments.sgf)):
+        if output.exists() and source.exists() and output.samefile(source):
+            raise BadInput(f"{output} is the record itself; give the review another name")
+    if arguments.sgf and arguments.sgf.exists() and not _is_review(arguments.sgf):
+        raise BadInput(f"{arguments.sgf} exists and is not a review, so it was not replaced")
+
+
+def _is_review(path: Path) -> bool:
+    from gonnect.evaluation.review import SIGNATURE
+    from gonnect.records import read_record
+
+    with suppress(BadInput):
+        return SIGNATURE in read_record(path).comments.get(0, "")
+    return path.stat().st_size == 0
+
+
+def _write_outputs(record: Record, review: Review, arguments: Namespace) -> None:
+    from gonnect.evaluation.review import annotate
+    from gonnect.records import to_sgf
+
+    if arguments.sgf:
+        write_atomically(arguments.sgf, to_sgf(annotate(record, review)).encode())
+        note(f"Wrote {arguments.sgf}.")
+    if arguments.plot:
+        from gonnect.evaluation.pictures import if_drawable, review_figure, save_figure
+
+        save_figure(review_figure(review, _title(record, if_drawable)), arguments.plot)
+        note(f"Wrote {arguments.plot}.")
+
+
+def _result(record: Record) -> str | None:
+    from gonnect.records.record import result_on
+
+    return record.result or result_on(record.board)
+
+
+def _title(record: Record, shown: Callable[[str], str]) -> str:
+    """`shown` makes the record's own words fit for where they are going."""
+    texts = record.black, record.white, _result(record) or ""
+    black, white, result = (shown(_harmless(text)) for text in texts)
+    sides = f"{black} (Black)" if black else "Black", f"{white} (White)" if white else "White"
+    game = record.board.game
+    title = f"{' against '.join(sides)}, {game.name.title()} on size {game.size}"
+    return f"{title}: {result}" if result else title
+
+
+def _harmless(text: str) -> str:
+    """Without the control characters by which a record could drive the terminal."""
+    return "".join(c if c.isprintable() else " " for c in text[:_NAME_LENGTH])
+
+
+def _as_json(record: Record, review: Review, top: int) -> dict[str, Any]:
+    return {
+        **{"game": record.board.game.name, "size": record.board.size, "player": review.analyst},
+        **{"black": record.black, "white": record.white, "result": _result(record)},
+        "moves": [asdict(move) for move in review.moves],
+        "mistakes": [asdict(move) for move in review.mistakes[:top]],
+        "notices": record.notices,
+    }
+
+
+def _print(record: Record, review: Review, top: int) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    print(_title(record, lambda text: text.encode(encoding, "replace").decode(encoding)))
+    print(f"Reviewed by {review.analyst}. Black starts with {review.black_chances[0]:.0%}.\n")
+    print_table(("", "", "move", "Black", "", "best", ""), map(_row, review.moves))
+    if not review.mistakes:
+        print("\nNo move costs a tenth of the winning chances.")
+        return
+    print("\nThe worst mistakes:")
+    print_table(
+        ("", "", "move", "costs", "better"),
+        (
+            (move.number, move.colour, move.move, f"{move.loss:.0%}", " ".join(move.best_line))
+            for move in review.mistakes[:top]
+        ),
+    )
+
+
+def _row(move: ReviewedMove) -> tuple[object, ...]:
+    bar = ("#" * round(_BAR * move.black_chances)).ljust(_BAR, ".")
+    best = "" if move.best == move.move else move.best
+    chances = f"{move.black_chances:.0%}"
+    return move.number, move.colour, move.move, chances, bar, best, move.verdict or ""

@@ -1,0 +1,69 @@
+"""What `solve`, `openings` and `analyze` share: positions from arguments, and printed results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from gonnect.cli.display import note
+from gonnect.errors import BadInput
+
+if TYPE_CHECKING:
+    from gonnect.games import Board, Game
+    from gonnect.records import Record
+
+_STONES = {"black": "X", "white": "O", None: "."}
+
+
+def board_after(moves: str | None, game: Game) -> Board:
+    """The position after moves that were typed as an argument, in our own lettering."""
+    from gonnect.games import Board
+    from gonnect.records import parse_record
+
+    if not moves or not moves.strip():
+        return Board(game.size, game.name)
+    record = parse_record(moves, size=game.size, game=game.name, lettering="standard")
+    return checked(record, game.size).board
+
+
+def checked(record: Record, size: int | None) -> Record:
+    """Refuse a record that contradicts --size, and pass its notices on."""
+    if size not in (None, record.board.size):
+        raise BadInput(f"the record is of size {record.board.size}, not {size}")
+    for notice in record.notices:
+        note(notice)
+    return record
+
+
+def print_map(board: Board, labels: Mapping[str, str], chances: Mapping[str, float]) -> None:
+    """The board with a label on some points, shaded from red to blue by their chances."""
+    from rich.console import Console
+    from rich.text import Text
+
+    game, console = board.game, Console(highlight=False, soft_wrap=True)
+    for row, on_board in zip(game.row_names, game.on_board, strict=True):
+        line = Text(f"{row:>2} ")
+        for column, exists in zip(game.column_names, on_board, strict=True):
+            point = column + row
+            label = labels.get(point) or (_STONES[board[point]] if exists else "")
+            line.append(f"{label:>3} ", _shade(chances[point]) if point in chances else "")
+        console.print(line)
+    print("   " + "".join(f"{column:>3} " for column in game.column_names))
+
+
+def _shade(chances: float) -> str:
+    depth = abs(2 * chances - 1)
+    full = (70, 145, 225) if chances > 0.5 else (230, 95, 80)
+    red, green, blue = (round(245 + (part - 245) * depth) for part in full)
+    return f"black on rgb({red},{green},{blue})"
+
+
+def print_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Columns of numbers are aligned right, and the others left."""
+    lines = [list(heading), *([str(cell) for cell in row] for row in rows)]
+    columns = list(zip(*lines, strict=True))
+    widths = [max(map(len, column)) for column in columns]
+    sides = [">" if any(cell[:1].isdigit() for cell in column) else "<" for column in columns]
+    for line in lines:
+        cells = zip(line, sides, widths, strict=True)
+        print("  ".join(f"{cell:{side}{width}}" for cell, side, width in cells).rstrip())

@@ -1,0 +1,92 @@
+"""Map the winning chances of every first move, or of every reply to given moves."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gonnect.cli import options
+from gonnect.cli.board_tables import board_after, print_map, print_table
+from gonnect.cli.display import note, progress
+
+if TYPE_CHECKING:
+    from gonnect.evaluation.openings import Opening, OpeningMap
+
+_LINE_LENGTH = 6
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("player", nargs="?", default="builtin", help="a bot, rave@N or uct@N (default: builtin)")
+    add("--moves", "--after", help='map the replies to these moves, such as C11 or "C11 F8"')
+    add("--top", type=options.whole_number(1, 1000), default=5, help="rows a list (%(default)s)")
+    add("--plot", type=Path, metavar="FILE", help="write the heat map as .png, .svg or .pdf")
+    options.add_board(parser)
+    options.add_running(parser, json=True)
+
+
+def run(arguments: Namespace) -> None:
+    from gonnect.evaluation.openings import distinct_moves, map_openings
+
+    if arguments.plot:
+        from gonnect.evaluation import pictures
+
+        pictures.check_plot_path(arguments.plot)
+    analyst = options.analyst(arguments.player, arguments)
+    board = board_after(arguments.moves, options.game(arguments, [analyst]))
+    analyst.check(board.game)
+    with progress("Moves searched", len(distinct_moves(board))) as advance:
+        found = map_openings(analyst, board, advance)
+    if arguments.json:
+        print(json.dumps(_as_json(found, analyst.name, arguments.top)))
+    else:
+        _print(found, analyst.name, arguments.top)
+    if arguments.plot:
+        title = f"{_title(found)}\n{analyst.name}"
+        figure = pictures.board_figure(board, found.chances, title=title, chances=True)
+        pictures.save_figure(figure, arguments.plot)
+        note(f"Wrote {arguments.plot}.")
+
+
+def _title(found: OpeningMap) -> str:
+    moves = found.board.moves
+    shown = " ".join(moves if len(moves) <= _LINE_LENGTH else ["...", *moves[-3:]])
+    each = f"reply to {shown}" if moves else "first move"
+    return f"{found.board.turn.title()}'s winning chances (%) after each {each}"
+
+
+def _as_json(found: OpeningMap, player: str, top: int) -> dict[str, Any]:
+    board = found.board
+    return {
+        **{"game": board.game.name, "size": board.size, "player": player},
+        **{"after": board.moves, "turn": board.turn, "chances": found.chances},
+        "best": [asdict(opening) for opening in found.openings[:top]],
+        "fairest": [] if board.moves else [asdict(opening) for opening in found.fairest[:top]],
+    }
+
+
+def _print(found: OpeningMap, player: str, top: int) -> None:
+    board, chances = found.board, found.chances
+    print(f"{_title(found)}, by {player}:\n")
+    print_map(board, {move: f"{100 * share:.0f}" for move, share in chances.items()}, chances)
+    _print_list("Best replies" if board.moves else "Strongest openings", found.openings[:top])
+    if not board.moves:
+        _print_list("Fairest openings under swap", found.fairest[:top])
+    elif board.can_swap:
+        stays = found.openings[0].chances
+        advice = "swap" if stays < 0.5 else "not swap"
+        print(f"\nUnder swap the second player should {advice}: Black's seat has {1 - stays:.0%}.")
+
+
+def _print_list(title: str, openings: list[Opening]) -> None:
+    print(f"\n{title}:")
+    print_table(
+        ("move", "chances", "best play after it", "mirror images"),
+        (
+            (o.moves[0], f"{o.chances:.0%}", " ".join(o.line[:_LINE_LENGTH]), " ".join(o.moves[1:]))
+            for o in openings
+        ),
+    )
