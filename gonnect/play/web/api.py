@@ -1,0 +1,119 @@
+"""The requests that the page makes. `docs/web.md` gives their fields."""
+
+import threading
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+
+from gonnect.errors import BadInput, IllegalMove
+from gonnect.games import Board, Game
+from gonnect.play.web import saving, study, views
+from gonnect.play.web.guards import read_body
+from gonnect.play.web.levels import LEVELS, MAX_SECONDS, Level
+from gonnect.play.web.messages import Message, read_board, read_values
+from gonnect.play.web.searches import Searches
+from gonnect.play.web.views import View
+from gonnect.players import Analyst, Budget
+from gonnect.records import MAX_BYTES
+
+MAX_MESSAGE_BYTES = 100_000  # The longest game, with a value for each move, takes under half.
+MAX_SAVE_BYTES = 2 * MAX_BYTES  # JSON's escapes lengthen a record's comments.
+
+
+class Api:
+    """Each search gets a fresh fork of the player, so no request can affect another."""
+
+    def __init__(
+        self,
+        player: Analyst,
+        game: Game,
+        *,
+        swap: bool = True,
+        levels: Sequence[Level] = LEVELS,
+        seed: int | None = None,
+    ) -> None:
+        """`game`'s size, `swap` and the first of `levels` are what the page starts with."""
+        self.searches = Searches()
+        self._player, self._game, self._swap, self._seed = player, game, swap, seed
+        self._levels = {level.key: level for level in levels}
+
+    async def config(self, request: Request) -> View:
+        return {
+            "game": self._game.name,
+            "size": self._game.size,
+            "sizes": list(self._game.sizes),
+            "swap": self._swap,
+            "levels": [{"key": key, "name": level.name} for key, level in self._levels.items()],
+            "max_record_bytes": MAX_BYTES,
+        }
+
+    async def replay(self, request: Request) -> View:
+        _, board = await self._read(request)
+        return await run_in_threadpool(views.whole_game, board)
+
+    async def play(self, request: Request) -> View:
+        message, board = await self._read(request)
+        try:
+            return {"step": views.steps(board, [message.get("move", str)])[0]}
+        except IllegalMove as error:  # A part of playing, and no fault in the request.
+            return {"illegal": str(error)}
+
+    async def reply(self, request: Request) -> View:
+        message, board = await self._read(request)
+        level = self._levels.get(message.get("level", str))
+        if level is None:
+            raise BadInput(f"'level' must be one of: {', '.join(self._levels)}")
+        return await self._choose(request, board, level)
+
+    async def hint(self, request: Request) -> View:
+        _, board = await self._read(request)
+        return await self._choose(request, board, study.HINT)
+
+    async def analyse(self, request: Request) -> View:
+        message, board = await self._read(request)
+        milliseconds = message.get("milliseconds", int)
+        if not 0 < milliseconds <= MAX_SECONDS * 1000:
+            raise BadInput(f"'milliseconds' must be from 1 to {MAX_SECONDS * 1000}")
+
+        def analyse(fork: Analyst, stop: threading.Event) -> View:
+            return study.analyse(fork, board, Budget(None, milliseconds / 1000, stop))
+
+        return await self._search(request, board, analyse)
+
+    async def review(self, request: Request) -> View:
+        message, board = await self._read(request)
+        values = read_values(message, len(board.moves) + 1)
+        return await self._search(
+            request, board, lambda fork, stop: study.review(fork, board, values, stop)
+        )
+
+    async def load(self, request: Request) -> View:
+        data = await read_body(request, MAX_BYTES)
+        return await run_in_threadpool(saving.load, data, request.query_params, self._game)
+
+    async def save(self, request: Request) -> View:
+        message = Message.parse(await read_body(request, MAX_SAVE_BYTES))
+        return await run_in_threadpool(saving.save, message, self._game)
+
+    async def _read(self, request: Request) -> tuple[Message, Board]:
+        message = Message.parse(await read_body(request, MAX_MESSAGE_BYTES))
+        return message, read_board(message, self._game)
+
+    async def _choose(self, request: Request, board: Board, level: Level) -> View:
+        def choose(fork: Analyst, stop: threading.Event) -> View:
+            move = level.choose(fork, board, stop, self._random(board))
+            return {"step": views.steps(board, [move])[0]}
+
+        return await self._search(request, board, choose)
+
+    async def _search(
+        self, request: Request, board: Board, search: Callable[[Analyst, threading.Event], View]
+    ) -> View:
+        """With the body read, all that the request can still receive is its disconnection."""
+        fork = self._player.fork(self._random(board).spawn(1)[0])
+        return await self.searches.run(lambda stop: search(fork, stop), request.receive)
+
+    def _random(self, board: Board) -> np.random.Generator:
+        return np.random.default_rng(None if self._seed is None else [self._seed, len(board.moves)])

@@ -1,0 +1,87 @@
+"""Reading what the page sends. Any program can send it, so nothing in it is taken on trust."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from gonnect.errors import BadInput, IllegalMove
+from gonnect.games import Board, Game
+
+Kind = TypeVar("Kind")
+
+_KIND_NAMES = {
+    str: "text",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
+
+
+class Message:
+    """A JSON object, whose fields are checked as they are read."""
+
+    def __init__(self, fields: object) -> None:
+        if not isinstance(fields, dict):
+            raise BadInput("the request must be made of JSON objects")
+        self._fields = fields
+
+    @classmethod
+    def parse(cls, body: bytes) -> "Message":
+        try:
+            fields = json.loads(body)
+        except (ValueError, RecursionError):
+            raise BadInput("the request is not JSON, or is nested too deeply") from None
+        return cls(fields)
+
+    def __contains__(self, name: str) -> bool:
+        return self._fields.get(name) is not None
+
+    def get(self, name: str, kind: type[Kind], default: Kind | None = None) -> Kind:
+        """A field, which is required unless it has a default."""
+        value: Any = self._fields[name] if name in self else default
+        if type(value) is not kind:
+            raise BadInput(f"{name!r} must be {_KIND_NAMES[kind]}")
+        return value
+
+    def texts(self, name: str) -> list[str]:
+        texts = self.get(name, list, [])
+        if not all(isinstance(text, str) for text in texts):
+            raise BadInput(f"{name!r} must be a list of texts")
+        return texts
+
+    def part(self, name: str) -> "Message":
+        return Message(self.get(name, dict))
+
+    def parts(self, name: str) -> Iterator["Message"]:
+        return map(Message, self.get(name, list, []))
+
+
+def read_board(message: Message, served: Game) -> Board:
+    """The position at the end of a message's `game`."""
+    game = message.part("game")
+    if game.get("game", str, served.name) != served.name:
+        raise BadInput(f"this server plays only {served.name}")
+    size = game.get("size", int, served.size)
+    if "setup" in game:
+        setup = game.part("setup")
+        stones = setup.texts("black"), setup.texts("white")
+        board = Board.from_stones(size, *stones, setup.get("turn", str, "black"), served.name)
+    else:
+        board = Board(size, served.name)
+    board.swap = game.get("swap", bool, False)
+    for number, move in enumerate(game.texts("moves"), 1):
+        try:
+            board.play(move)
+        except IllegalMove as error:
+            raise BadInput(f"move {number}: {error}") from None
+    return board
+
+
+def read_values(message: Message, count: int) -> list[float | None]:
+    """The `values` of `count` positions, with None for those that are not known."""
+    values = message.get("values", list, [None] * count)
+    known = (value for value in values if value is not None)
+    if len(values) != count or not all(type(v) in (int, float) and abs(v) <= 1 for v in known):
+        raise BadInput(f"'values' must hold {count} items, each null or a number from -1 to 1")
+    return values

@@ -1,0 +1,48 @@
+// Making elements. Text only ever enters the page as text nodes, so it cannot become markup.
+
+export const $ = (id) => document.getElementById(id);
+
+export const html = (tag, attributes, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) setAttribute(element, name, value);
+  element.append(...children);
+  return element;
+}
+
+/** Null removes the attribute. */
+export function setAttribute(element, name, value) {
+  if (value === null) element.removeAttribute(name);
+  else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
+}
+
+/** Leaves equal text alone, or a screen reader would say it again. */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Unlike `disabled`, this lets a button keep the keyboard's focus. */
+export const setEnabled = (button, enabled) => setAttribute(button, "aria-disabled", !enabled);
+
+export function onPress(id, action) {
+  $(id).addEventListener("click", () => $(id).getAttribute("aria-disabled") === "true" || action());
+}
+
+const shown = new WeakMap();
+
+/** Replace an element's children with `make()`, unless it already shows this `content`. */
+export function redraw(element, content, make) {
+  const key = JSON.stringify(content);
+  if (shown.get(element) === key) return false;
+  shown.set(element, key);
+  const focused = [...element.children].findIndex((child) =>
+    child.contains(document.activeElement),
+  );
+  element.replaceChildren(...make());
+  element.children[focused]?.querySelector("button")?.focus({ preventScroll: true });
+  return true;
+}

@@ -1,0 +1,54 @@
+"""What the bot thinks of a position, and of a whole game."""
+
+import threading
+
+from gonnect.evaluation.review import find_mistakes
+from gonnect.games import SWAP, Board
+from gonnect.play.web.levels import Level
+from gonnect.play.web.views import View
+from gonnect.players import Analysis, Analyst, Budget
+
+HINT = Level("hint", "Hint", 1, visits=2000)
+REVIEW = Level("review", "Review", 0.5, visits=100)
+POSITIONS_PER_REVIEW = 8  # The page asks again for the rest, so its graph fills as they come.
+LINE_LENGTH = 10
+
+
+def analyse(player: Analyst, board: Board, budget: Budget) -> View:
+    """The moves that the search tried, best first. Their values are for the player to move."""
+    analysis = player.analyse(board, budget)
+    candidates: list[View] = [
+        {"move": c.move, "visits": c.visits, "value": c.value, "line": c.line[:LINE_LENGTH]}
+        for c in analysis.candidates
+        if c.visits
+    ]
+    if board.can_swap and analysis.value < 0:
+        candidates.insert(0, {"move": SWAP, "visits": 0, "value": -analysis.value, "line": []})
+    summary = {"visits": analysis.visits, "proven": analysis.proven, "candidates": candidates}
+    return _verdict(board, analysis) | summary
+
+
+def review(player: Analyst, game: Board, values: list[float | None], stop: threading.Event) -> View:
+    """Black's value in the first few positions that lack one, and all mistakes known so far."""
+    board, moves, found = game.initial(), game.moves, {}
+    for made in range(len(values)):
+        if values[made] is None:
+            found[made] = _assess(player, board, REVIEW.budget(player, stop))
+            values[made] = found[made]["value"]
+        if made == len(moves) or len(found) == POSITIONS_PER_REVIEW or stop.is_set():
+            break
+        board.play(moves[made])
+    mistakes = find_mistakes(values, moves, game.initial().turn)
+    return {"positions": found, "mistakes": {m.number: m._asdict() for m in mistakes}}
+
+
+def _assess(player: Analyst, board: Board, budget: Budget) -> View:
+    if board.is_over:
+        return {"value": {"black": 1.0, "white": -1.0, None: 0.0}[board.winner], "best": None}
+    return _verdict(board, player.analyse(board, budget))
+
+
+def _verdict(board: Board, analysis: Analysis) -> View:
+    if board.swap and not board.moves:  # Too good a first move is taken over, so fair is best.
+        return {"value": 0.0, "best": None}
+    return {"value": analysis.value * (1 if board.turn == "black" else -1), "best": analysis.move}
