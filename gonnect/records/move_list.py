@@ -1,70 +1,67 @@
 """Moves as people type and paste them: numbered or not, with or without colours and a heading."""
 
 import re
-import unicodedata
 
 from gonnect.errors import BadInput
+from gonnect.records.sgf_names import KNOWN_GAMES
 from gonnect.records.transcript import Step, Transcript, action
 
 MAX_WORDS = 100_000
 
 _COLOURS = {"b": "black", "black": "black", "w": "white", "white": "white"}
 _RESULTS = {"1-0": "B+", "0-1": "W+", "1/2-1/2": "0", "0-0": "0", "draw": "0"}
-_FILLERS = ("play", "move", "moves", "clear_board")
+_FILLERS = ("play", "move", "moves", "result")
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # From East Asian keyboards.
 _POINT = re.compile(r"[a-z]\d{1,2}")
-_WORD = re.compile(r"swap[ _-]?(?:sides|pieces)|1/2-1/2|\b[01]-[01]\b|\b[bw]\+[\w.]*|\w+")
-_REMARK = re.compile(r"(?:#|//).*|\{[^{}]*\}")
-_FIELD = re.compile(
-    r"\W*+(size|board ?size|board|game|black|white|result|komi|sep)\b[\s:=,;\"']*+(.*)", re.I
-)
-_SIZE = re.compile(r"\b(\d{1,2}) ?[x×] ?\1\b", re.I)
+_WORD = re.compile(r"swap[ _-]?(?:sides|pieces)|1/2-1/2|\b[01]-[01]\b|\b[bw]\+[\w.]*|[^\W_]+")
+_REMARK = re.compile(r"(?:#\s|//).*|\{[^{}]*\}")
+_FIELD = re.compile(r'\W*+(game|black|white|result)\s*+[:="]\s*+(.*)', re.IGNORECASE)
+_SIZE = re.compile(r"\b(\d{1,2}) ?[x×] ?\1\b|size\W{0,9}(\d{1,4})", re.IGNORECASE)
 
 
 def read_move_list(text: str) -> Transcript:
     transcript, words = Transcript(), list[tuple[int, str]]()
-    if len(lines := text.splitlines()) > MAX_WORDS:
-        raise BadInput(f"the move list has more than {MAX_WORDS:,} lines")
-    has_moves = False
-    for number, line in enumerate(lines, 1):
-        found = _words(line)
-        if not has_moves and not any(map(_is_move, found)) and _read_heading(line, transcript):
-            continue
-        has_moves = has_moves or any(map(_is_move, found))
-        words += ((number, word) for word in found)
-        if len(words) > MAX_WORDS:
-            raise BadInput(f"the move list has more than {MAX_WORDS:,} words")
-    if not has_moves:
+    if (
+        sum(map(text.count, "\r\n")) > MAX_WORDS
+        or len(_WORD.split(text, maxsplit=MAX_WORDS)) > MAX_WORDS
+    ):
+        raise BadInput(f"the move list has more than {MAX_WORDS:,} words or lines")
+    has_points = False
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        found = _WORD.findall(_REMARK.sub(" ", line.translate(_NARROW).lower()))
+        has_points = has_points or any(map(_POINT.fullmatch, found))
+        if has_points or not (_read_field(line, transcript) or _read_title(line, transcript)):
+            words += ((number, word) for word in found)
+    if not has_points:
         raise BadInput("it is neither SGF nor a list of moves such as `G7 swap F8`")
     _read_moves(words, transcript)
     return transcript
 
 
-def _words(line: str) -> list[str]:
-    return _WORD.findall(_REMARK.sub(" ", unicodedata.normalize("NFKC", line).lower()))
-
-
-def _is_move(word: str) -> bool:
-    return bool(_POINT.fullmatch(word) or action(word))
-
-
-def _read_heading(line: str, transcript: Transcript) -> bool:
-    """Take what a line above the moves says. False if it looks more like a mistyped move."""
-    field = _FIELD.match(line.strip())
-    key, value = (field[1].lower(), field[2].strip("\"'],; \t")) if field else ("", "")
-    if size := _SIZE.search(line):
-        transcript.size = int(size[1])
-    elif key.endswith(("size", "board")) and re.fullmatch(r"\d{1,4}", value):
-        transcript.size = int(value)
-    elif key == "game" and value.isalpha() and re.search(r'[:="]', line):
-        transcript.game = value.lower()[:30]
-    elif key in _COLOURS and re.match(r"\W*\w+\s*[:=\"]", line):
+def _read_field(line: str, transcript: Transcript) -> bool:
+    """Take a line such as `Size: 9` or `[Black "Ann"]`, if it is one."""
+    if not (field := _FIELD.match(line)):
+        return False
+    key, value = field[1].lower(), field[2].strip().strip('"],; ')
+    if key in _COLOURS:
         setattr(transcript, key, value)
     elif key == "result":
-        transcript.result = _RESULTS.get(value.lower(), value)
+        transcript.result = _RESULTS.get(value.lower(), value) or None
+    elif value.lower() in KNOWN_GAMES:
+        transcript.game = value.lower()
     else:
-        words = [word for word in _words(line) if word not in _COLOURS]
-        return any(len(word) > 2 and word.isalpha() for word in words)
+        return False
     return True
+
+
+def _read_title(line: str, transcript: Transcript) -> bool:
+    """Take the size and game from a line above the moves. False if it may be a mistyped move."""
+    words = [w for w in _WORD.findall(line.lower()) if len(w) > 2 and w.isalpha()]
+    if len(games := KNOWN_GAMES.intersection(words)) == 1:
+        (transcript.game,) = games
+    if size := _SIZE.search(line):
+        transcript.size = int(size[1] or size[2])
+    return bool(size) or any(word not in _COLOURS and not action(word) for word in words)
 
 
 def _read_moves(words: list[tuple[int, str]], transcript: Transcript) -> None:
@@ -77,12 +74,12 @@ def _read_moves(words: list[tuple[int, str]], transcript: Transcript) -> None:
             numbering.check(int(word), len(transcript.steps), line)
         elif word in _RESULTS or word[1:2] == "+":
             transcript.result = _RESULTS.get(word, word.upper())
-        elif _is_move(word):
+        elif _POINT.fullmatch(word) or action(word):
             transcript.add(Step(action(word) or word, colour))
             colour = None
         elif word in ("wins", "won") and colour:
             transcript.result, colour = f"{colour[0].upper()}+", None
-        elif word not in (*_FILLERS, "result"):
+        elif word not in _FILLERS:
             raise BadInput(
                 f"move {len(transcript.steps) + 1}, on line {line}: {word[:20]!r} is not a move; "
                 "write a point as in G7, or swap, or resign"

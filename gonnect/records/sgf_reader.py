@@ -6,8 +6,16 @@ from collections.abc import Iterator
 from sgfmill import sgf_grammar
 
 from gonnect.errors import BadInput
-from gonnect.games.registry import GAMES
-from gonnect.records.sgf_names import COLOURS, DETAILS, GAME_NUMBERS, GO, MARKS, NO_SWAP, SETUP
+from gonnect.records.sgf_names import (
+    COLOURS,
+    DETAILS,
+    GAME_NUMBERS,
+    GO,
+    KNOWN_GAMES,
+    MARKS,
+    NO_SWAP,
+    SETUP,
+)
 from gonnect.records.transcript import SWAP_PIECES, SWAP_SIDES, Step, Transcript, action
 
 Node = dict[str, list[bytes]]
@@ -99,7 +107,7 @@ def _game(root: Node) -> str:
         event = re.match(r"([a-z]{1,20})\d*\.", _line(root, "EV"))
         return event[1] if event else GO
     rules = re.split(r"\W+", _line(root, "RU").lower())[0]
-    return rules if rules in (*GAMES, *GAME_NUMBERS.values(), "y", "havannah") else GO
+    return rules if rules in KNOWN_GAMES else GO
 
 
 def _size(text: str) -> int | None:

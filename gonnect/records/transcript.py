@@ -8,7 +8,7 @@ PASS, RESIGN, SWAP_SIDES, SWAP_PIECES = "pass", "resign", "swap", "swap-pieces"
 MAX_STEPS = 20_000
 
 _SPELLINGS = {
-    **dict.fromkeys(("", "pass", "passes"), PASS),
+    **dict.fromkeys(("pass", "passes"), PASS),
     **dict.fromkeys(("resign", "resigns", "resigned", "forfeit", "timeout"), RESIGN),
     **dict.fromkeys(("swap", "swaps", "swapsides", "pie"), SWAP_SIDES),
     "swappieces": SWAP_PIECES,

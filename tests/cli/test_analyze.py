@@ -1,0 +1,68 @@
+import io
+import json
+import warnings
+
+import pytest
+from sgfmill import sgf
+
+# Black lets a win in one go, and White takes its own.
+GAME = "(;SZ[3]PB[[bold\\]<i>井山\x1b[2J]PW[$x_$];B[bb];W[aa];B[ba];W[ab];B[ca];W[ac])"
+PLAYER = "--player", "rave@300", "--seed", 1
+
+
+@pytest.fixture
+def record(tmp_path):
+    path = tmp_path / "game.sgf"
+    path.write_text(GAME, encoding="utf-8")
+    return path
+
+
+def test_json_lists_the_moves_and_the_worst_mistake(cli, record):
+    status, out, _ = cli("analyze", record, *PLAYER, "--json")
+    answer = json.loads(out)
+    assert (status, answer["game"], answer["size"], answer["result"]) == (0, "gonnect", 3, "W+")
+    assert [move["move"] for move in answer["moves"]] == ["B2", "A3", "B3", "A2", "C3", "A1"]
+    assert (answer["mistakes"][0]["number"], answer["moves"][-1]["black_chances"]) == (5, 0)
+
+
+def test_names_stay_text_in_the_terminal_the_graph_and_the_sgf(cli, record, tmp_path):
+    plot, saved = tmp_path / "graph.png", tmp_path / "review.sgf"
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "Glyph")
+        status, out, _ = cli("analyze", record, *PLAYER, "--plot", plot, "--sgf", saved)
+    assert (status, "[bold]<i>井山" in out, "\x1b" in out) == (0, True, False)
+    assert plot.read_bytes().startswith(b"\x89PNG")
+    game = sgf.Sgf_game.from_bytes(saved.read_bytes())
+    assert game.get_player_name("b") == "[bold]<i>井山\x1b[2J"
+    assert game.get_main_sequence()[5].get("BM") == 2
+
+
+def test_a_list_on_standard_input_is_reviewed_by_the_builtin_bot(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"1. j7 swap 2. g7")))
+    _, out, err = cli("analyze", "-", "--player", "builtin@2", "--lettering", "with-i", "--json")
+    assert [move["move"] for move in json.loads(out)["moves"]] == ["K7", "swap", "G7"]
+    assert "taken as 13" in err
+
+
+def test_only_an_earlier_review_is_ever_replaced(cli, record, tmp_path):
+    other, saved = tmp_path / "other.sgf", tmp_path / "review.sgf"
+    other.write_text("(;SZ[9];B[ee])")
+    assert [cli("analyze", record, *PLAYER, "--sgf", p)[0] for p in (record, other)] == [2, 2]
+    assert (record.read_text(encoding="utf-8"), other.read_text()) == (GAME, "(;SZ[9];B[ee])")
+    assert [cli("analyze", record, *PLAYER, "--sgf", saved)[0] for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments", "cause"),
+    [
+        ("(;GM[3])", [], "record of Chess"),
+        ("(;SZ[9];B[ee];W[ee])", [], "move 2: E5 is illegal"),
+        ("(;SZ[9];B[ee])", ["--size", 7], "size 9, not 7"),
+        ("E5 swap", ["--no-swap"], "swap is illegal"),
+        ("E5", ["--sgf", "no/such/folder.sgf"], "there is no folder"),
+    ],
+)
+def test_bad_input_names_its_cause(cli, record, text, arguments, cause):
+    record.write_text(text)
+    status, out, err = cli("analyze", record, *PLAYER, *arguments)
+    assert (status, out, cause in err) == (2, "", True)
