@@ -20,10 +20,11 @@ from gonnect.players.player import (
     or_swap,
     require_ongoing,
 )
+from gonnect.players.tactics import unanswerable_threat
 from gonnect.players.thinker import Thinker
 from gonnect.randomness import Seed
 from gonnect.search import Policy, outcome
-from gonnect.search.tree import ROOT
+from gonnect.search.tree import ROOT, WON
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,11 @@ class Bot(Analyst):
 
     def check(self, game: Game) -> None:
         self.file.check(game, self.name)
-        self.fork().analyse(Board(game.size, game.name), Budget(2))  # Loads network and kernels.
+        # A rehearsal loads the network and every kernel, which no timed move should wait for.
+        board, twin = Board(game.size, game.name, swap=False), self.fork()
+        unanswerable_threat(game.rules, board.state(), game.move_count)
+        board.play(twin.choose(board, Budget(2)))
+        twin.analyse(board, Budget(2))
 
     def fork(self, seed: Seed = None) -> Self:
         other = super().fork(seed)
@@ -121,13 +126,14 @@ class Bot(Analyst):
 
     def _pick(self, board: Board, thinker: Thinker, index: int) -> tuple[str, float]:
         game, forest = board.game, thinker.search.forest
-        if (win := _win_in_one(board)) is not None:
+        root = forest.nodes[index, ROOT]
+        if (win := _short_win(board, root)) is not None:
             return win, 1.0
         weights = np.empty(game.move_count, np.float32)
         move, value = outcome.conclude(forest, index, thinker.search.policy, weights)
         if self.style.temperature > 0:
             move = self._draw((weights / weights.max()) ** (1 / self.style.temperature), move)
-        elif self.style.variety > 0 and len(board.moves) <= 2 * game.size:
+        elif self.style.variety > 0 and root["tried"] and len(board.moves) <= 2 * game.size:
             outcome.keep_near_best(forest, index, self.style.variety, weights)
             move = self._draw(weights, move)
         return _names(thinker, index)[move], value
@@ -154,7 +160,7 @@ class Bot(Analyst):
             )
             for line in outcome.lines(forest, index)
         }
-        if (win := _win_in_one(board)) is not None:
+        if (win := _short_win(board, root)) is not None:
             best, value, found = win, 1.0, candidates[win]
             candidates[win] = Candidate(win, max(found.visits, 1), 1.0, found.prior, (win,), True)
         ranked = sorted(candidates.values(), key=lambda c: (c.move != best, -c.visits, -c.prior))
@@ -167,6 +173,10 @@ def _names(thinker: Thinker, index: int) -> dict[int, str]:
     return dict(zip(mapping.tolist(), thinker.game.move_names, strict=True))
 
 
-def _win_in_one(board: Board) -> str | None:
-    move = winning_move(board.game.rules, board.state(), board.game.move_count)
-    return board.game.move_names[move] if move >= 0 else None
+def _short_win(board: Board, root: np.void) -> str | None:
+    """A win in one; else a win in two, if the search stopped at its proof of a longer one."""
+    game, state = board.game, board.state()
+    move = winning_move(game.rules, state, game.move_count)
+    if move < 0 and root["proof"] == WON and root["proof_length"] > 3:
+        move = unanswerable_threat(game.rules, state, game.move_count)
+    return game.move_names[move] if move >= 0 else None

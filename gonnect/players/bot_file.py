@@ -46,6 +46,8 @@ class BotFile:
     @classmethod
     def read(cls, path: Path) -> Self:
         try:
+            if path.exists() and not path.is_file():
+                raise BadInput(f"{path} is not a bot: it is not a file")
             if path.stat().st_size > MAX_BYTES:
                 raise BadInput(f"{path} is not a bot: it is larger than 1 GB")
             model = onnx.load_model_from_string(path.read_bytes())
@@ -58,8 +60,10 @@ class BotFile:
             check_version(path, json.loads(metadata["format_version"]), FORMAT_VERSION)
             values = {field.name: json.loads(metadata[field.name]) for field in fields(BotInfo)}
             checksum = json.loads(metadata["checksum"])
-        except (KeyError, TypeError, UnicodeError, json.JSONDecodeError):
+        except (KeyError, TypeError, UnicodeError, RecursionError, json.JSONDecodeError):
             raise BadInput(f"{path} is damaged, or is not a bot: it lacks our metadata") from None
+        if not _has_right_types(values):
+            raise BadInput(f"{path} is damaged: its metadata has a value of the wrong kind")
         if any(tensor.external_data for tensor in model.graph.initializer):
             raise BadInput(f"{path} is not a bot: it takes weights from another file")
         if checksum != _checksum(model):
@@ -75,6 +79,19 @@ class BotFile:
             raise BadInput(f"{name} plays {self.info.game}, not {game.name}")
         if not any(self.info.planes == list(game.planes[:n]) for n in game.feature_sets.values()):
             raise BadInput(f"{name} reads input planes that this version does not have; upgrade")
+
+
+def _has_right_types(values: dict[str, Any]) -> bool:
+    match values:
+        case {
+            "game": str(),
+            "planes": list(planes),
+            "architecture": dict(),
+            "sizes": list(sizes),
+            "compute": dict(),
+        }:
+            return all(isinstance(p, str) for p in planes) and all(type(s) is int for s in sizes)
+    return False
 
 
 def _checksum(model: onnx.ModelProto) -> str:

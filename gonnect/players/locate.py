@@ -19,17 +19,27 @@ def locate_bot(name: str) -> Path:
     if name.lower() == BUILTIN:
         return Path(str(files("gonnect.models") / "pretrained" / "gonnect.onnx"))
     if name.lower().endswith(BEST):
-        run = Path(name[: -len(BEST)]).expanduser()
+        run = home_expanded(name[: -len(BEST)])
+        if not run.is_dir():
+            raise BadInput(f"there is no run at {run}")
         best = best_checkpoint(run)
         if best is None:
             raise BadInput(f"{run} has no rated checkpoint; first run: gonnect rate {run}")
         name = str(best)
-    path = Path(name).expanduser()
+    path = home_expanded(name)
     if path.is_dir() and not (path / BOT).is_file():
         raise BadInput(f"{path} holds no {BOT}: it is not a run or checkpoint, or has none yet")
     if not path.exists():
         raise BadInput(f"there is no bot, checkpoint or run at {path}")
     return path / BOT if path.is_dir() else path
+
+
+def home_expanded(name: str) -> Path:
+    """A shell leaves the `~` of a quoted path alone."""
+    try:
+        return Path(name).expanduser()
+    except (RuntimeError, ValueError):  # There is no such user.
+        return Path(name)
 
 
 def is_run(path: Path) -> bool:
@@ -39,7 +49,7 @@ def is_run(path: Path) -> bool:
 def checkpoints(run: Path) -> list[Path]:
     """A run's finished checkpoints, oldest first. Each is named for its count of samples."""
     folders = (run / CHECKPOINTS).glob("*")
-    return sorted((path for path in folders if path.name.isdigit()), key=lambda p: int(p.name))
+    return sorted((path for path in folders if path.name.isdecimal()), key=lambda p: int(p.name))
 
 
 def best_checkpoint(run: Path) -> Path | None:

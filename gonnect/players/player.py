@@ -5,8 +5,8 @@ import math
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -29,6 +29,10 @@ class Budget:
     visits: int | None = None
     seconds: float | None = None
     stop: threading.Event | None = None
+
+    def __post_init__(self) -> None:
+        if self.visits is not None and self.visits < 1:
+            raise BadInput(f"a search needs at least one visit, not {self.visits}")
 
     def __str__(self) -> str:
         return f"{self.seconds:g}s" if self.visits is None and self.seconds else str(self.visits)
@@ -124,6 +128,17 @@ class Analyst(Player):
         """Search several positions of one game and size, each with the whole budget."""
         return [self.analyse(board, budget) for board in boards]
 
+    def analyse_live(
+        self, board: Board, interval: float, stop: threading.Event
+    ) -> Iterator[Analysis]:
+        """A deeper analysis every `interval` seconds, until `stop` or until there is no deeper."""
+        visits = 0
+        while (analysis := self.analyse(board, Budget(None, interval, stop))).visits > visits:
+            visits = analysis.visits
+            yield analysis
+            if stop.is_set():
+                return
+
     def choose(self, board: Board, budget: Budget | None = None) -> str:
         if opens_under_swap(board):
             return self._fair_opening(board, budget or self.budget)
@@ -149,15 +164,32 @@ class Analyst(Player):
 
     def _fair_opening(self, board: Board, budget: Budget) -> str:
         searches = len(mirror_images(board.game))
-        each = Budget(
-            budget.visits and max(1, 4 * budget.visits // max(searches, 4)),
-            budget.seconds and 0.8 * budget.seconds / searches,
-            budget.stop,
-        )
-        values = self.first_move_values(board, each)
+        visits = budget.visits and max(1, 4 * budget.visits // max(searches, 4))
+        each = Budget(visits, stop=budget.stop)
+        if budget.seconds is None:
+            values = self.first_move_values(board, each)
+        else:
+            values = dict(self._timed_opening_values(board, each, budget.deadline()))
         fairest = min(map(abs, values.values()))
         fair = [move for move, value in values.items() if abs(value) <= fairest + FAIR_MARGIN]
         return fair[self._random.integers(len(fair))]
+
+    def _timed_opening_values(
+        self, board: Board, each: Budget, deadline: float
+    ) -> Iterator[tuple[str, float]]:
+        """As many first moves as there is time for, each with the value of what follows it."""
+        mirrors = mirror_images(board.game)
+        self._random.shuffle(mirrors)
+        for done, moves in enumerate(mirrors):
+            started, after = time.monotonic(), board.copy()
+            after.play(moves[0])
+            share = (deadline - started) / (len(mirrors) - done + 1)
+            _, value = self._decide(after, replace(each, seconds=share))
+            yield from ((move, value) for move in moves)
+            now = time.monotonic()
+            overrun = max(now - started - share, 0)  # What the next search would cost at least.
+            if each.stopped() or now + overrun >= deadline:
+                return
 
 
 def mirror_images(game: Game) -> list[list[str]]:

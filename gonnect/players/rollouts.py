@@ -1,6 +1,8 @@
 """The players `uct@N` and `rave@N`."""
 
+import threading
 import time
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from gonnect.players.rollout_search import RolloutTree, new_tree, run_rollouts
 from gonnect.randomness import Seed, new_rng
 
 MAX_ROLLOUTS = 2**24  # float32 counts no further.
-_POINTS_PER_SLICE = 10_000  # Rollouts times points between looks at the clock: about a millisecond.
+_POINTS_PER_SLICE = 2500  # Rollouts times points between looks at the clock: about a millisecond.
 
 
 class RolloutPlayer(Analyst):
@@ -19,43 +21,53 @@ class RolloutPlayer(Analyst):
         self._use_rave = kind == "rave"
 
     def analyse(self, board: Board, budget: Budget | None = None) -> Analysis:
-        tree = self._search(board, budget or self.budget)
-        names, edges = board.game.move_names, _ranked(tree, tree.edges[0])
-        candidates = tuple(
-            Candidate(
-                move=names[edge["move"]],
-                visits=int(edge["visits"]),
-                value=_value(edge) if edge["visits"] else None,
-                prior=1 / len(edges),
-                line=tuple(names[move] for move in _line(tree, edge)),
-            )
-            for edge in edges
-        )
-        return Analysis(
-            candidates[0].move, _value(edges[0]), int(edges["visits"].sum()), candidates
-        )
+        return _analysis(board.game, self._search(board, budget or self.budget))
+
+    def analyse_live(
+        self, board: Board, interval: float, stop: threading.Event
+    ) -> Iterator[Analysis]:
+        tree = new_tree(None, board.game.move_count)
+        while tree.edges[0]["visits"] < MAX_ROLLOUTS:
+            yield _analysis(board.game, self._search(board, Budget(None, interval, stop), tree))
+            if stop.is_set():
+                return
 
     def check(self, game: Game) -> None:
-        self._search(Board(game.size, game.name), Budget(1))  # Loads the kernels.
+        self.fork()._search(Board(game.size, game.name), Budget(1))  # Loads the kernels.
 
     def _decide(self, board: Board, budget: Budget) -> tuple[str, float]:
         tree = self._search(board, budget)
         best = _ranked(tree, tree.edges[0])[0]
         return board.game.move_names[best["move"]], _value(best)
 
-    def _search(self, board: Board, budget: Budget) -> RolloutTree:
+    def _search(self, board: Board, budget: Budget, tree: RolloutTree | None = None) -> RolloutTree:
         require_ongoing(board)
-        game, state, deadline = board.game, board.state(), budget.deadline()
-        tree, rng = new_tree(budget.visits, game.move_count), new_rng(self._random)
-        left = budget.visits or MAX_ROLLOUTS
+        deadline, game, state = budget.deadline(), board.game, board.state()
+        tree, rng = tree or new_tree(budget.visits, game.move_count), new_rng(self._random)
+        left = min(budget.visits or MAX_ROLLOUTS, MAX_ROLLOUTS) - int(tree.edges[0]["visits"])
         is_timed = budget.seconds is not None or budget.stop is not None
         while left:
-            count = min(left, (1 if is_timed else 100) * _POINTS_PER_SLICE // game.point_count)
+            count = min(left, (1 if is_timed else 400) * _POINTS_PER_SLICE // game.point_count)
             run_rollouts(
                 game.rules, state, tree, count, self._use_rave, game.move_count, game.move_cap, rng
             )
             left = 0 if budget.stopped() or time.monotonic() >= deadline else left - count
         return tree
+
+
+def _analysis(game: Game, tree: RolloutTree) -> Analysis:
+    names, edges = game.move_names, _ranked(tree, tree.edges[0])
+    candidates = tuple(
+        Candidate(
+            move=names[edge["move"]],
+            visits=int(edge["visits"]),
+            value=_value(edge) if edge["visits"] else None,
+            prior=1 / len(edges),
+            line=tuple(names[move] for move in _line(tree, edge)),
+        )
+        for edge in edges
+    )
+    return Analysis(candidates[0].move, _value(edges[0]), int(tree.edges[0]["visits"]), candidates)
 
 
 def _ranked(tree: RolloutTree, parent: np.void) -> np.ndarray:

@@ -15,6 +15,7 @@ from gonnect.search.tree import ROOT, descend, node_bytes, plant
 MAX_BYTES = 512 << 20  # For one player's trees. A search that fills them stops there.
 MAX_TREES = 128
 MAX_WIDTH = 16
+MAX_VISITS = 2**31 - 1
 
 
 class Thinker:
@@ -52,16 +53,21 @@ class Thinker:
         self, board: Board, budget: Budget, deadline: float, random: np.random.Generator
     ) -> None:
         """Search one board, filling batches by virtual loss. Visits kept from before count."""
-        forest = self.search.forest
-        if not self._reuse(board):
+        forest, limit = self.search.forest, min(budget.visits or MAX_VISITS, MAX_VISITS)
+        root, allowed = forest.nodes[0, ROOT], forest.trees["budget"]
+        # A tree with more visits than the budget would make a weak level play like a strong one.
+        if not self._reuse(board) or root["visits"] > limit:
             self.symmetries[0] = random.integers(len(self.game.symmetries))
             plant(forest, 0, 0, False)
         self._last = None  # An interrupted batch leaves the tree unfit for reuse.
         self._roots.states[0] = board.state(self.symmetries[0])
-        forest.trees["budget"][0] = budget.visits or np.iinfo(np.int32).max
-        root, started = forest.nodes[0, ROOT], time.monotonic()
-        # Wide batches in a small tree would spend its few visits blindly.
-        while self.search.submit(min(MAX_WIDTH, 1 + int(root["visits"]) // 8)):
+        visits, started = -1, time.monotonic()
+        while root["visits"] > visits:
+            visits = int(root["visits"])
+            # Visits to a known draw fill no batch, so only this returns them to the clock.
+            allowed[0] = min(limit, visits + 4 * MAX_WIDTH)
+            # Wide batches in a small tree would spend its few visits blindly.
+            self.search.submit(min(MAX_WIDTH, 1 + visits // 8))
             self.search.receive()
             now = time.monotonic()
             if budget.stopped() or now + (now - started) >= deadline:
