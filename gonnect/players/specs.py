@@ -1,8 +1,8 @@
 """Players by their written names, such as `rave@1000` or `runs/a:best@200,c=1.5`."""
 
 import math
+import re
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,8 @@ from gonnect.errors import BadInput
 from gonnect.players.bot import Bot, Style
 from gonnect.players.bot_file import BotFile
 from gonnect.players.cpu_network import Network
-from gonnect.players.locate import BEST, BUILTIN, locate_bot
+from gonnect.players.gtp import GtpPlayer
+from gonnect.players.locate import BEST, BUILTIN, home_expanded, locate_bot
 from gonnect.players.player import Budget, Player, RandomPlayer
 from gonnect.players.rollouts import RolloutPlayer
 from gonnect.randomness import Seed
@@ -20,6 +21,7 @@ DEFAULT_VISITS = 200
 DEFAULT_ROLLOUTS = 1000
 MAX_VISITS = 10_000_000
 MAX_SECONDS = 86_400
+_ENGINE = re.compile(r"gtp(?:,(?P<setting>[^:]*))?:(?P<command>.*)", re.IGNORECASE | re.DOTALL)
 
 
 def load_player(
@@ -30,10 +32,10 @@ def load_player(
 ) -> Player:
     """The player that `spec` names. `network` runs a bot somewhere other than on the CPU."""
     spec = str(spec).strip()
+    if engine := _ENGINE.fullmatch(spec):
+        return _engine(spec, engine["command"].strip(), engine["setting"])
     name, options = split_spec(spec)
-    budget, *settings = options.split(",")
-    if "=" in budget:
-        budget, settings = "", [budget, *settings]
+    budget, settings = _split_options(options)
     if name.lower() == "random":
         if options:
             raise BadInput(f"{spec}: the random player takes no budget or settings")
@@ -52,6 +54,8 @@ def load_player(
 
 def split_spec(spec: str) -> tuple[str, str]:
     """What comes before the `@`, and what after. A path may hold an `@` of its own."""
+    if _ENGINE.fullmatch(spec):
+        return spec, ""
     name, at, options = spec.rpartition("@")
     if not spec.strip("@") or (at and not name):
         raise BadInput(
@@ -61,9 +65,31 @@ def split_spec(spec: str) -> tuple[str, str]:
     return (spec, "") if not at or is_path else (name, options)
 
 
+def written_budget(spec: str) -> Budget:
+    """The budget that a spec spells out. One that leaves it to the default sets no limit."""
+    budget, _ = _split_options(split_spec(spec.strip())[1])
+    return _budget(spec, budget, DEFAULT_VISITS) if budget.strip() else Budget()
+
+
+def _split_options(options: str) -> tuple[str, list[str]]:
+    first, *rest = options.split(",")
+    return ("", [first, *rest]) if "=" in first else (first, rest)
+
+
+def _engine(spec: str, command: str, setting: str | None) -> GtpPlayer:
+    if not command:
+        raise BadInput(f"{spec}: after the colon comes the command that starts the engine")
+    if setting is None:
+        return GtpPlayer(command)
+    timeout = re.fullmatch(r"timeout=([0-9]*\.?[0-9]+)s?", setting.replace(" ", "").lower())
+    if not timeout or not 0 < float(timeout[1]) <= MAX_SECONDS:
+        raise BadInput(f"{spec}: an engine's one setting is in seconds: gtp,timeout=90:COMMAND")
+    return GtpPlayer(command, float(timeout[1]))
+
+
 def _exists(path: str) -> bool:
     try:
-        return Path(path).exists()
+        return home_expanded(path).exists()
     except OSError as error:
         raise BadInput(f"{path[:60]!r} names no player: {error.strerror}") from None
 
@@ -84,7 +110,7 @@ def _budget(spec: str, text: str, default: int) -> Budget:
 
 
 def _style(spec: str, settings: list[str]) -> Style:
-    known = {field.name: type(field.default) for field in fields(Style)}
+    known = {key: type(default) for key, default in vars(Style()).items()}
     values: dict[str, Any] = {}
     for setting in settings:
         key, _, text = (part.strip().lower() for part in setting.partition("="))
