@@ -60,9 +60,8 @@ def board_figure(
     for colour, ink in ("black", "white"), ("white", "black"):
         if points := board.stones(colour):
             rims = [_CHAIN if point in chain else "black" for point in points]
-            axes.scatter(
-                *np.transpose([place(p) for p in points]), 600, colour, edgecolors=rims, lw=1.5
-            )
+            across, down = np.transpose([place(point) for point in points])
+            axes.scatter(across, down, s=600, c=colour, edgecolors=rims, lw=1.5)
         for point in points:
             axes.text(
                 *place(point), numbers.get(point, ""), c=ink, ha="center", va="center", size=8

@@ -63,7 +63,7 @@ def begin(
     probe.clock += probe.depth + 1
     probe.attacker, probe.depth, probe.ply, probe.closed = attacker, depth, 0, True
     copy_state(state, path.states[0])
-    return _enter(rules, table, path, np.int64(0))
+    return _enter(rules, table, path, probe.ply)
 
 
 @kernel
@@ -95,7 +95,7 @@ def _enter(rules: Rules, table: Table, path: Path, ply: int) -> int:
     frame.mover = contract.mover(rules, state)
     outcome = contract.result(rules, state)
     if outcome != ONGOING:
-        return np.int64(value_of(outcome, frame.mover))
+        return int(value_of(outcome, frame.mover))
     frame.symmetry = describe(rules, table, state)
     key, role = table.images[frame.symmetry], 0 if frame.mover == probe.attacker else 1
     frame.entry, stamp = find(table, key), probe.clock + probe.depth - ply

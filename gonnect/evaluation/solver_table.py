@@ -89,7 +89,7 @@ def _slot(table: Table, key: np.ndarray) -> int:
     mixed, slots = np.uint64(0), table.use[0].slots
     for word in key:
         mixed = (mixed ^ word ^ (word >> np.uint64(29))) * _MIXER
-    slot = np.int64(((mixed >> np.uint64(32)) * np.uint64(slots)) >> np.uint64(32))
+    slot = int(np.int64(((mixed >> np.uint64(32)) * np.uint64(slots)) >> np.uint64(32)))
     while table.slots[slot] and _compare(table.keys[table.slots[slot] - 1], key):
         slot = slot + 1 if slot + 1 < slots else 0
     return slot

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import TypeAlias
 
 from sgfmill import sgf_grammar
 
@@ -19,7 +20,7 @@ from gonnect.records.sgf_names import (
 from gonnect.records.transcript import SWAP_PIECES, SWAP_SIDES, Step, Transcript, action
 
 Node = dict[str, list[bytes]]
-Tree = sgf_grammar.Coarse_game_tree
+Tree: TypeAlias = sgf_grammar.Coarse_game_tree
 
 MAX_DELIMITERS = 500_000  # Each becomes an object, far larger than its one byte.
 MAX_SETUP = 5000
