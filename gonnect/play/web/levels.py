@@ -10,7 +10,6 @@ from gonnect.players import Analyst, Budget
 from gonnect.players.bot import Bot
 
 MAX_SECONDS = 30
-ROLLOUTS_PER_VISIT = 25  # A rollout tells far less than a network's evaluation, and costs less.
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,8 @@ class Level:
     name: str
     seconds: float
     visits: int | None = None
-    """Of a network's search. A player that uses rollouts gets more."""
+    rollouts_per_visit: int = 25
+    """For a player without a network, whose visits tell far less and cost less."""
     temperature: float = 0.0
     slips: float = 0.0
     """The share of moves made at random. Even without search, a good network beats a beginner."""
@@ -36,7 +36,8 @@ class Level:
         return str(random.choice([other for other in board.legal_moves() if other != SWAP]))
 
     def budget(self, player: Analyst, stop: threading.Event) -> Budget:
-        return Budget(self.visits and self.visits * _scale(player), self.seconds, stop)
+        scale = 1 if isinstance(player, Bot) else self.rollouts_per_visit
+        return Budget(self.visits and self.visits * scale, self.seconds, stop)
 
 
 LEVELS = (
@@ -51,17 +52,8 @@ LEVELS = (
 
 def as_given(player: Analyst) -> Level:
     """The level of the player's own budget, as in `builtin@800`."""
-    visits, seconds = player.budget.visits, player.budget.seconds
-    return Level(
-        "given",
-        "Custom",
-        min(seconds or MAX_SECONDS, MAX_SECONDS),
-        visits and -(-visits // _scale(player)),
-    )
-
-
-def _scale(player: Analyst) -> int:
-    return 1 if isinstance(player, Bot) else ROLLOUTS_PER_VISIT
+    seconds = min(player.budget.seconds or MAX_SECONDS, MAX_SECONDS)
+    return Level("given", "Custom", seconds, player.budget.visits, rollouts_per_visit=1)
 
 
 def _must_stand(board: Board, move: str) -> bool:

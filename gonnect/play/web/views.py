@@ -16,11 +16,13 @@ def geometry(game: Game) -> View:
     rows, columns = game.shape
     margin = 0.64 + 0.035 * columns  # Labels keep their size on the screen as the grid gets finer.
     inset = -(0.45 + margin) / 2  # Midway between the outermost stones and the rim.
+    places = {
+        (x, y): game.move_names[y * columns + x] for y, x in np.argwhere(game.on_board).tolist()
+    }
     points = [
-        [{"name": game.move_names[y * columns + x], "x": x, "y": y} for x in xs]
-        for y, xs in enumerate(np.flatnonzero(row).tolist() for row in game.on_board)
+        [{"name": places[x, y], "x": x, "y": y} for x in range(columns) if (x, y) in places]
+        for y in range(rows)
     ]
-    places = {(point["x"], point["y"]): point["name"] for row in points for point in row}
     links = [
         (name, places[neighbour])
         for (x, y), name in places.items()

@@ -7,6 +7,7 @@ import { stones as stonesOf } from "./tree.js";
 import { percent } from "./words.js";
 
 const RADIUS = 0.478;
+const MOST_COLOURED = 24;
 const MOST_FIGURES = 8;
 
 const [stoneLayer, markLayer] = [svg("g", {}), svg("g", {})];
@@ -126,14 +127,14 @@ function chain(points, { links }) {
   const joined = links.filter((link) => link.every((point) => won.has(point)));
   return [
     svg("path", { class: "chain", d: segments(joined) }),
-    ...points.flatMap((point) => circle(point, "chain-stone", 0.15)),
+    ...points.flatMap((point) => circle(point, "chain-stone", 0.12)),
     ...circle(here().move, `last ${here().colour}`, 0.26),
   ];
 }
 
 /** The more a move was searched, the stronger its colour. The figures are winning chances. */
 function heat(candidates) {
-  const onBoard = candidates.filter(({ move }) => places.has(move));
+  const onBoard = candidates.filter(({ move }) => places.has(move)).slice(0, MOST_COLOURED);
   const most = Math.max(...onBoard.map(({ visits }) => visits));
   return onBoard.flatMap(({ move, visits, value }, rank) => {
     const share = rank === 0 ? 1 : Math.sqrt(visits / most);

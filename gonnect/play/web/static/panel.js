@@ -60,7 +60,7 @@ function drawSeat(colour) {
 
 function drawActions() {
   const mayMove = is.mayMove() && !state.thinking;
-  const isFinished = is.isOver() && state.game.seated && state.game.mode === "play";
+  const isFinished = is.isOver() && state.game.seated && !is.isStudying();
   $("swap").hidden = !(mayMove && here().can_swap);
   $("resume").hidden = !is.isBotsTurn() || state.thinking;
   $("again").hidden = !isFinished;

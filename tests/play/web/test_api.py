@@ -1,0 +1,178 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gonnect import Board
+from gonnect.games.registry import GAMES
+from gonnect.play.web import saving, views
+from gonnect.play.web.levels import LEVELS
+
+ROUTES = "replay", "play", "reply", "hint", "analyse", "review", "save"
+
+
+def game(moves="", size=5, **fields):
+    return {"size": size, "moves": moves.split(), **fields}
+
+
+@pytest.fixture(scope="module")
+def ask(client):
+    def post(route, status=200, **message):
+        response = client.post(f"api/{route}", content=json.dumps(message))
+        assert response.status_code == status, response.text
+        return response.json()
+
+    return post
+
+
+@settings(max_examples=25)
+@given(st.integers(3, 6), st.integers(0, 10_000))
+def test_the_steps_of_a_game_add_up_to_its_position(size, seed):
+    board, random = Board(size), np.random.default_rng(seed)
+    while not board.is_over:
+        board.play(random.choice(board.legal_moves()))
+    steps, stones = views.whole_game(board)["steps"], {}
+    for step in steps:
+        stones = {p: c for p, c in (stones | step["placed"]).items() if p not in step["captured"]}
+    assert stones == {p: c for c in ("black", "white") for p in board.stones(c)}
+    assert (steps[-1]["winner"], steps[-1]["chain"]) == (board.winner, board.winning_chain())
+
+
+def test_the_geometry_puts_row_one_at_the_bottom_and_skips_i(ask):
+    geometry = ask("replay", game=game(size=13))["geometry"]
+    assert geometry["rows"][-1][0] == {"name": "A1", "x": 0, "y": 12}
+    assert geometry["rows"][0][8]["name"] == "J13"
+    assert len(geometry["links"]) == 2 * 13 * 12
+    assert sorted(geometry["stars"]) == ["D10", "D4", "G7", "K10", "K4"]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_every_game_has_words_for_its_rules_and_endings(client, name):
+    about = client.get(f"about-{name}.json").json()
+    assert about["rules"] and set(about["endings"]) == set(GAMES[name].endings)
+
+
+@pytest.mark.parametrize(
+    ("moves", "move", "rule"),
+    [
+        ("C3", "C3", "occupied"),
+        ("A2 E5 B1", "A1", "suicide"),
+        ("A2 B2 B1 C1 E5 A1", "B1", "ko"),
+        ("C3 D4", "swap", "second move"),
+        ("", "pass", "no passing"),
+    ],
+)
+def test_an_illegal_move_is_answered_with_its_rule(ask, moves, move, rule):
+    assert rule in ask("play", game=game(moves, swap=True), move=move)["illegal"]
+
+
+@pytest.mark.parametrize("level", [level.key for level in LEVELS])
+def test_every_level_takes_a_win_in_one(ask, level):
+    step = ask("reply", game=game("A1 C1 A2 C2", 3), level=level)["step"]
+    assert (step["move"], step["winner"], step["chain"]) == ("A3", "black", ["A1", "A2", "A3"])
+
+
+def test_a_seed_gives_the_same_reply_whatever_was_asked_between(ask):
+    first = ask("reply", game=game("C3 B2"), level="casual")
+    ask("analyse", game=game("C3 B2"), milliseconds=20)
+    assert all(ask("reply", game=game("C3 B2"), level="casual") == first for _ in range(5))
+
+
+def test_analysis_gives_blacks_value_and_each_moves_value_for_the_mover(ask):
+    found = ask("analyse", game=game("A1 C1 B2 C2 B1", 3), milliseconds=50)
+    assert (found["value"], found["best"], found["proven"]) == (-1, "C3", True)
+    assert (found["candidates"][0]["move"], found["candidates"][0]["value"]) == ("C3", 1)
+
+
+def test_a_review_fills_in_values_a_few_at_a_time_and_finds_the_missed_win(ask):
+    played = game("A1 E1 A2 E2 A3 E3 A4 E4 C3 E5")
+    values = [None] * 11
+    for expected in 8, 3:
+        found = ask("review", game=played, values=values)
+        assert len(found["positions"]) == expected
+        for made, position in found["positions"].items():
+            values[int(made)] = position["value"]
+    assert values[8:] == [1, -1, -1]
+    assert found["positions"]["8"]["best"] == "A5"
+    assert found["mistakes"]["9"] == {"number": 9, "loss": 1, "verdict": "blunder"}
+
+
+def test_a_saved_game_comes_back_with_its_texts_and_branches(ask, client):
+    texts = {"black": "<b>A]\\</b>", "white": "李 (;B[aa])", "details": {"EV": "Cup"}}
+    sgf = ask(
+        "save",
+        game=game("C3 swap B2", swap=True),
+        comments=["", "", "]<script>"],
+        marks=["", "", "", "mistake"],
+        variations=[{"after": 2, "moves": ["D4", "D3"], "comment": "better"}],
+        **texts,
+    )["sgf"]
+    loaded = client.post("api/load", content=sgf.encode("utf-16")).json()
+    assert loaded["game"]["moves"] == ["C3", "swap", "B2"]
+    assert {name: loaded[name] for name in texts} == texts
+    assert (loaded["steps"][2]["comment"], loaded["steps"][3]["mark"]) == ("]<script>", "mistake")
+    [branch] = loaded["variations"]
+    assert (branch["after"], [step["move"] for step in branch["steps"]]) == (2, ["D4", "D3"])
+
+
+def test_a_move_list_is_read_with_the_size_and_lettering_asked_for(client):
+    loaded = client.post("api/load?size=11&lettering=with-i", content="j7").json()
+    assert (loaded["game"]["size"], loaded["game"]["moves"]) == (11, ["K7"])
+
+
+def test_variations_past_the_limit_are_left_out_with_a_notice(client, monkeypatch):
+    monkeypatch.setattr(saving, "MAX_VARIATION_MOVES", 1)
+    loaded = client.post("api/load", content="(;SZ[5](;B[aa])(;B[bb])(;B[cc]))").json()
+    assert len(loaded["variations"]) == 1 and "left out" in loaded["notices"][-1]
+
+
+@pytest.mark.parametrize(
+    ("route", "message", "cause"),
+    [
+        ("replay", {}, "'game' must be an object"),
+        ("replay", {"game": game(size=True)}, "'size' must be a whole number"),
+        ("replay", {"game": game(size=20)}, "sizes 3 to 19"),
+        ("replay", {"game": game("C3 C3")}, "move 2: C3 is illegal"),
+        ("replay", {"game": {"moves": [3]}}, "list of texts"),
+        ("replay", {"game": {"game": "chess"}}, "only gonnect"),
+        ("replay", {"game": {"setup": {"black": ["A1"], "white": ["A2", "B1"]}}}, "cannot stand"),
+        ("reply", {"game": game(), "level": "god"}, "beginner, casual"),
+        ("hint", {"game": game("A1 C1 A2 C2 A3", 3)}, "the game is over"),
+        ("analyse", {"game": game(), "milliseconds": 30_001}, "from 1 to 30000"),
+        ("review", {"game": game("C3"), "values": [0]}, "2 items"),
+        ("review", {"game": game(), "values": [float("nan")]}, "from -1 to 1"),
+        ("save", {"game": game("C3"), "variations": [{"after": 0, "moves": ["Z9"]}]}, "Z9"),
+    ],
+)
+def test_a_malformed_request_is_refused_with_its_cause(ask, route, message, cause):
+    assert cause in ask(route, 400, **message)["error"]
+
+
+@pytest.mark.parametrize("body", [b"", b"{", b"[]", b"\xff\xfe\xfd", b"[" * 90_000, b"9" * 9000])
+def test_a_body_that_is_no_json_object_is_refused(client, body):
+    response = client.post("api/play", content=body)
+    assert response.status_code == 400 and "JSON" in response.json()["error"]
+
+
+def test_a_deeply_nested_record_does_not_crash(client):
+    assert client.post("api/load", content=b"(;" * 100_000).status_code in (200, 400)
+    assert client.get("api/config").status_code == 200
+
+
+anything = st.recursive(
+    st.none() | st.booleans() | st.integers(-2, 6) | st.sampled_from(["A1", "swap", "\ud800", ""]),
+    lambda inner: st.lists(inner, max_size=3),
+)
+games = st.dictionaries(st.sampled_from(["game", "size", "swap", "setup", "moves"]), anything)
+fields = "move level milliseconds values black result details comments marks variations"
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(ROUTES), games, st.dictionaries(st.sampled_from(fields.split()), anything))
+def test_no_request_makes_the_server_fail(client, route, sent, rest):
+    if route == "hint":
+        sent["moves"] = [None]  # A sound one would think for a second.
+    response = client.post(f"api/{route}", content=json.dumps({"game": sent, **rest}))
+    assert response.status_code == (400 if "error" in response.json() else 200)

@@ -1,0 +1,280 @@
+"""The page in a real browser, against a real server."""
+
+import re
+import shutil
+
+import pytest
+
+from gonnect.records import MAX_BYTES, read_record
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PATIENCE = 60_000
+WON = "A1 E1 A2 E2 A3 E3 A4 E4 C3 E5"  # Black misses a win at move 9.
+
+
+@pytest.fixture(scope="module")
+def browser(missing_tool):
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing_tool("Playwright is not installed")
+    chromium = shutil.which("chromium") or missing_tool("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+class Tab:
+    def __init__(self, context, url):
+        self.page, self.errors, self.requests = context.new_page(), [], []
+        self.page.set_default_timeout(PATIENCE)
+        self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(url)
+        self.shows("#headline", "Your move")
+
+    def expect(self, selector):
+        from playwright.sync_api import expect
+
+        expect.set_options(timeout=PATIENCE)
+        return expect(self.page.locator(selector))
+
+    def shows(self, selector, text):
+        self.expect(selector).to_contain_text(text)
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def mode(self, name):
+        self.page.get_by_role("radio", name=name).check()
+
+    def click(self, point):
+        self.page.click(f"[data-point={point}]")
+
+    def play(self, moves):
+        for move in moves.split():
+            self.click(move)
+            self.expect(f"[data-point={move}]").not_to_have_class("empty")
+
+    def has_moves(self, count):
+        self.expect("#moves li").to_have_count(count)
+
+    def stones(self):
+        labels = self.page.locator("[data-point]:not(.empty)").evaluate_all(
+            "cells => cells.map(cell => cell.ariaLabel)"
+        )
+        return dict(label.split(", ")[:2] for label in labels)
+
+    def new_game(self, colour, size=5):
+        self.page.click("#new")
+        self.page.get_by_label("Board size").select_option(str(size))
+        self.page.locator("#new-form").get_by_label(colour, exact=True).check()
+        self.press("Start")
+
+    def paste(self, text):
+        self.page.click("#open")
+        self.page.fill("textarea", text)
+        self.page.get_by_label("Size, if it is not given").select_option("5")
+        self.page.click("#open-form .primary")
+
+    def upload(self, data):
+        self.page.click("#open")
+        file = {"name": "game.sgf", "mimeType": "text/plain", "buffer": data}
+        self.page.set_input_files("[type=file]", file)
+
+    def save(self):
+        with self.page.expect_download() as download:
+            self.press("Save")
+        return download.value.path()
+
+
+@pytest.fixture(scope="module")
+def desktop(browser):
+    return browser.new_context(reduced_motion="reduce", viewport={"width": 1000, "height": 760})
+
+
+@pytest.fixture
+def new_tab(desktop, url):
+    """No tab may end with an error in its console, or have asked another site for anything."""
+    tabs = []
+
+    def open_tab(context=desktop):
+        tabs.append(Tab(context, url))
+        return tabs[-1]
+
+    yield open_tab
+    for tab in tabs:
+        assert tab.errors == []
+        assert all(request.startswith(url) for request in tab.requests)
+        tab.page.close()
+
+
+@pytest.fixture
+def tab(new_tab):
+    return new_tab()
+
+
+def test_a_whole_game_with_swap_undo_hints_saving_and_loading(tab):
+    tab.new_game("White", size=4)
+    tab.press("Swap")
+    tab.has_moves(3)
+    tab.shows("#seat-black", "You")
+    tab.press("Undo")
+    tab.has_moves(1)
+    tab.shows("#seat-white", "You")
+    tab.press("Swap")
+    tab.has_moves(3)
+    while tab.page.inner_text("#headline") == "Your move":
+        tab.press("Hint")
+        tab.shows("#detail", "Hint:")
+        tab.expect("#board .hint").to_have_count(1)
+        tab.click(re.search(r"Hint: (\w+)", tab.page.inner_text("#detail"))[1])
+        tab.expect("#board .hint").to_have_count(0)
+        tab.expect("#headline").not_to_contain_text("thinking")
+    verdict, stones, saved = tab.page.inner_text("#headline"), tab.stones(), tab.save()
+    record = read_record(saved)
+    assert record.board.is_over and record.board.swapped and record.black == "Human"
+    assert verdict == {"black": "You win!", "white": "The bot wins"}[record.board.winner]
+    assert stones == {p: c for c in ("black", "white") for p in record.board.stones(c)}
+    tab.new_game("Black")
+    tab.has_moves(0)
+    tab.upload(saved.read_bytes())
+    tab.has_moves(len(record.board.moves))
+    tab.shows("#seat-black", "Human")
+    assert tab.stones() == stones
+    assert tab.save().read_bytes() == saved.read_bytes()
+
+
+def test_a_capture_is_shown_and_an_illegal_move_names_its_rule(tab):
+    tab.new_game("Both")
+    tab.shows("#headline", "Black to move")
+    tab.play("A2 B2 B1 C1 E5 A1")
+    tab.shows("#detail", "White played A1, and captured B1")
+    tab.expect("#board .gap").to_have_count(1)
+    tab.shows("#seat-white", "1 captured")
+    tab.click("B1")
+    tab.shows("#detail", "ko forbids")
+    assert "B1" not in tab.stones()
+
+
+def test_a_pasted_game_is_reviewed_stepped_through_and_branched(tab):
+    tab.paste(WON)
+    tab.shows("#headline", "White wins")
+    tab.expect("#board .chain-stone").to_have_count(5)
+    tab.shows("#moves", "C3??")
+    tab.press("Previous move")
+    tab.shows("#verdict", "Blunder: C3 cost Black 100%. A5 was better.")
+    assert tab.page.locator("#graph .mistake").count() >= 1
+    tab.page.keyboard.press("ArrowLeft")
+    tab.shows("#lines li:first-child", "A5 100%")
+    tab.expect("#board .heat.best").to_have_count(1)
+    tab.page.hover("#lines li:first-child")
+    tab.expect("#board .figure.black").to_have_text("1")
+    tab.play("A5")
+    tab.shows("#headline", "Black wins")
+    assert read_record(tab.save()).variations[8][0].moves == ("C3", "E5")
+    tab.page.click("#branches button")
+    tab.press("Last move")
+    tab.shows("#headline", "White wins")
+
+
+def test_a_reload_keeps_the_game_and_two_tabs_keep_theirs_apart(new_tab):
+    first, second = new_tab(), new_tab()
+    first.paste("C3 D4")
+    first.has_moves(2)
+    second.paste("A1")
+    second.has_moves(1)
+    for tab, stones in (first, {"C3": "black", "D4": "white"}), (second, {"A1": "black"}):
+        tab.page.reload()
+        tab.has_moves(len(stones))
+        assert tab.stones() == stones
+
+
+def test_a_resigned_game_is_saved_so_and_can_be_brought_back(tab):
+    tab.play("C3")
+    tab.has_moves(2)
+    colour = "B" if "You" in tab.page.inner_text("#seat-white") else "W"
+    tab.press("Resign")
+    tab.shows("#headline", "The bot wins")
+    assert read_record(tab.save()).result == f"{colour}+R"
+    tab.press("Play again")
+    tab.has_moves(0)
+    tab.page.click("#new")
+    tab.press("Go back to the previous game")
+    tab.press("Undo")
+    tab.shows("#headline", "Your move")
+    tab.has_moves(2)
+
+
+def test_a_position_is_set_up_and_played_against_the_bot(tab):
+    tab.mode("Set up")
+    tab.play("A1 A2 A3 A4")
+    tab.page.check("[name=tool][value=white]")
+    tab.play("E1")
+    tab.page.check("[name=turn][value=white]")
+    tab.press("Done")
+    tab.shows("#headline", "White to move")
+    tab.mode("Play")
+    tab.play("E2")
+    tab.shows("#headline", "The bot wins")
+    assert tab.stones()["A5"] == "black"
+
+
+def test_markup_in_a_record_stays_text(tab):
+    name, comment = "<img src=x onerror=alert(1)>", "</p><script>alert(1)</script> [x]"
+    escaped = comment.replace("]", "\\]")
+    tab.upload(f"(;SZ[5]PB[{name}];B[cc]C[{escaped}])".encode("utf-16"))
+    tab.expect("#seat-black b").to_have_text(name)
+    tab.expect("#comment").to_have_text(comment)
+    assert tab.page.locator("main img, main script").count() == 0
+    record = read_record(tab.save())
+    assert (record.black, record.comments) == (name, {1: comment})
+
+
+def test_a_file_dropped_on_the_page_opens(tab):
+    dropped = tab.page.evaluate_handle(
+        """() => {
+            const data = new DataTransfer();
+            data.items.add(new File(["(;SZ[3];B[bb])"], "game.sgf"));
+            return data;
+        }"""
+    )
+    tab.page.dispatch_event("#board", "drop", {"dataTransfer": dropped})
+    tab.has_moves(1)
+    assert tab.stones() == {"B2": "black"}
+
+
+def test_a_bad_record_is_refused_and_the_game_goes_on(tab):
+    tab.paste("C3 C3")
+    tab.shows("#open-problem", "Move 2: C3 is illegal")
+    assert "400" in tab.errors.pop()
+    tab.press("Cancel")
+    tab.upload(b" " * (MAX_BYTES + 1))
+    tab.shows("#open-problem", "over 5 MB")
+    tab.press("Cancel")
+    tab.play("C3")
+    tab.has_moves(2)
+
+
+def test_the_keyboard_is_enough_to_play(tab):
+    tab.new_game("Both")
+    tab.shows("#headline", "Black to move")
+    for key in [*["Tab"] * 4, "ArrowUp", "Enter"]:
+        tab.page.keyboard.press(key)
+    tab.expect(":focus").to_have_accessible_name("C4, black, last move")
+    tab.page.keyboard.type("e1\n")
+    tab.shows("[role=status]", "White played E1")
+    tab.page.keyboard.press("Control+z")
+    tab.has_moves(1)
+
+
+def test_on_a_phone_the_page_fits_and_a_first_tap_only_aims(browser, new_tab):
+    size = {"width": 360, "height": 700}
+    tab = new_tab(browser.new_context(viewport=size, has_touch=True, color_scheme="dark"))
+    tab.new_game("Both", size=13)
+    tab.page.tap("[data-point=N13]")
+    tab.shows("#detail", "Tap again to play N13")
+    assert tab.stones() == {}
+    tab.page.tap("[data-point=N13]")
+    tab.has_moves(1)
+    assert tab.page.evaluate("document.documentElement.scrollWidth") == size["width"]
