@@ -5,8 +5,8 @@ from rich.text import Text
 
 from gonnect.games import Board
 
-_WOOD, _LAST, _CHAIN = "on #d7af5f", "on #af5f00", "on #d70000"
-_INKS = {"black": "#000000", "white": "#ffffff", None: "#5f5f00"}
+_WOOD, _LAST, _CHAIN = "on #d7af5f", "on #00af00", "on #d70000"
+_INKS = {"black": "#000000", "white": "#ffffff", None: "#303030"}
 _LETTERS = {"black": "X", "white": "O", None: "."}
 _SHAPES = {"black": "●", "white": "●", None: "·"}
 
@@ -20,6 +20,8 @@ def diagram(board: Board, console: Console) -> Text:
     game, coloured = board.game, is_coloured(console)
     has_shapes = coloured and console.encoding.startswith("utf") and not console.legacy_windows
     marks = _SHAPES if has_shapes else _LETTERS
+    # The nearest of 16 colours to wood is a grey that hides white stones.
+    wood = _WOOD if console.color_system in ("256", "truecolor") else "on yellow"
     stones = {point: colour for colour in ("black", "white") for point in board.stones(colour)}
     last, chain = board.last_point, board.winning_chain()
 
@@ -28,7 +30,7 @@ def diagram(board: Board, console: Console) -> Text:
         left, right = "()" if point == last else "[]" if point in chain else "  "
         if not coloured:
             return Text(left + marks[colour] + right)
-        ground = _LAST if point == last else _CHAIN if point in chain else _WOOD
+        ground = _LAST if point == last else _CHAIN if point in chain else wood
         return Text(f" {marks[colour]} ", f"{_INKS[colour]} {ground}")
 
     letters = Text("    " + "  ".join(game.column_names))
