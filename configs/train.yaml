@@ -5,6 +5,7 @@ defaults:
   - model: small
   - search: puct
   - optimizer: muon
+  - cluster: local
   - preset: auto  # `gpu` on CUDA, else `cpu`.
   - override hydra/job_logging: none  # Hydra would take over logging.
   - override hydra/hydra_logging: none
@@ -26,7 +27,7 @@ curriculum_samples: 500_000  # On each of those boards: about where its gains sl
 selfplay:
   backend: auto  # The fastest that is accurate enough. Or int8, bf16, f32, torch.
   batch: null  # Games in a batch. null: sized to the device.
-  batches_in_flight: ${gpu_or_cpu:2,1}  # A GPU works on one while the thread fills the other.
+  batches_in_flight: null  # null: 1 on a CPU; 2 on a GPU, which works on one while the other fills.
   round_batches: 800  # Between updates of the weights: enough that publishing costs little.
   random_start_share: 0.3  # Or the bot never learns weak openings, and cannot judge swap.
   random_start_moves: 8  # At most. More would leave the positions that games reach.
@@ -43,7 +44,7 @@ replay:
 learner:
   batch: 128  # Small batches learn more per sample, and smaller ones than this waste a core.
   precision: auto  # bf16 where the hardware has it, f16 on older GPUs, else f32.
-  prefetch: ${gpu_or_cpu:true,false}  # On a CPU there is no spare core to do it.
+  prefetch: null  # null: only for a GPU, since on a CPU there is no spare core to do it.
   warmup_samples: 10_000  # Full steps would wreck the weights of `init=`.
   decay_samples: null  # The rate falls as 1/sqrt(1 + samples / this). null: constant.
   average_share: 0.03  # The weights that play average this share of the run so far...

@@ -1,5 +1,6 @@
 """Writing files so that neither a reader nor a crash ever meets half of one."""
 
+import json
 import os
 import time
 import uuid
@@ -32,6 +33,11 @@ def replace(source: Path, target: Path) -> None:
         else:
             return
     source.replace(target)
+
+
+def decoded(data: bytes) -> str:
+    """Text from UTF-8 or UTF-16, with or without a byte-order mark."""
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def check_writable(path: Path) -> None:

@@ -28,7 +28,7 @@ class Summary(nn.Module):
 
     def forward(self, x: Tensor, weights: Tensor) -> Tensor:
         """`weights` is (batch, 2, points), and zero off the board."""
-        points = self.conv(x).relu().permute(0, 2, 3, 1).flatten(1, 2)
+        points = self.conv(x).relu_().permute(0, 2, 3, 1).flatten(1, 2)
         return (weights @ points).flatten(1)
 
 
@@ -46,11 +46,11 @@ class Block(nn.Module):
         self.bias = nn.Linear(self.summary.width, inner) if self.summary else None
 
     def forward(self, x: Tensor, weights: Tensor) -> Tensor:
-        y = self.first(self.down(x).relu() if self.down else x)
+        y = self.first(self.down(x).relu_() if self.down else x)
         if self.summary and self.bias:
-            y = y + self.bias(self.summary(x, weights))[:, :, None, None]
-        y = self.second(y.relu())
-        return (x + (self.up(y.relu()) if self.up else y)).relu()
+            y += self.bias(self.summary(x, weights))[:, :, None, None]
+        y = self.second(y.relu_())
+        return (self.up(y.relu_()) if self.up else y).add_(x).relu_()
 
 
 class ResNet(nn.Module):
@@ -85,7 +85,7 @@ class ResNet(nn.Module):
         board = planes[:, :1].flatten(2)
         area = board.sum(2, keepdim=True)
         weights = torch.cat([board / area, board / (10 * area.sqrt())], 1)
-        x = self.stem(planes).relu()
+        x = self.stem(planes).relu_()
         for block in self.blocks:
             x = block(x, weights)
         hidden = self.hidden(self.summary(x, weights)).relu()

@@ -1,7 +1,7 @@
 """An actor: one thread's games against itself."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,6 +72,7 @@ class Lane:
             visits=search.visits,
             fast_visits=search.fast_visits,
             fast_share=float(search.fast_share),
+            decided_value=float(search.decided_value),
             temperature=float(search.temperature),
             late_temperature=float(search.late_temperature),
             cooling_moves=game.size,
@@ -112,11 +113,10 @@ class Actor:
         self,
         game: Game,
         config: TrainConfig,
-        new_evaluator: Callable[[], Evaluator],
+        evaluators: Sequence[Evaluator],
         seed: np.random.SeedSequence,
     ) -> None:
-        seeds = seed.spawn(config.selfplay.batches_in_flight)
-        self.lanes = [Lane(game, config, new_evaluator(), own) for own in seeds]
+        self.lanes = [Lane(game, config, evaluator, *seed.spawn(1)) for evaluator in evaluators]
         self._effort = Effort()
 
     def play(self, batches: int) -> None:

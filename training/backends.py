@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 from gonnect.games import Game, VectorEnv
-from gonnect.players.quantize import drift, quantize
+from gonnect.players.quantize import Drift, drift, quantize
 from gonnect.players.runtime import OnnxEvaluator, Session
 from gonnect.search import Evaluator
 from gonnect.training.config import SelfPlayConfig
@@ -47,15 +47,18 @@ class Backend(Protocol):
 
 
 class OnnxBackend:
-    def __init__(self, exporter: Exporter, name: str) -> None:
-        self.name, self._exporter = name, exporter
+    def __init__(self, exporter: Exporter, name: str, is_only: bool) -> None:
+        self.name, self._exporter, self._is_only = name, exporter, is_only
 
     def load(self, network: nn.Module, probe: Probe) -> bool:
         model = self._exporter.graph(network)
         if self.name == "f32":
             self._session = Session(model)
             return True
-        self._session, error = quantize(model, *probe)
+        session, error = quantize(model, *probe)
+        # Otherwise the round in progress ends on the last weights that were accurate.
+        if error.acceptable or self._is_only or not hasattr(self, "_session"):
+            self._session = session
         return error.acceptable
 
     def evaluator(self, shape: tuple[int, ...]) -> Evaluator:
@@ -68,17 +71,10 @@ class TorchBackend:
 
     def load(self, network: nn.Module, probe: Probe) -> bool:
         self._model.load(network)
-        return self.name != "bf16" or self._is_accurate(network, probe)
+        return self.name != "bf16" or backend_drift(self, network, probe).acceptable
 
     def evaluator(self, shape: tuple[int, ...]) -> Evaluator:
         return self._model.evaluator(shape)
-
-    def _is_accurate(self, network: nn.Module, probe: Probe) -> bool:
-        exact = SharedModel(network, self._model.device, torch.float32)
-        answers = (
-            list(_ask(m.evaluator(probe.planes.shape), probe.planes)) for m in (exact, self._model)
-        )
-        return drift(next(answers), next(answers), probe.legal).acceptable
 
 
 class Inference:
@@ -95,7 +91,7 @@ class Inference:
         self._backends: list[Backend] = []
         for name in names:
             if name in ("int8", "f32"):
-                self._backends.append(OnnxBackend(exporter, name))
+                self._backends.append(OnnxBackend(exporter, name, is_only=len(names) == 1))
             else:
                 dtype = torch.bfloat16 if name == "bf16" else compute_dtype(device)
                 model = SharedModel(network, device, dtype, graphs=config.cuda_graphs)
@@ -108,6 +104,13 @@ class Inference:
             self._is_ranked = True
         accurate = (backend for backend in self._backends if backend.load(network, probe))
         return next(accurate, self._backends[0])  # One that the user named is used regardless.
+
+
+def backend_drift(backend: Backend, network: nn.Module, probe: Probe) -> Drift:
+    """How far a back end's answers are from the network's, in float32 on the CPU."""
+    exact = SharedModel(network, torch.device("cpu"), torch.float32)
+    answers = (_ask(one.evaluator(probe.planes.shape), probe.planes) for one in (exact, backend))
+    return drift(list(next(answers)), list(next(answers)), probe.legal)
 
 
 def _ask(evaluator: Evaluator, planes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, fields, is_dataclass
+from importlib.util import find_spec
 from typing import Any
 
 from gonnect.errors import BadInput
@@ -16,12 +17,13 @@ def _one_of(*choices: str) -> Any:
     return field(metadata={"choices": choices})
 
 
-@dataclass
+@dataclass(kw_only=True)
 class SearchConfig:
     root: str = _one_of("puct", "gumbel")
     visits: int = _within(2, 100_000)
     fast_visits: int = _within(1, 100_000)
     fast_share: float = _within(0, 0.99)
+    decided_value: float = _within(0, 1)
     c: float = _within(0, 100)
     first_play_reduction: float = _within(0, 2)
     noise_weight: float = _within(0, 1)
@@ -34,18 +36,18 @@ class SearchConfig:
     least_spread: float = _within(0, 2)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class SelfPlayConfig:
     backend: str = _one_of("auto", "int8", "bf16", "f32", "torch")
     batch: int | None = _within(1, 65_536)
-    batches_in_flight: int = _within(1, 4)
+    batches_in_flight: int | None = _within(1, 4)
     round_batches: int = _within(1, 1_000_000)
     random_start_share: float = _within(0, 1)
     random_start_moves: int = _within(1, 400)
     cuda_graphs: bool = field()
 
 
-@dataclass
+@dataclass(kw_only=True)
 class ReplayConfig:
     reuse: float = _within(0.01, 1000)
     min_positions: int = _within(1)
@@ -55,11 +57,11 @@ class ReplayConfig:
     length_penalty: float = _within(0, 1)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class LearnerConfig:
     batch: int = _within(1, 1_000_000)
     precision: str = _one_of("auto", "bf16", "f16", "f32")
-    prefetch: bool = field()
+    prefetch: bool | None = field()
     warmup_samples: int = _within(0)
     decay_samples: int | None = _within(1)
     average_share: float = _within(0, 1)
@@ -70,14 +72,14 @@ class LearnerConfig:
     reply_weight: float = _within(0, 100)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class CheckpointConfig:
     min_seconds: float = _within(0)
     max_seconds: float = _within(0)
     keep: int = _within(4)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class EvaluationConfig:
     time_share: float = _within(0, 0.5)
     games: int = _within(2, 100_000)
@@ -88,7 +90,16 @@ class EvaluationConfig:
     final_baseline: str = field()
 
 
-@dataclass
+@dataclass(kw_only=True)
+class ClusterConfig:
+    kind: str = _one_of("local", "ray")
+    address: str | None = field()
+    learner_cpus: int = _within(0, 1024)
+    cpus_per_actor: int = _within(1, 1024)
+    max_staleness: int = _within(0)
+
+
+@dataclass(kw_only=True)
 class TrainConfig:
     preset: str
     game: str
@@ -107,6 +118,7 @@ class TrainConfig:
     learner: LearnerConfig
     checkpoint: CheckpointConfig
     evaluation: EvaluationConfig
+    cluster: ClusterConfig
     minutes: float | None = _within(0)
     samples: int | None = _within(0)
     seed: int = _within(0, 2**63 - 1)
@@ -126,6 +138,10 @@ class TrainConfig:
                 raise BadInput(f"curriculum lists smaller boards, but {size} exceeds {self.size}")
         if self.replay.min_positions > self.replay.max_positions:
             raise BadInput("replay.min_positions is above replay.max_positions")
+        if self.cluster.address and self.cluster.kind != "ray":
+            raise BadInput("cluster.address needs cluster=ray")
+        if self.cluster.kind == "ray" and not find_spec("ray"):
+            raise BadInput("cluster=ray needs Ray: install this package with its [cluster] extra")
 
 
 def _check_fields(section: Any, prefix: str) -> None:

@@ -60,5 +60,12 @@ def cpu_has_bf16() -> bool:
     return "avx512bf16" in cpu_features()
 
 
+def use_threads(count: int) -> None:
+    """Set how many threads torch uses for the calling thread's work."""
+    # Asking first does the set-up that would undo the setting; setting clears torch's caches.
+    if torch.get_num_threads() != count:
+        torch.set_num_threads(count)
+
+
 def describe(device: torch.device) -> str:
     return torch.cuda.get_device_name(device) if device.type == "cuda" else device.type

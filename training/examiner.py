@@ -2,13 +2,15 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 
 from gonnect.errors import BadInput
 from gonnect.evaluation.match import Match, play_match
-from gonnect.games import Game
+from gonnect.games import Game, load_game
 from gonnect.players import Budget, Player, load_player
 from gonnect.players.bot import Bot
 from gonnect.players.bot_file import BotFile
@@ -40,18 +42,29 @@ class Examiner:
         network = torch_network(file, self._device) if on_device else None
         return Bot("the bot", file, Budget(visits), network=network)
 
+    def warm_up(self, file: BotFile, game: Game) -> None:
+        """Compile what an exam needs, which would otherwise use up the time for many."""
+        if self._config.time_share > 0:
+            smallest = load_game(game.name, game.sizes[0])
+            play_match(self.bot(file, 2), self._baseline, smallest, 1, threads=1)
+
     def is_affordable(self, run_seconds: float) -> bool:
-        return self._allowance(run_seconds) > max(1.5 * self._last_cost, 0.5)
+        return self._allowance(run_seconds) > max(1.5 * self._last_cost, 1.0)
+
+    @contextmanager
+    def charged(self) -> Iterator[None]:
+        """Time spent inside counts against the share that evaluation may take."""
+        started = time.perf_counter()
+        yield
+        self._spent += time.perf_counter() - started
 
     def examine(
         self, name: str, file: BotFile, game: Game, run_seconds: float, stop: threading.Event
     ) -> dict[str, float]:
         """Play within the time that is allowed, and give nothing if that is not enough."""
         started, config = time.perf_counter(), self._config
-        bot, out_of_time = (
-            self.bot(file, config.visits),
-            _Deadline(stop, 0.9 * self._allowance(run_seconds)),
-        )
+        out_of_time = _Deadline(stop, 0.9 * self._allowance(run_seconds))
+        bot = self.bot(file, config.visits)
         opponents = [self._baseline, *([self._anchor] if self._anchor else [])]
         matches = [
             play_match(bot, other, game, config.games, threads=self._threads, stop=out_of_time)
@@ -81,11 +94,8 @@ class Examiner:
         return {"anchor": self.anchor_name, "elo": self._anchor_elo, "spent": self._spent}
 
     def load_state_dict(self, state: dict[str, Any], anchor: BotFile) -> None:
-        self.anchor_name, self._anchor_elo, self._spent = (
-            state["anchor"],
-            state["elo"],
-            state["spent"],
-        )
+        self.anchor_name, self._anchor_elo = state["anchor"], state["elo"]
+        self._spent = state["spent"]
         self._anchor = self.bot(anchor, self._config.visits) if self.anchor_name else None
 
     def _allowance(self, run_seconds: float) -> float:

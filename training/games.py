@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel
-from gonnect.games import contract
+from gonnect.games import Game, contract
 from gonnect.games.contract import CAPPED, Rules, copy_state, value_of
+
+COLUMN_KINDS = np.int32, np.int8, np.int8, np.int16, np.float32, np.bool_, np.uint8
 
 
 class Games(NamedTuple):
@@ -30,6 +32,22 @@ class Games(NamedTuple):
 def joined(parts: Sequence[Games]) -> Games:
     columns = list(zip(*parts, strict=True))[1:]
     return Games(parts[0].size, *(np.concatenate(column) for column in columns))
+
+
+def no_games(game: Game, room: int = 0) -> Games:
+    """With zeroed room for so many games, moves and positions."""
+    columns = [np.zeros(room, kind) for kind in COLUMN_KINDS[:-1]]
+    return Games(game.size, *columns, np.zeros((room, game.move_count), COLUMN_KINDS[-1]))
+
+
+def split(games: Games, count: int) -> list[Games]:
+    """Into so many parts, of nearly equal numbers of games."""
+    by_game = np.arange(1, count) * len(games.lengths) // count
+    by_move = np.append(0, games.lengths.cumsum())[by_game]
+    by_position = np.append(0, games.has_policy.cumsum())[by_move]
+    cuts = [by_game] * 3 + [by_move] * 3 + [by_position]
+    columns = (np.split(column, at) for column, at in zip(games[1:], cuts, strict=True))
+    return [Games(games.size, *part) for part in zip(*columns, strict=True)]
 
 
 @inline_kernel

@@ -12,7 +12,9 @@ from gonnect.search import Forest, Policy
 from gonnect.search.outcome import conclude
 from gonnect.search.puct import is_finished
 from gonnect.search.tree import ROOT, UNPROVEN, plant
-from gonnect.training.games import Games, encode_policy
+from gonnect.training.games import Games, encode_policy, no_games
+
+DECIDED_SHARE = 0.2
 
 
 class Plan(NamedTuple):
@@ -21,6 +23,7 @@ class Plan(NamedTuple):
     visits: int
     fast_visits: int
     fast_share: float
+    decided_value: float
     temperature: float
     late_temperature: float
     cooling_moves: int
@@ -73,12 +76,7 @@ def new_journal(game: Game, states: np.ndarray) -> Journal:
 
 def new_outbox(game: Game, room: int) -> Outbox:
     """With room for so many moves."""
-    kinds = np.int32, np.int8, np.int8, np.int16, np.float32, bool
-    columns = [
-        *(np.zeros(room, kind) for kind in kinds),
-        np.zeros((room, game.move_count), np.uint8),
-    ]
-    return Outbox(Games(game.size, *columns), np.zeros(3, np.int64))
+    return Outbox(no_games(game, room), np.zeros(3, np.int64))
 
 
 @allocating_kernel
@@ -107,9 +105,17 @@ def advance(
             # Short openings come most often, since swap is judged after one move.
             moves = 1 + int(uniform(rng) ** 2 * plan.random_start_moves) if is_random else 0
             restart(rules, journal, game, moves, scratch, rng)
-        is_fast = uniform(rng) < plan.fast_share
+        is_fast = uniform(rng) >= _full_share(plan, journal, game)
         plant(forest, game, plan.fast_visits if is_fast else plan.visits, not is_fast)
     return True
+
+
+@kernel
+def _full_share(plan: Plan, journal: Journal, game: int) -> float:
+    """The chance of a full search. It is less once both players take the game for decided."""
+    ply, values = journal.lengths[game], journal.values[game]
+    is_decided = ply >= 2 and min(abs(values[ply - 1]), abs(values[ply - 2])) > plan.decided_value
+    return (1 - plan.fast_share) * (DECIDED_SHARE if is_decided else 1.0)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import copy
 from collections import defaultdict
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,8 @@ class Learner:
         """One update. Nothing here waits for a GPU, except the loss scaling of f16."""
         for group, rate in zip(self.optimizer.param_groups, self._rates, strict=True):
             group["lr"] = rate * self.rate_factor
-        with torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32):
+        is_mixed = self.dtype != torch.float32
+        with torch.autocast(self.device.type, self.dtype) if is_mixed else nullcontext():
             prediction = self.network(network_input(batch.planes, torch.float32))
         parts = losses(prediction, batch)
         total = torch.stack([self._weights[name] * loss for name, loss in parts.items()]).sum()
@@ -95,9 +97,8 @@ class Learner:
 
     def check_finite(self) -> None:
         tensors = [*self.network.state_dict().values(), *self.average.state_dict().values()]
-        tensors += (
-            self._losses["total"][-1:] if self._losses and not self._scaler.is_enabled() else []
-        )
+        if not self._scaler.is_enabled():  # Under f16, a step that overflows is merely skipped.
+            tensors += self._losses.get("total", [])[-1:]
         if not torch.stack([tensor.isfinite().all() for tensor in tensors]).all():
             raise Failure(
                 "training diverged: the loss or weights are no longer finite, and were not saved. "

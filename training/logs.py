@@ -9,9 +9,9 @@ from torch.utils.tensorboard import SummaryWriter
 from torch.utils.tensorboard.summary import hparams
 
 from gonnect.evaluation.pictures import as_pixels, board_figure
-from gonnect.files import write_atomically
+from gonnect.files import decoded, write_atomically
 from gonnect.training import events
-from gonnect.training.settings import flattened
+from gonnect.yaml_files import flattened
 
 METRICS, TENSORBOARD = "metrics.jsonl", "tensorboard"
 _HPARAM_METRICS = ("strength/elo", "strength/baseline_score", "loss/total")
@@ -22,7 +22,7 @@ class MetricsFile:
         """Lines from after the resumed checkpoint are dropped, or curves would double back."""
         path = run / METRICS
         if path.exists():
-            lines = path.read_text("utf-8-sig", "replace").splitlines()
+            lines = decoded(path.read_bytes()).splitlines()
             kept = (line + "\n" for line in lines if _seconds(line) <= round(resumed_at.seconds, 3))
             write_atomically(path, "".join(kept).encode())
         self._file = path.open("a", encoding="utf-8", newline="\n")

@@ -47,6 +47,8 @@ class Meter:
         counts, effort, age = self._counts, self._effort, self.age
         seconds = {"search": effort.search_seconds, "network": effort.network_seconds}
         seconds |= {"learner": 0.0, **self._seconds}
+        if not effort.simulations:  # The run ended before its next round.
+            return dict(self.extras)
         scalars = self.extras | {
             "speed/simulations_per_s": effort.simulations / age,
             "speed/games_per_s": counts["games"] / age,

@@ -26,7 +26,8 @@ class Monitor:
         self._state, self._report, self._stop = state, report, stop
         self._meter = Meter()
         self._saved_at = state.counters.seconds
-        self._counted_samples = state.learner.samples
+        self._samples = state.learner.samples
+        self._unseen: Games | None = None
         self._last_games: Games | None = None
         self._random = np.random.default_rng(0)  # Its own, since it is drawn from by the clock.
 
@@ -45,32 +46,30 @@ class Monitor:
             self._report(events.Noted(warning))
         if not state.has_checkpoint:
             state.save(selfplay.unfinished())
+        state.examiner.warm_up(state.bot(), state.game)
         self._report(events.Started(state.run.path, config, state.counters, summary))
         state.start_clock()
         self._meter = Meter()
 
     def end_round(self, selfplay: SelfPlay, games: Games, effort: Effort) -> None:
         state, config = self._state, self._state.config.checkpoint
-        samples, self._counted_samples = (
-            state.learner.samples - self._counted_samples,
-            state.learner.samples,
-        )
-        self._meter.count_round(selfplay.game, games, effort, samples)
+        self._meter.count_round(selfplay.game, games, effort, state.learner.samples - self._samples)
+        self._samples, self._unseen = state.learner.samples, games
         self._last_games = games if games.positions else self._last_games
         self._report(events.Progressed(state.counters, state.budget_spent))
         if state.is_spent or self._stop.is_set():
             return
         seconds = state.counters.seconds
-        if seconds - self._saved_at >= min(
-            max(seconds / 12, config.min_seconds), config.max_seconds
+        if seconds - self._saved_at >= np.clip(
+            seconds / 12, config.min_seconds, config.max_seconds
         ):
-            self._checkpoint(selfplay, games)
-        elif self._meter.age >= min(max(seconds / 50, _METRICS_SECONDS[0]), _METRICS_SECONDS[1]):
-            self._measure(games)
+            self._checkpoint(selfplay)
+        elif self._meter.age >= np.clip(seconds / 50, *_METRICS_SECONDS):
+            self._measure(selfplay)
 
     def end_run(self, selfplay: SelfPlay) -> events.Ended:
         state = self._state
-        self._measure(None)
+        self._measure(selfplay)
         state.save(selfplay.unfinished())
         counters, match = state.counters, None
         if not self._stop.is_set():
@@ -78,30 +77,29 @@ class Monitor:
             match = state.examiner.final_match(state.bot(), selfplay.game, self._stop)
         return events.Ended(state.run.path, state.config, counters, state.is_spent, match)
 
-    def _checkpoint(self, selfplay: SelfPlay, games: Games) -> None:
+    def _checkpoint(self, selfplay: SelfPlay) -> None:
         state = self._state
-        self._measure(games)
+        self._measure(selfplay)
         with self.timing("saving"):
             folder = state.save(selfplay.unfinished())
         self._saved_at = state.counters.seconds
         if state.learner.steps and state.examiner.is_affordable(self._saved_at):
             with self.timing("evaluation"):
-                self._illustrate()
+                with state.examiner.charged():
+                    self._illustrate()
                 scalars = state.examiner.examine(
                     folder.name, state.bot(), selfplay.game, self._saved_at, self._stop
                 )
             self._meter.extras |= scalars
 
-    def _measure(self, unseen: Games | None) -> None:
-        """`unseen` are the games of this round, which the learner has yet to draw from."""
+    def _measure(self, selfplay: SelfPlay) -> None:
         state, learner = self._state, self._state.learner
         scalars = self._meter.scalars() | {f"loss/{k}": v for k, v in learner.take_losses().items()}
         scalars |= {"replay/positions": len(state.replay), "games/size": state.game.size}
+        scalars |= selfplay.take_figures()
         scalars["learner/rate"] = learner.optimizer.param_groups[0]["lr"]
-        if unseen and (
-            batch := state.replay.newest(
-                unseen.size, unseen.positions, _UNSEEN_SAMPLES, self._random
-            )
+        if (games := self._unseen) and (  # The learner has yet to draw from the last round.
+            batch := state.replay.newest(games.size, games.positions, _UNSEEN_SAMPLES, self._random)
         ):
             scalars |= {f"unseen/{k}": v for k, v in learner.assess(learner.upload(batch)).items()}
         self._report(events.Measured(state.counters, scalars))

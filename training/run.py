@@ -20,7 +20,7 @@ from gonnect.training.checkpoints import Checkpoint, surplus
 from gonnect.training.config import TrainConfig
 from gonnect.training.games import Games, joined
 from gonnect.training.shards import read_shard, write_shard
-from gonnect.training.yaml_files import read_yaml
+from gonnect.yaml_files import read_yaml
 
 FORMAT_VERSION = 1
 RUNS = Path("runs")
@@ -89,6 +89,7 @@ class Run:
 
     def save_settings(self, config: TrainConfig) -> None:
         settings = {key: value for key, value in asdict(config).items() if key not in _NOT_SAVED}
+        settings["cluster"]["address"] = None  # A cluster runs code here, so no file may pick one.
         text = yaml.safe_dump({"format_version": FORMAT_VERSION, **settings}, sort_keys=False)
         write_atomically(self.path / CONFIG, text.encode())
 

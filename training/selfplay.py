@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from typing import Protocol
 
 import numpy as np
-import torch
 from torch import nn
 
 from gonnect.games import Game
@@ -15,13 +15,44 @@ from gonnect.training import journal
 from gonnect.training.actor import Actor, Effort, Lane
 from gonnect.training.backends import Backend, Inference, Probe
 from gonnect.training.config import TrainConfig
+from gonnect.training.devices import use_threads
 from gonnect.training.games import Games, joined
 from gonnect.training.sizing import Sizing
 
 _SLICE_BATCHES = 8
 
 
-class SelfPlay:
+class SelfPlay(Protocol):
+    """Takes versions of the weights, and gives games."""
+
+    game: Game
+
+    @property
+    def backend_name(self) -> str: ...
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether the round is played, so that the learner may use its cores."""
+
+    def publish(self, network: nn.Module, probe: Probe, version: int) -> None:
+        """Play with these weights from now on. `probe` is some typical positions."""
+
+    def start_round(self) -> None: ...
+
+    def finish_round(self) -> tuple[Games, Effort]: ...
+
+    def take_figures(self) -> dict[str, float]:
+        """Metrics of its own, since the last call."""
+
+    def unfinished(self) -> Games: ...
+
+    def take_up(self, games: Games) -> None:
+        """Go on with games from `unfinished`, before the first round."""
+
+    def close(self) -> None: ...
+
+
+class LocalSelfPlay:
     """In a round each actor runs a fixed number of batches on one version of the weights.
 
     Threads take actors in turn, a slice at a time. So all actors end together, however many
@@ -43,7 +74,8 @@ class SelfPlay:
         self._seeds = seed.spawn(sizing.actors)
         self._actors: list[Actor] = []
         self._backend: Backend | None = None
-        self._pool = ThreadPoolExecutor(sizing.actors, "self-play", _keep_torch_to_one_thread)
+        self._backend_in_use: Backend | None = None
+        self._pool = ThreadPoolExecutor(sizing.actors, "self-play", use_threads, (1,))
         self._waiting: deque[tuple[Actor, int]] = deque()
         self._threads: list[Future[None]] = []
         self._abandoned = False
@@ -56,12 +88,12 @@ class SelfPlay:
     def is_idle(self) -> bool:
         return not self._waiting and all(thread.done() for thread in self._threads)
 
-    def publish(self, network: nn.Module, probe: Probe) -> None:
-        """Play with these weights from now on. `probe` is some typical positions."""
+    def publish(self, network: nn.Module, probe: Probe, version: int) -> None:
         self._backend = self._inference.load(network, probe)
         self._shape = (self._sizing.batch, *probe.planes.shape[1:])
-        if not self._actors:
-            self._actors = [Actor(self.game, self._config, self._evaluator, s) for s in self._seeds]
+        while self._seeds:
+            evaluators = [self._evaluator() for _ in range(self._sizing.lanes)]
+            self._actors.append(Actor(self.game, self._config, evaluators, self._seeds.pop()))
             self._backend_in_use = self._backend
 
     def start_round(self) -> None:
@@ -79,11 +111,13 @@ class SelfPlay:
         games, efforts = zip(*(actor.take() for actor in self._actors), strict=True)
         return joined(games), sum(efforts, Effort())
 
+    def take_figures(self) -> dict[str, float]:
+        return {}
+
     def unfinished(self) -> Games:
         return joined([lane.unfinished() for lane in self._lanes()])
 
     def take_up(self, games: Games) -> None:
-        """Go on with games from `unfinished`, before the first round."""
         for number, lane in enumerate(self._lanes()):
             journal.read_in(self.game.rules, lane.journal, games, number * self._sizing.batch)
 
@@ -114,8 +148,3 @@ class SelfPlay:
         with suppress(IndexError):
             return self._waiting.popleft()
         return None
-
-
-def _keep_torch_to_one_thread() -> None:
-    torch.get_num_threads()  # A thread's first use of torch would undo the setting.
-    torch.set_num_threads(1)

@@ -1,6 +1,7 @@
 """The edge where Hydra's configs become a checked `TrainConfig`. Hydra goes no further in."""
 
 import difflib
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,9 +9,10 @@ from contextlib import contextmanager
 from dataclasses import asdict, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, cast
+from unittest.mock import patch
 
-import yaml
 from hydra import compose, initialize_config_module
+from hydra._internal.core_plugins import file_config_source
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from hydra.errors import HydraException
@@ -25,16 +27,17 @@ from gonnect.training.config import TrainConfig
 from gonnect.training.devices import choose_device
 from gonnect.training.plugins import check_trusted
 from gonnect.training.run import RUNS, latest_run, saved_settings
-from gonnect.training.yaml_files import describe
+from gonnect.yaml_files import flattened, read_yaml_text
 
 CONFIG_MODULE, CONFIG_NAME = "gonnect.configs", "train"
 _FIXED = ("game", "size", "preset", "features", "init", "optimizer._target_")
+_UNSAVED = ("run_dir", "resume", "cluster.address")
 
 
 def load_config(*overrides: str) -> TrainConfig:
     """The settings that `gonnect train` would use with these overrides, such as `"size=7"`."""
     register(overrides)
-    with plain_errors(), _own_hydra():
+    with reading_configs(), _own_hydra():
         return resolve(compose(CONFIG_NAME, list(map(forgiving, overrides))), overrides)
 
 
@@ -54,7 +57,7 @@ def changed_settings(path: Path, config: TrainConfig) -> list[str]:
     if saved is None:
         return []
     old, new = dict(flattened(asdict(stored_config(path, saved)))), dict(flattened(asdict(config)))
-    changed = [k for k in old | new if old.get(k) != new.get(k) and k not in ("run_dir", "resume")]
+    changed = [key for key in old | new if old.get(key) != new.get(key) and key not in _UNSAVED]
     for key in changed:
         if key in _FIXED or key.startswith("model."):
             raise BadInput(
@@ -63,14 +66,6 @@ def changed_settings(path: Path, config: TrainConfig) -> list[str]:
                 + (f", with init={path} to keep its weights" if key in ("size", "preset") else "")
             )
     return [f"Changed {key} from {old.get(key)} to {new.get(key)}." for key in changed]
-
-
-def flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in settings.items():
-        if isinstance(value, Mapping):
-            yield from flattened(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
 
 
 def as_overrides(settings: Mapping[str, Any]) -> list[str]:
@@ -133,14 +128,18 @@ def resolve(composed: DictConfig, overrides: Sequence[str]) -> TrainConfig:
 
 
 @contextmanager
-def plain_errors() -> Iterator[None]:
-    """Turn what Hydra, OmegaConf and YAML raise into one line for the user."""
+def reading_configs() -> Iterator[None]:
+    """Let Hydra read files as people save them, and turn its errors into one line for the user."""
     try:
-        yield
-    except yaml.YAMLError as error:
-        raise BadInput(describe(error)) from None
+        # Hydra reads only plain UTF-8: it would miss a `# @package` line after a byte-order mark.
+        with patch.object(file_config_source, "open", _open_config, create=True):
+            yield
     except (HydraException, OmegaConfBaseException) as error:
         raise BadInput(_explain(error)) from None
+
+
+def _open_config(path: str, encoding: str) -> io.StringIO:
+    return io.StringIO(read_yaml_text(Path(path)), newline=None)
 
 
 def stored_config(path: Path, saved: dict[str, Any]) -> TrainConfig:
@@ -153,7 +152,9 @@ def stored_config(path: Path, saved: dict[str, Any]) -> TrainConfig:
 def _under_schema(saved: dict[str, Any]) -> Any:
     """Saved settings are data: nothing in them is interpolated."""
     literal = {**_escaped(saved), "run_dir": None, "resume": None}
-    return OmegaConf.merge(OmegaConf.structured(TrainConfig), literal)
+    return OmegaConf.merge(
+        OmegaConf.structured(TrainConfig), literal, {"cluster": {"address": None}}
+    )
 
 
 def _escaped(value: Any) -> Any:
@@ -183,6 +184,10 @@ def _continued(
     for group in "model", "optimizer":
         check_trusted(group, getattr(config, group), getattr(asked, group), path)
     merged, missing = _under_schema(saved), object()
+    try:
+        choose_device(config.device)
+    except BadInput:  # The run has moved to another machine.
+        merged.device = "auto"
     for key in sorted(named - {"run_dir", "resume"}):
         value = OmegaConf.select(composed, key, default=missing)
         if value is not missing:

@@ -13,10 +13,9 @@ from gonnect.files import check_version, write_atomically
 from gonnect.games import Game, contract, load_game
 from gonnect.games.batch import try_move
 from gonnect.games.contract import Rules
-from gonnect.training.games import Games
+from gonnect.training.games import COLUMN_KINDS, Games
 
 FORMAT_VERSION = 1
-_KINDS = np.int32, np.int8, np.int8, np.int16, np.float32, np.bool_, np.uint8
 
 
 def write_shard(path: Path, games: Games) -> None:
@@ -50,7 +49,7 @@ def read_shard(path: Path, game_name: str) -> Games:
 
 def _is_sound(games: Games, game: Game) -> bool:
     """Kernels check no bounds, so nothing from a file reaches them unchecked."""
-    if any(getattr(c, "dtype", None) != kind for c, kind in zip(games[1:], _KINDS, strict=True)):
+    if tuple(column.dtype for column in games[1:] if column is not None) != COLUMN_KINDS:
         return False
     shapes = [(games.lengths.size,)] * 3 + [(games.lengths.sum(),)] * 3
     return (

@@ -10,6 +10,7 @@ from gonnect.hardware import usable_cores, usable_memory
 from gonnect.search.tree import node_bytes
 from gonnect.training.actor import tree_nodes
 from gonnect.training.config import TrainConfig
+from gonnect.training.plugins import build_network
 from gonnect.training.replay import bytes_per_position
 
 _CPU_BATCH = 32  # Larger ones are no faster, and more games at once make each one staler.
@@ -25,14 +26,23 @@ class Sizing:
     actors: int
     batch: int
     """Games in one of an actor's batches."""
+    lanes: int
+    """An actor's batches in flight."""
+    prefetches: bool
 
 
 def size_run(config: TrainConfig, device: torch.device) -> Sizing:
-    threads = config.threads or usable_cores()
-    if device.type == "cpu":
-        return Sizing(threads, max(1, threads // 2), threads, config.selfplay.batch or _CPU_BATCH)
-    actors = max(1, min(threads - 1, _MOST_GPU_ACTORS))
-    return Sizing(actors + 1, 1, actors, config.selfplay.batch or _gpu_batch(device))
+    cores, on_cpu = config.threads or usable_cores(), device.type == "cpu"
+    actors = cores if on_cpu else max(1, min(cores - 1, _MOST_GPU_ACTORS))
+    learner_cpus = config.cluster.learner_cpus if config.cluster.kind == "ray" else cores // 2
+    return Sizing(
+        threads=cores if on_cpu else actors + 1,
+        learner_threads=max(1, learner_cpus) if on_cpu else 1,
+        actors=actors,
+        batch=config.selfplay.batch or (_CPU_BATCH if on_cpu else _gpu_batch(device)),
+        lanes=config.selfplay.batches_in_flight or (1 if on_cpu else 2),
+        prefetches=not on_cpu if config.learner.prefetch is None else config.learner.prefetch,
+    )
 
 
 def _gpu_batch(device: torch.device) -> int:
@@ -43,12 +53,12 @@ def _gpu_batch(device: torch.device) -> int:
     return min(512, max(64, 1 << (2 * processors).bit_length() - 1))
 
 
-def check_memory(
-    config: TrainConfig, sizing: Sizing, device: torch.device, network: torch.nn.Module
-) -> None:
-    """Refuse settings that cannot fit, naming the largest part. `network` may be a meta one."""
+def check_memory(config: TrainConfig, sizing: Sizing, device: torch.device) -> None:
+    """Refuse settings that cannot fit, naming the largest part."""
     game = load_game(config.game, config.size)
-    games = sizing.actors * config.selfplay.batches_in_flight * sizing.batch
+    with torch.device("meta"):
+        network = build_network(config.model, game, game.plane_count(config.features))
+    games = sizing.actors * sizing.lanes * sizing.batch
     per_game = tree_nodes(config.search) * node_bytes(game.move_count)
     per_game += game.point_count * game.move_count
     convolutions = [m for m in network.modules() if isinstance(m, torch.nn.Conv2d)]

@@ -50,9 +50,7 @@ class TrainingState:
 
         game = load_game(config.game, config.size)
         self._planes = list(game.planes[: game.plane_count(config.features)])
-        with torch.device("meta"):
-            outline = build_network(config.model, game, len(self._planes))
-        check_memory(config, self.sizing, self.device, outline)
+        check_memory(config, self.sizing, self.device)
         torch.manual_seed(config.seed)
         network = build_network(config.model, game, len(self._planes))
         self.learner = Learner(network, config, self.device)
@@ -135,11 +133,8 @@ class TrainingState:
         state = checkpoint.state
         restore(self.learner.average, checkpoint.bot.model)
         self.learner.load_state_dict(state["learner"])
-        self._earlier_seconds, self.games, self.owed = (
-            state["seconds"],
-            state["games"],
-            state["owed"],
-        )
+        self._earlier_seconds = state["seconds"]
+        self.games, self.owed = state["games"], state["owed"]
         self._sizes, self._inherited = checkpoint.bot.info.sizes, state["inherited"]
         self.learner.inherited_samples = self._inherited["samples"]
         self.random.bit_generator.state = state["random"]

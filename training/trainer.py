@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +11,20 @@ import numpy as np
 import torch
 
 from gonnect.errors import Failure
+from gonnect.hardware import usable_cores
 from gonnect.training import events
 from gonnect.training.backends import PROBE_POSITIONS, Inference, Probe
 from gonnect.training.config import TrainConfig
+from gonnect.training.devices import use_threads
 from gonnect.training.logs import MetricsFile, TensorBoard
 from gonnect.training.monitor import Monitor
 from gonnect.training.run import Run, new_run_path
 from gonnect.training.samples import Batch
-from gonnect.training.selfplay import SelfPlay
+from gonnect.training.selfplay import LocalSelfPlay, SelfPlay
 from gonnect.training.settings import as_config, changed_settings
 from gonnect.training.signals import stop_on_signals
 from gonnect.training.state import TrainingState
+from gonnect.training.warm_up import warm_up
 
 Listener = Callable[[events.Event], None]
 
@@ -46,7 +49,7 @@ def train(
 
     changes = changed_settings(path, config)
     state = TrainingState(config, Run(path, warn))  # Bad input ends here, with nothing written.
-    with stop_on_signals() as stop, state.run.locked(), ExitStack() as logs:
+    with stop_on_signals() as stop, _cluster(config), state.run.locked(), ExitStack() as logs:
         try:
             state.restore()
             for change in changes:
@@ -74,15 +77,14 @@ class Trainer:
     def __init__(self, state: TrainingState, report: Listener, stop: threading.Event) -> None:
         self._state, self._config, self._stop = state, state.config, stop
         self._monitor = Monitor(state, report, stop)
-        self._inference = Inference(
-            state.config.selfplay, state.device, state.learner.average, state.exporter
-        )
+        self._warn = lambda text: report(events.Noted(text))
         self._prefetcher = ThreadPoolExecutor(1, "prefetch")
         self._callers_threads = torch.get_num_threads()
         self._selfplay = self._new_selfplay()
 
     def run(self) -> events.Ended:
         state, monitor = self._state, self._monitor
+        warm_up(self._config)
         monitor.start_run(self._selfplay)
         while not self._must_stop():
             self._selfplay.start_round()
@@ -113,10 +115,10 @@ class Trainer:
         with closing(self._batches()) as batches:
             while self._state.owes_a_step and not self._must_stop():
                 borrows = self._selfplay.is_idle and learner.device.type == "cpu"
-                _use_threads(sizing.threads if borrows else sizing.learner_threads)
+                use_threads(sizing.threads if borrows else sizing.learner_threads)
                 learner.step(next(batches))
                 self._state.owed -= self._config.learner.batch
-        _use_threads(sizing.learner_threads)
+        use_threads(sizing.learner_threads)
         learner.check_finite()
 
     def _batches(self) -> Generator[Batch[torch.Tensor], None, None]:
@@ -128,7 +130,7 @@ class Trainer:
                 state.replay.sample(self._config.learner.batch, state.random)
             )
 
-        while not self._config.learner.prefetch:
+        while not state.sizing.prefetches:
             yield draw()
         coming = self._prefetcher.submit(draw)
         try:
@@ -146,15 +148,13 @@ class Trainer:
             if recent
             else Probe.random(game, self._config.features)
         )
-        selfplay.publish(state.learner.average, probe)
+        selfplay.publish(state.learner.average, probe, state.learner.samples)
 
     def _new_selfplay(self) -> SelfPlay:
         state = self._state
         seed = np.random.SeedSequence(state.random.integers(2**63))
-        selfplay = SelfPlay(
-            state.game, self._config, state.sizing, self._inference, seed, self._must_stop
-        )
-        _use_threads(1)  # Back ends are timed as an actor runs them.
+        selfplay = _selfplay(state, seed, self._must_stop, self._warn)
+        use_threads(1)  # Back ends are timed as an actor runs them.
         self._publish(selfplay)
         if state.unfinished and state.unfinished.size == state.game.size:
             selfplay.take_up(state.unfinished)
@@ -162,6 +162,24 @@ class Trainer:
         return selfplay
 
 
-def _use_threads(count: int) -> None:
-    if torch.get_num_threads() != count:  # Setting it clears torch's caches.
-        torch.set_num_threads(count)
+def _cluster(config: TrainConfig) -> AbstractContextManager[None]:
+    if config.cluster.kind == "local":
+        return nullcontext()
+    from gonnect.training.cluster.connection import connected
+
+    return connected(config.cluster.address, config.threads or usable_cores())
+
+
+def _selfplay(
+    state: TrainingState,
+    seed: np.random.SeedSequence,
+    must_stop: Callable[[], bool],
+    warn: Callable[[str], None],
+) -> SelfPlay:
+    config, device = state.config, state.device
+    if config.cluster.kind == "local":
+        inference = Inference(config.selfplay, device, state.learner.average, state.exporter)
+        return LocalSelfPlay(state.game, config, state.sizing, inference, seed, must_stop)
+    from gonnect.training.cluster.selfplay import ClusterSelfPlay
+
+    return ClusterSelfPlay(state.game, config, int(device.type == "cuda"), seed, must_stop, warn)

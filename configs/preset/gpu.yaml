@@ -15,7 +15,7 @@ search:
   candidates: 16
 
 selfplay:
-  backend: torch
+  backend: ${gpu_or_cpu:auto,torch}
   batch: ${gpu_or_cpu:null,8}
   batches_in_flight: 2
   round_batches: ${gpu_or_cpu:400,100}

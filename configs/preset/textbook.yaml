@@ -1,6 +1,7 @@
 # @package _global_
 # The published AlphaZero recipe, as the baseline of the learning benchmark.
 defaults:
+  - override /search: puct
   - override /optimizer: sgd
 
 preset: textbook

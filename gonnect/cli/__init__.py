@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -56,7 +57,18 @@ def _dispatch(argv: list[str]) -> None:
         return
     parser = argparse.ArgumentParser(prog=f"gonnect {name}", description=command.__doc__)
     command.add_arguments(parser)
-    arguments = parser.parse_args(argv[1:])
+    arguments = parser.parse_args(_joined_negatives(argv[1:]))
     if name != "gtp":  # Some clients read its stderr as if it were answers.
         import_module("gonnect.cli.display").announce_compiling()
     command.run(arguments)
+
+
+def _joined_negatives(argv: list[str]) -> list[str]:
+    """argparse would take the value in `--sprt -10,10` for an option."""
+    joined: list[str] = []
+    for word in argv:
+        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-[\d.]+,", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined

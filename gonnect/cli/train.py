@@ -12,6 +12,7 @@ from omegaconf import DictConfig
 
 from gonnect.cli.display import announce_compiling
 from gonnect.cli.train_display import TrainDisplay
+from gonnect.errors import BadInput, Failure
 from gonnect.training import settings, train
 
 
@@ -23,12 +24,28 @@ def main(argv: list[str]) -> None:
     with (
         patch.object(sys, "argv", ["gonnect train", *map(settings.forgiving, argv)]),
         patch.dict(os.environ, HYDRA_FULL_ERROR="1"),
-        settings.plain_errors(),
+        settings.reading_configs(),
     ):
-        application()
+        try:
+            application()
+        except _Abort as abort:
+            raise abort.args[0] from None
+
+
+class _Abort(BaseException):
+    """Carries an error of ours past Hydra, which would print a message of its own first."""
 
 
 def _job(composed: DictConfig) -> None:
+    try:
+        _train(composed)
+    except (BadInput, Failure) as error:
+        if HydraConfig.get().mode == RunMode.MULTIRUN:  # Hydra says which job failed.
+            raise
+        raise _Abort(error) from None
+
+
+def _train(composed: DictConfig) -> None:
     job = HydraConfig.get()
     overrides = list(job.overrides.task)
     settings.register(overrides)  # A launcher may run this in a new process.

@@ -37,7 +37,9 @@ class TrainDisplay:
         is_ours = all(
             group.get(TARGET) in OWN_TARGETS for group in (config.model, config.optimizer)
         )
-        self._plugin_arguments = [] if is_ours else _plugin_arguments(argv)
+        self._unsaved_arguments = [] if is_ours else _plugin_arguments(argv)
+        if config.cluster.address:
+            self._unsaved_arguments.append(f"cluster.address={quoted(config.cluster.address)}")
 
     def __enter__(self) -> Self:
         return self
@@ -83,7 +85,7 @@ class TrainDisplay:
         return f"{text}: {now.counters.games:,} games, {now.counters.samples:,} samples"
 
     def _resume(self, path: Path, *more: str) -> str:
-        return command("train", f"resume={quoted(str(path))}", *more, *self._plugin_arguments)
+        return command("train", f"resume={quoted(str(path))}", *more, *self._unsaved_arguments)
 
     def _farewell(self, ended: events.Ended) -> str:
         config, counters, path = ended.config, ended.counters, ended.path
@@ -93,8 +95,8 @@ class TrainDisplay:
         ]
         if match := ended.final_match:
             lines.append(
-                f"At {config.evaluation.final_visits} visits the bot scored {match.score:.0%} against "
-                f"{config.evaluation.final_baseline}: {match.tally}, {match.elo}."
+                f"At {config.evaluation.final_visits} visits the bot scored {match.score:.0%} "
+                f"against {config.evaluation.final_baseline}: {match.tally}, {match.elo}."
             )
         if ended.is_finished:
             more = [f"minutes={max(2 * config.minutes, 1):g}"] if config.minutes is not None else []

@@ -98,10 +98,21 @@ class Match:
     def distinct_games(self) -> int:
         return len({tuple(game.board.moves) for game in self.games})
 
+    @property
+    def swaps(self) -> int:
+        return sum(game.board.swapped for game in self.games)
+
     def tallies_by(self, attribute: str) -> dict[str, Tally]:
         """Split by an attribute of the games, such as `a_colour` or `ending`."""
         kinds = sorted({getattr(game, attribute) for game in self.games})
         return {k: Tally.of([g for g in self.games if getattr(g, attribute) == k]) for k in kinds}
+
+
+def check_match(a: Player, b: Player, game: Game, games: int) -> None:
+    if not 1 <= games <= MAX_GAMES:
+        raise BadInput(f"a match has 1 to {MAX_GAMES} games, not {games}")
+    a.check(game)
+    b.check(game)
 
 
 def play_match(
@@ -121,10 +132,7 @@ def play_match(
 
     `on_game` hears of each game as it ends, from any thread but one at a time.
     """
-    if not 1 <= games <= MAX_GAMES:
-        raise BadInput(f"a match has 1 to {MAX_GAMES} games, not {games}")
-    a.check(game)
-    b.check(game)
+    check_match(a, b, game, games)
     threads = min(threads or usable_cores(), games)
     opening_seed, *seeds = np.random.SeedSequence(seed).spawn(1 + 2 * threads)
     empty = itertools.repeat(Board(game.size, game.name, swap=True))

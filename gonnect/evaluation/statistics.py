@@ -19,6 +19,10 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    @property
+    def reach(self) -> float:
+        return (self.high - self.low) / 2
+
     def __str__(self) -> str:
         return f"{self.elo:+.0f} Elo (95%: {self.low:+.0f} to {self.high:+.0f})"
 

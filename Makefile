@@ -1,0 +1,30 @@
+# `make train` and `make test` each do all of their own set-up, in .venv.
+PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: train test lint peers
+
+# Settings go in ARGS, as in: make train ARGS="size=9 minutes=15"
+train: .venv/has-package
+	$(BIN)/gonnect train preset=quick $(ARGS)
+
+test: lint
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(ARGS)
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/python .ci/check_wheel.py
+
+peers: .venv/has-peers
+	$(BIN)/python scripts/peers.py $(ARGS)
+
+.venv/has-package: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	@echo > $@
+
+.venv/has-%: .venv/has-package
+	$(INSTALL) --editable ".[$*]"
+	@echo > $@

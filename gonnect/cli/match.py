@@ -1,0 +1,118 @@
+"""Play A against B, in pairs of games with the seats exchanged, and estimate A's lead in Elo."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gonnect.cli import options
+from gonnect.cli.display import note, progress
+
+if TYPE_CHECKING:
+    from gonnect.evaluation.match import Match, MatchGame
+    from gonnect.evaluation.statistics import Sprt
+
+DEFAULT_GAMES, DEFAULT_SPRT_GAMES = 100, 20_000
+MAX_SPRT_ELO = 1000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("a", metavar="A", help=options.PLAYER_HELP)
+    parser.add_argument("b", metavar="B", help="its opponent")
+    parser.add_argument(
+        "--games",
+        type=int,
+        help=f"how many (default: {DEFAULT_GAMES}; with --sprt, at most {DEFAULT_SPRT_GAMES})",
+    )
+    parser.add_argument(
+        "--sprt",
+        type=_hypotheses,
+        metavar="LO,HI",
+        help="stop once it is clear whether A's lead is nearer LO or HI Elo, such as 0,50",
+    )
+    parser.add_argument("--sgf", type=Path, metavar="DIR", help="write each game to this folder")
+    options.add_board(parser, swap=False)
+    options.add_running(parser, json=True)
+
+
+def run(arguments: Namespace) -> None:
+    from gonnect.evaluation.match import check_match, play_match
+    from gonnect.evaluation.match_records import RecordFolder
+    from gonnect.evaluation.statistics import Sprt
+
+    a, b = (options.player(spec, arguments) for spec in (arguments.a, arguments.b))
+    game = options.game(arguments, (a, b))
+    sprt = Sprt(*arguments.sprt) if arguments.sprt else None
+    games = arguments.games
+    if games is None:
+        games = DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES
+    check_match(a, b, game, games)
+    folder = RecordFolder(arguments.sgf, a.name, b.name) if arguments.sgf else None
+    with progress("games", games) as advance:
+
+        def on_game(played: MatchGame) -> None:
+            advance(1)
+            if played.forfeit:
+                note(f"Game {played.number + 1} is forfeited by {played.forfeit}")
+            if folder:
+                folder.write(played)
+
+        match = play_match(
+            a, b, game, games, swap=arguments.swap, sprt=sprt, seed=arguments.seed, on_game=on_game
+        )
+    if arguments.json:
+        names = {"a": a.name, "b": b.name, "game": game.name, "size": game.size}
+        print(json.dumps(names | _figures(match, sprt)))
+    else:
+        print(f"{a.name} against {b.name}, {game.name} {game.size}x{game.size}")
+        print(_report(match, sprt, arguments.swap))
+
+
+def _hypotheses(text: str) -> tuple[float, float]:
+    try:
+        low, high = map(float, text.split(","))
+    except ValueError:
+        raise ArgumentTypeError(f"{text[:30]!r} is not two Elo figures, such as 0,50") from None
+    if not -MAX_SPRT_ELO <= low < high <= MAX_SPRT_ELO:
+        raise ArgumentTypeError(f"LO must be below HI, and both within {MAX_SPRT_ELO} Elo of 0")
+    return low, high
+
+
+def _figures(match: Match, sprt: Sprt | None) -> dict[str, Any]:
+    elo = match.elo
+    figures = {
+        "games": len(match.games),
+        **asdict(match.tally),
+        "score": match.score,
+        "elo": elo.elo,
+        "elo_low": elo.low,
+        "elo_high": elo.high,
+        "distinct_games": match.distinct_games,
+        "swaps": match.swaps,
+        "by_colour": {k: asdict(tally) for k, tally in match.tallies_by("a_colour").items()},
+        "by_ending": {k: asdict(tally) for k, tally in match.tallies_by("ending").items()},
+    }
+    if sprt:
+        ratio = sprt.log_likelihood_ratio(match.pair_scores)
+        figures["sprt"] = {**asdict(sprt), "llr": ratio, "verdict": match.verdict}
+    return figures
+
+
+def _report(match: Match, sprt: Sprt | None, swap: bool) -> str:
+    lines = [f"{len(match.games)} games: {match.tally}. Score {match.score:.1%}, {match.elo}."]
+    splits = {f"as {k}": tally for k, tally in match.tallies_by("a_colour").items()}
+    splits |= {f"by {k}": tally for k, tally in match.tallies_by("ending").items()}
+    lines += [f"  {kind:<15}{tally}" for kind, tally in splits.items()]
+    swaps = f"; {match.swaps} were swapped" * swap
+    lines.append(f"{match.distinct_games} games were distinct{swaps}.")
+    if sprt and match.verdict:
+        accepted, other = (
+            (sprt.high, sprt.low) if match.verdict == "high" else (sprt.low, sprt.high)
+        )
+        lines.append(f"SPRT: the lead is {accepted:+g} Elo rather than {other:+g} (5% error).")
+    elif sprt:
+        lines.append("SPRT: undecided; allow more --games.")
+    return "\n".join(lines)

@@ -1,0 +1,168 @@
+"""Rate a run's checkpoints, several runs, or any players, on one Elo scale."""
+
+from __future__ import annotations
+
+import json
+import time
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gonnect.cli import options
+from gonnect.cli.display import note, progress
+from gonnect.files import check_writable
+
+if TYPE_CHECKING:
+    from gonnect.evaluation.entrants import Entrant
+    from gonnect.evaluation.match import MatchGame
+    from gonnect.evaluation.ratings import Ratings
+    from gonnect.evaluation.recipes import Recipe
+    from gonnect.evaluation.standings import Standings
+
+BASELINE = "rave@100"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("entrants", nargs="+", metavar="RUN_OR_PLAYER", help="a run, RUN@N, a sweep or a player")
+    add("--plot", type=Path, metavar="FILE", help="draw Elo against minutes of training")
+    add("--csv", type=Path, metavar="FILE", help="write the table")
+    add("--group-by", metavar="KEY", help="compare the runs by this setting, such as optimizer.lr")
+    add("--baseline", default=BASELINE, help="the player at 0 Elo (default: %(default)s)")
+    add(
+        "--precision",
+        type=options.whole_number(5, 1000),
+        default=60,
+        metavar="ELO",
+        help="play until each 95%% interval is within this (default: %(default)s)",
+    )
+    add(
+        "--games",
+        type=options.whole_number(1, 1_000_000),
+        default=1000,
+        help="but stop at this many games for each player (default: %(default)s)",
+    )
+    add("--results", type=Path, metavar="FILE", help="where results are kept (default: the cache)")
+    options.add_board(parser, swap=False)
+    options.add_running(parser, json=True)
+
+
+def run(arguments: Namespace) -> None:
+    from gonnect.evaluation import rating_files, recipes
+    from gonnect.evaluation.pictures import check_plot_path, save_figure
+
+    if arguments.plot:
+        check_plot_path(arguments.plot)
+    if arguments.csv:
+        check_writable(arguments.csv)
+    entrants = _entrants(arguments)
+    runs = list(dict.fromkeys(entrant.run for entrant in entrants if entrant.run))
+    groups = recipes.group_runs(runs, arguments.group_by) if arguments.group_by else None
+    standings, new_games = _rate(entrants, arguments)
+    compared = recipes.compare(standings, groups) if groups else []
+    if arguments.json:
+        print(json.dumps(_figures(standings, compared) | {"new_games": new_games}))
+    else:
+        print(_report(standings, compared))
+    if arguments.csv:
+        rating_files.write_csv(standings, arguments.csv)
+    if arguments.plot:
+        figure = rating_files.rating_figure(standings, groups or {str(r): [r] for r in runs})
+        save_figure(figure, arguments.plot)
+    for folder in runs:
+        try:
+            rating_files.write_into_run(standings, folder)
+        except OSError as error:
+            note(f"The ratings were not saved in {folder}: {error.strerror}.")
+
+
+def _entrants(arguments: Namespace) -> list[Entrant]:
+    from gonnect.evaluation.entrants import Entrant, entrants_of
+
+    entrants = [Entrant(options.player(arguments.baseline, arguments))]
+    for spec in arguments.entrants:
+        entrants += entrants_of(spec, lambda own: options.player(own, arguments))
+    return list({entrant.name: entrant for entrant in entrants}.values())
+
+
+def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, int]:
+    """Also returns the count of games that it played."""
+    from gonnect.evaluation.standings import rate
+
+    # Under a curriculum, only a run's last checkpoints know its board.
+    game = options.game(arguments, [entrant.player for entrant in reversed(entrants)])
+    played, widest, noted = 0, 0.0, time.monotonic()
+    note(f"Rating {len(entrants)} players at {game.name} {game.size}x{game.size}.")
+    with progress("games", None) as advance:
+
+        def on_game(ended: MatchGame) -> None:
+            nonlocal played
+            played += 1
+            advance(1)
+            if ended.forfeit:
+                note(f"A game is forfeited by {ended.forfeit}")
+
+        def on_ratings(ratings: Ratings) -> None:
+            nonlocal widest, noted
+            widest = ratings.widest_reach
+            if time.monotonic() - noted > 20:
+                note(
+                    f"The widest interval is ±{widest:.0f} Elo; the aim is ±{arguments.precision}."
+                )
+                noted = time.monotonic()
+
+        standings = rate(
+            entrants,
+            game,
+            reach=arguments.precision,
+            games_each=arguments.games,
+            swap=arguments.swap,
+            seed=arguments.seed,
+            results_file=arguments.results,
+            on_game=on_game,
+            on_ratings=on_ratings,
+        )
+    note(f"Played {played} new games; {standings.games()} count in all.")
+    if widest > arguments.precision:
+        note(
+            f"The widest interval is still ±{widest:.0f} Elo. Allow more --games; or, across a "
+            "wide gap in strength, add players in between or choose a nearer --baseline."
+        )
+    return standings, played
+
+
+def _figures(standings: Standings, compared: list[Recipe]) -> dict[str, Any]:
+    from gonnect.evaluation.rating_files import row
+
+    return {
+        "baseline": standings.entrants[0].name,
+        "best": standings.ranked(standings.entrants)[0].name,
+        "games": standings.games(),
+        "players": [row(standings, entrant) for entrant in standings.entrants],
+        "groups": [
+            {"label": recipe.label, "minutes": recipe.minutes, "run_elos": recipe.run_elos}
+            | dict(zip(("elo", "elo_low", "elo_high"), recipe.elo, strict=True))
+            for recipe in compared
+        ],
+    }
+
+
+def _report(standings: Standings, compared: list[Recipe]) -> str:
+    width = max(len(entrant.name) for entrant in standings.entrants)
+    lines = [f"{'player':<{width}}  minutes    Elo   95%  games  best?"]
+    for entrant in standings.entrants:
+        elo = standings.elo(entrant)
+        minutes = "" if entrant.minutes is None else f"{entrant.minutes:.1f}"
+        lines.append(
+            f"{entrant.name:<{width}}  {minutes:>7}  {elo.elo:+5.0f}  {f'±{elo.reach:.0f}':>4}  "
+            f"{standings.games(entrant):>5}  {standings.chance_of_best(entrant):>5.0%}"
+        )
+    best, second = standings.ranked(standings.entrants)[:2]
+    lines.append(f"\nThe best is {best.name}.")
+    lines.append(f"It leads {second.name} by {standings.elo(best, second)}.")
+    if compared:
+        lines.append(f"\nAfter {compared[0].minutes:.1f} minutes:")
+    for recipe in compared:
+        runs = ", ".join(f"{elo:+.0f}" for elo in recipe.run_elos)
+        lines.append(f"  {recipe.label}: {recipe.elo}; its runs: {runs}")
+    return "\n".join(lines)

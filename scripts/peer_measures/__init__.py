@@ -1,0 +1,1 @@
+"""For each system, functions that take a number of seconds and return a rate."""

@@ -1,0 +1,85 @@
+import csv
+import json
+import shutil
+
+import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from gonnect.players.locate import checkpoints
+
+
+@pytest.fixture
+def rate(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def rated(*arguments):
+        brief = "--results", "results.jsonl", "--precision", 200, "--baseline", "random"
+        status, out, err = cli("rate", *brief, "--size", 4, "--seed", 1, "--json", *arguments)
+        return json.loads(out) if status == 0 else (status, err)
+
+    return rated
+
+
+def test_players_are_ranked_on_the_baselines_scale(rate):
+    rows = rate("uct@5", "rave@200")["players"]
+    assert [row["player"] for row in rows] == ["random", "uct@5", "rave@200"]
+    assert (rows[0]["elo"], rows[0]["elo_high"]) == (0, 0)
+    assert rows[1]["elo"] < rows[2]["elo_low"]
+
+
+def test_a_rated_run_has_a_best_checkpoint_and_a_curve(rate, cli, run, tmp_path):
+    assert "gonnect rate" in cli("export", f"{run}:best", "best.onnx")[2]
+    rows = rate(f"{run}@2")["players"][1:]
+    assert cli("export", f"{run}:best", "best.onnx")[0] == 0
+    best = checkpoints(run)[max(range(len(rows)), key=lambda n: (rows[n]["elo"], n))]
+    assert (tmp_path / "best.onnx").read_bytes() == (best / "bot.onnx").read_bytes()
+    curve = EventAccumulator(str(run / "tensorboard" / "rate")).Reload().Scalars("rating/elo")
+    assert [point.value for point in curve] == pytest.approx([row["elo"] for row in rows], abs=0.1)
+
+
+def test_results_are_kept_by_content(rate, run):
+    first = rate(f"{run}@2")
+    moved = rate(f"{shutil.move(run, 'elsewhere')}@2")
+    assert (first["new_games"] > 0, moved["new_games"]) == (True, 0)
+    assert [row["elo"] for row in moved["players"]] == [row["elo"] for row in first["players"]]
+    assert rate("elsewhere@2", "--size", 3)["new_games"] > 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_results_survive_an_editor_and_a_line_cut_short(rate, tmp_path, encoding):
+    first, path = rate("uct@5"), tmp_path / "results.jsonl"
+    text = path.read_text().strip().replace("\n", "\r\n\r\n")
+    path.write_bytes(f"{text}\r\n{text[:30]}".encode(encoding))
+    assert rate("uct@5") == first | {"new_games": 0}
+    assert rate("uct@5", "uct@9")["new_games"] > 0
+    assert rate("uct@5", "uct@9")["new_games"] == 0
+
+
+def test_a_name_like_a_formula_stays_text(rate, run, tmp_path):
+    shutil.copy(run / "bot.onnx", "=1+1$.onnx")
+    rate("=1+1$.onnx@2", "--csv", "table.csv", "--plot", "plot.svg")
+    rows = list(csv.DictReader((tmp_path / "table.csv").read_text().splitlines()))
+    assert [row["player"] for row in rows] == ["random", "'=1+1$.onnx@2"]
+
+
+def test_the_table_says_who_is_best_and_by_how_much(rate, cli):
+    status, out, _ = cli("rate", "random", "--size", 4, "--results", "r", "--games", 64)
+    assert status == 0
+    assert "The best is rave@100.\nIt leads random by +" in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("random", "different players"),
+        ("absent", "no bot"),
+        ("run --group-by colour", "no such setting"),
+        ("uct@5 --group-by seed", "compares runs"),
+        ("uct@5 --plot plot.doc", ".png"),
+        ("uct@5 --csv absent/table.csv", "no folder"),
+        ("uct@5 --results run/config.yaml", "not a file of results"),
+    ],
+)
+def test_bad_input_is_refused_before_any_game(rate, run, tmp_path, arguments, cause):
+    status, err = rate(*arguments.split())
+    assert (status, cause in err, (tmp_path / "results.jsonl").exists()) == (2, True, False)

@@ -1,0 +1,43 @@
+"""A run that takes about a second, and ways to look inside one."""
+
+import json
+
+from gonnect.players.locate import checkpoints
+from gonnect.training import load_config
+from gonnect.training.checkpoints import Checkpoint
+
+MODEL = ["model.blocks=1", "model.channels=16", "model.pool_every=1", "model.head_channels=8"]
+SPEED = [
+    "device=cpu",
+    "size=4",
+    "threads=1",
+    "minutes=null",
+    "samples=640",
+    "curriculum=[]",
+    "search.visits=6",
+    "selfplay.backend=int8",
+    "selfplay.round_batches=60",
+    "replay.min_positions=100",
+    "learner.batch=32",
+    "learner.warmup_samples=200",
+    "checkpoint.max_seconds=0",
+    "evaluation.time_share=0",
+    "evaluation.final_games=0",
+]
+TINY = SPEED + MODEL
+
+
+def tiny_config(path, *overrides):
+    return load_config(*TINY, f"run_dir={path}", *overrides)
+
+
+def newest(run):
+    return Checkpoint.read(checkpoints(run)[-1])
+
+
+def metrics(run):
+    return [json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()]
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}

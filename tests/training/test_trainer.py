@@ -1,0 +1,164 @@
+import signal
+import threading
+
+import numpy as np
+import pytest
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tiny import contents, metrics, newest, tiny_config
+
+import gonnect
+from gonnect.evaluation.match import play_match
+from gonnect.games import load_game
+from gonnect.players.locate import checkpoints
+from gonnect.training import events, load_config, train
+from gonnect.training.run import Run
+from gonnect.training.state import TrainingState
+from gonnect.training.trainer import Trainer
+
+
+def restored(run, *overrides):
+    state = TrainingState(load_config(f"resume={run}", *overrides), Run(run, pytest.fail))
+    state.restore()
+    return state
+
+
+@pytest.mark.parametrize("search", ["puct", "gumbel"])
+def test_a_few_seconds_of_training_improve_play(tmp_path, search):
+    longer = "samples=12000", "search.visits=16", "selfplay.round_batches=300", "learner.batch=64"
+    train(tiny_config(tmp_path, f"search={search}", "checkpoint.max_seconds=600", *longer))
+    first, last = (gonnect.load_player(f"{checkpoints(tmp_path)[i]}@1") for i in (0, -1))
+    assert play_match(last, first, load_game(size=4), 100, seed=1).elo.low > 50
+
+
+def test_a_run_holds_what_the_manual_says(finished_run):
+    names = {path.name for path in finished_run.iterdir()} - {".lock"}
+    assert names == {
+        "config.yaml",
+        "checkpoints",
+        "replay",
+        "tensorboard",
+        "metrics.jsonl",
+        "bot.onnx",
+    }
+    assert (finished_run / "bot.onnx").read_bytes() == newest(finished_run).bot.to_bytes()
+
+
+def test_metrics_reach_the_file_and_tensorboard(finished_run):
+    lines = metrics(finished_run)
+    assert all(line.keys() >= {"seconds", "games", "samples", "steps"} for line in lines)
+    assert (lines[-1]["samples"], lines[-1]["steps"]) == (640, 20)
+    board = EventAccumulator(str(finished_run / "tensorboard")).Reload()
+    wanted = {
+        *("loss/policy", "loss/value", "unseen/policy_entropy", "unseen/value_accuracy"),
+        *("games/length", "games/ended_by_connection", "games/black_win_rate"),
+        *("speed/simulations_per_s", "time/search", "time/network", "time/learner"),
+    }
+    assert wanted <= set(board.Tags()["scalars"]) & set().union(*lines)
+    assert set(board.Tags()["images"]) == {"opening_policy", "sample_game"}
+    assert board.PluginTagToContent("hparams")
+
+
+def test_the_learner_uses_each_position_as_often_as_asked(finished_run):
+    state = newest(finished_run).state
+    reuse = load_config(f"resume={finished_run}").replay.reuse
+    assert state["learner"]["samples"] + state["owed"] == pytest.approx(reuse * state["positions"])
+
+
+def test_the_same_seed_gives_the_same_bot(finished_run, tmp_path):
+    for seed in 1, 2:
+        train(tiny_config(tmp_path / str(seed), f"seed={seed}"))
+    checksums = [newest(run).bot.checksum for run in (finished_run, tmp_path / "1", tmp_path / "2")]
+    assert checksums[0] == checksums[1] != checksums[2]
+
+
+def test_a_stop_loses_nothing(tmp_path):
+    before = TrainingState(tiny_config(tmp_path), Run(tmp_path, pytest.fail))
+    with before.run.locked():
+        before.run.save_settings(before.config)
+        trainer = Trainer(before, lambda event: None, threading.Event())
+        trainer.run()
+        trainer.close()
+    after = restored(tmp_path)
+    for part in "network", "average":
+        own = (getattr(state.learner, part).state_dict() for state in (before, after))
+        torch.testing.assert_close(*own, rtol=0, atol=0)
+    moments = [state.learner.optimizer.state_dict()["state"] for state in (before, after)]
+    assert moments[0]
+    torch.testing.assert_close(*moments, rtol=0, atol=0)
+    assert (after.games, after.owed) == (before.games, before.owed)
+    assert after.learner.rate_factor == before.learner.rate_factor
+    np.testing.assert_equal(*(state.replay.sample(64, state.random) for state in (before, after)))
+    assert len(after.unfinished.moves) > 0
+
+
+def test_unfinished_games_go_on_after_a_resume(run):
+    unfinished = newest(run).unfinished
+
+    def stop(event):
+        if isinstance(event, events.Started):
+            signal.raise_signal(signal.SIGINT)
+
+    ended = train(load_config(f"resume={run}", "samples=2000"), [stop])
+    assert not ended.is_finished
+    np.testing.assert_equal(newest(run).unfinished, unfinished)
+
+
+def test_a_moved_run_goes_on_under_its_saved_settings(run):
+    before, notes = metrics(run), []
+    ended = train(load_config(f"run_dir={run}", "samples=960"), [notes.append])
+    assert (ended.counters.samples, ended.config.model["channels"]) == (960, 16)
+    assert events.Noted("Changed samples from 640 to 960.") in notes
+    after = metrics(run)
+    assert after[: len(before)] == before
+    for key in "seconds", "games", "samples":
+        assert [line[key] for line in after] == sorted(line[key] for line in after)
+
+
+def test_a_finished_run_ends_at_once(run):
+    before = contents(run)
+    assert train({"resume": run}).is_finished
+    assert contents(run) == before
+
+
+def test_a_run_from_a_gpu_goes_on_without_one(run, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    saved = run / "config.yaml"
+    saved.write_text(saved.read_text().replace("device: cpu", "device: cuda"))
+    assert train({"resume": run, "samples": 700}).config.device == "auto"
+
+
+def test_init_takes_the_whole_network_and_counts_its_compute(run, tmp_path):
+    config = load_config(f"init={run / 'bot.onnx'}", "size=5", f"run_dir={tmp_path / 'b'}")
+    state = TrainingState(config, Run(tmp_path / "b", pytest.fail))
+    expected = restored(run).learner.average.state_dict()
+    torch.testing.assert_close(state.learner.network.cpu().state_dict(), expected, rtol=0, atol=0)
+    assert (state.counters.samples, state.bot().info.compute["samples"]) == (0, 640)
+
+
+def test_a_curriculum_moves_from_board_to_board(tmp_path):
+    train(
+        tiny_config(
+            tmp_path, "size=5", "curriculum=[3,4]", "curriculum_samples=600", "samples=3000"
+        )
+    )
+    assert newest(tmp_path).bot.info.sizes == [3, 4, 5]
+
+
+def test_the_gpu_preset_trains_on_a_cpu(tmp_path):
+    brief = "samples=128", "size=5", "threads=2", "evaluation.time_share=0"
+    ended = train(load_config("preset=gpu", "device=cpu", f"run_dir={tmp_path}", *brief))
+    assert (ended.counters.samples, len(ended.final_match.games)) == (128, 4)
+
+
+def test_the_textbook_preset_trains(tmp_path):
+    ended = train(tiny_config(tmp_path, "preset=textbook", "selfplay.backend=f32"))
+    assert (ended.counters.samples, len(newest(tmp_path).bot.info.planes)) == (640, 4)
+
+
+def test_old_checkpoints_are_thinned_but_never_the_best(run):
+    best = checkpoints(run)[1]
+    (run / "ratings.json").write_text(f'{{"format_version": 1, "best": "{best.name}"}}')
+    train({"resume": run, "samples": 6000, "checkpoint.keep": 4, "replay.max_positions": 200})
+    assert (len(checkpoints(run)), best.exists()) == (4, True)
+    assert len(list((run / "replay").iterdir())) <= 4

@@ -1,0 +1,75 @@
+"""Joining a Ray cluster, or starting one on this machine."""
+
+import logging
+import os
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from unittest.mock import patch
+
+import ray
+from ray._private import node, ray_constants
+
+from gonnect.errors import BadInput
+
+_QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+
+
+@contextmanager
+def connected(address: str | None, cpus: int) -> Iterator[None]:
+    """A caller's own connection is used as it is."""
+    if ray.is_initialized():
+        yield
+        return
+    with _keeping_sigterm():
+        if address is None:
+            with private_ray():
+                ray.init("local", num_cpus=cpus, include_dashboard=False, **_QUIET)
+        else:
+            _join(address)
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+@contextmanager
+def private_ray() -> Iterator[None]:
+    """A Ray that is started inside listens on loopback, and asks nothing of the outside.
+
+    Even with the dashboard and the usage statistics off, a head starts a server that asks cloud
+    providers' metadata addresses where it is running. No option stops that.
+    """
+    with (
+        patch.object(node.Node, "start_api_server"),
+        patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
+        patch.dict(os.environ, {ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0"}),
+    ):
+        yield
+
+
+def _join(address: str) -> None:
+    host, _, port = address.rpartition(":")
+    try:
+        if address != "auto":  # Ray itself would keep trying for minutes.
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+        ray.init(address, **_QUIET)
+    except (OSError, ValueError, OverflowError) as error:
+        raise BadInput(
+            f"cannot join Ray at cluster.address={address}, which takes HOST:PORT or auto: {error}"
+        ) from None
+
+
+@contextmanager
+def _keeping_sigterm() -> Iterator[None]:
+    """Ray puts in a handler that exits at once, and so would lose the last checkpoint."""
+    handler = signal.getsignal(signal.SIGTERM)
+    try:
+        yield
+    finally:
+        if threading.current_thread() is threading.main_thread():
+            with suppress(TypeError):  # It was not set from Python.
+                signal.signal(signal.SIGTERM, handler)
