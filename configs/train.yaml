@@ -35,7 +35,7 @@ selfplay:
 
 replay:
   reuse: 3  # Samples trained for each position played: it balances the learner against self-play.
-  min_positions: 4000  # Training starts here; with fewer, it learns the first games by heart.
+  min_positions: 1500  # Training starts here; with fewer, it learns the first games by heart.
   max_positions: 1_000_000  # 250 MB on 13x13.
   growth: 0.4  # KataGo's: old games come from a much weaker bot at first, and later do not.
   value_lambda: 0.9  # Later search values are less noisy than the result alone.
@@ -45,7 +45,7 @@ learner:
   batch: 128  # Small batches learn more per sample, and smaller ones than this waste a core.
   precision: auto  # bf16 where the hardware has it, f16 on older GPUs, else f32.
   prefetch: null  # null: only for a GPU, since on a CPU there is no spare core to do it.
-  warmup_samples: 10_000  # Full steps would wreck the weights of `init=`.
+  warmup_samples: 3000  # Full steps would wreck the weights of `init=`.
   decay_samples: null  # The rate falls as 1/sqrt(1 + samples / this). null: constant.
   average_share: 0.03  # The weights that play average this share of the run so far...
   max_average_samples: 200_000  # ...up to this, past which they would lag.

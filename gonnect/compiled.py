@@ -10,11 +10,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numba.core import cgutils
 from numba.extending import intrinsic
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+"""In a kernel, a narrow integer as a full one, so that what it is passed to is compiled once."""
 
 _fingerprints: dict[str, str] = {}
 _config_lock = threading.RLock()

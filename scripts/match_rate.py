@@ -32,9 +32,7 @@ def main() -> None:
     jobs = bench.selfplay_jobs()
     before, match, after = per_second(jobs, 5), match_rate(bench), per_second(jobs, 5)
     selfplay = (before + after) / 2
-    print(
-        f"Simulations a second: self-play {selfplay:,.0f}, match {match:,.0f} ({match / selfplay:.0%})."
-    )
+    print(f"Simulations/s: self-play {selfplay:,.0f}, match {match:,.0f} ({match / selfplay:.0%}).")
 
 
 if __name__ == "__main__":

@@ -36,8 +36,9 @@ def joined(parts: Sequence[Games]) -> Games:
 
 def no_games(game: Game, room: int = 0) -> Games:
     """With zeroed room for so many games, moves and positions."""
-    columns = [np.zeros(room, kind) for kind in COLUMN_KINDS[:-1]]
-    return Games(game.size, *columns, np.zeros((room, game.move_count), COLUMN_KINDS[-1]))
+    columns: list[np.ndarray] = [np.zeros(room, kind) for kind in COLUMN_KINDS[:-1]]
+    columns.append(np.zeros((room, game.move_count), COLUMN_KINDS[-1]))
+    return Games(game.size, *columns)
 
 
 def split(games: Games, count: int) -> list[Games]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gonnect.compiled import allocating_kernel, kernel
+from gonnect.compiled import allocating_kernel, kernel, wide
 from gonnect.games import Game, contract
 from gonnect.games.contract import ONGOING, Rules, copy_state
 from gonnect.randomness import below, uniform, weighted
@@ -169,7 +169,7 @@ def restart(
         journal.lengths[game] = journal.positions[game] = 0
         while journal.lengths[game] < moves and contract.result(rules, state) == ONGOING:
             move = scratch[below(rng, contract.legal(rules, state, scratch))]
-            _record(rules, journal, game, np.int64(move), 0.0, False)
+            _record(rules, journal, game, wide(move), 0.0, False)
         if contract.result(rules, state) == ONGOING:
             return
         moves = journal.lengths[game] - 1

@@ -34,6 +34,12 @@ class Monitor:
     def timing(self, part: str) -> AbstractContextManager[None]:
         return self._meter.timing(part)
 
+    def prepare(self, selfplay: SelfPlay) -> None:
+        state = self._state
+        state.examiner.warm_up(state.bot(), state.game)
+        if not state.has_checkpoint:
+            state.save(selfplay.unfinished())
+
     def start_run(self, selfplay: SelfPlay) -> None:
         state, config = self._state, self._state.config
         weights = sum(parameter.numel() for parameter in state.learner.network.parameters())
@@ -44,9 +50,6 @@ class Monitor:
         )
         if config.device == "auto" and (warning := idle_gpu_warning()):
             self._report(events.Noted(warning))
-        if not state.has_checkpoint:
-            state.save(selfplay.unfinished())
-        state.examiner.warm_up(state.bot(), state.game)
         self._report(events.Started(state.run.path, config, state.counters, summary))
         state.start_clock()
         self._meter = Meter()

@@ -32,6 +32,9 @@ def network_input(planes: Tensor, dtype: torch.dtype) -> Tensor:
 
 
 class SharedModel:
+    # One for all models: torch allows one capture at a time, and may hand a stream out twice.
+    _lock = threading.Lock()
+
     def __init__(
         self, network: nn.Module, device: torch.device, dtype: torch.dtype, *, graphs: bool = True
     ) -> None:
@@ -41,9 +44,9 @@ class SharedModel:
         self._stream = torch.cuda.Stream(device) if device.type == "cuda" else None
         self._graphs = graphs and self._stream is not None
         self._forwards: dict[tuple[int, ...], Forward] = {}
-        self._lock = threading.Lock()
         if self._stream:
             self._stream.wait_stream(torch.cuda.current_stream(device))
+            torch.backends.cudnn.benchmark = True  # Shapes never change, so the search pays.
 
     def load(self, network: nn.Module) -> None:
         """Copy weights in place, where captured graphs will find them."""
@@ -78,12 +81,10 @@ class SharedModel:
 
     def _captured(self, shape: tuple[int, ...]) -> Forward:
         """`forward` as one CUDA graph, which a thread launches in microseconds."""
-        fixed, graph = (
-            torch.zeros(shape, dtype=torch.uint8, device=self.device),
-            torch.cuda.CUDAGraph(),
-        )
+        fixed = torch.full(shape, ON, dtype=torch.uint8, device=self.device)
+        graph = torch.cuda.CUDAGraph()
         for _ in range(3):  # cuDNN picks its kernels on the first calls, which cannot be captured.
-            self.forward(fixed.fill_(ON))
+            self.forward(fixed)
         try:
             with torch.cuda.graph(graph, stream=self._stream, capture_error_mode="thread_local"):
                 outputs = self.forward(fixed)

@@ -49,7 +49,7 @@ def train(
 
     changes = changed_settings(path, config)
     state = TrainingState(config, Run(path, warn))  # Bad input ends here, with nothing written.
-    with stop_on_signals() as stop, _cluster(config), state.run.locked(), ExitStack() as logs:
+    with _cluster(config), state.run.locked(), ExitStack() as logs:
         try:
             state.restore()
             for change in changes:
@@ -62,7 +62,7 @@ def train(
                     logs.enter_context(closing(log(path, state.counters)))
                     for log in (MetricsFile, TensorBoard)
                 ]
-                with closing(Trainer(state, report, stop)) as trainer:
+                with closing(Trainer(state, report)) as trainer:
                     ended = trainer.run()
         except OSError as error:
             raise Failure(
@@ -74,32 +74,39 @@ def train(
 
 
 class Trainer:
-    def __init__(self, state: TrainingState, report: Listener, stop: threading.Event) -> None:
-        self._state, self._config, self._stop = state, state.config, stop
-        self._monitor = Monitor(state, report, stop)
+    def __init__(self, state: TrainingState, report: Listener) -> None:
+        self._state, self._config, self._stop = state, state.config, threading.Event()
+        self._monitor = Monitor(state, report, self._stop)
         self._warn = lambda text: report(events.Noted(text))
         self._prefetcher = ThreadPoolExecutor(1, "prefetch")
         self._callers_threads = torch.get_num_threads()
         self._selfplay = self._new_selfplay()
 
     def run(self) -> events.Ended:
-        state, monitor = self._state, self._monitor
+        monitor = self._monitor
         warm_up(self._config)
-        monitor.start_run(self._selfplay)
-        while not self._must_stop():
-            self._selfplay.start_round()
-            if state.owes_a_step:
-                with monitor.timing("learner"):
-                    self._learn()
-                with monitor.timing("publishing"):
-                    self._publish(self._selfplay)
-            games, effort = self._selfplay.finish_round()
-            state.add(games)
-            monitor.end_round(self._selfplay, games, effort)
-            if self._selfplay.game.size != state.game.size:  # The curriculum has moved on.
-                self._selfplay.close()
-                self._selfplay = self._new_selfplay()
-        return monitor.end_run(self._selfplay)
+        monitor.prepare(self._selfplay)
+        with stop_on_signals(self._stop):  # Until here there is nothing to save.
+            monitor.start_run(self._selfplay)
+            while not self._must_stop():
+                self._round()
+            return monitor.end_run(self._selfplay)
+
+    def _round(self) -> None:
+        """Self-play runs while the learner pays for the last round's games."""
+        state, monitor = self._state, self._monitor
+        self._selfplay.start_round()
+        if state.owes_a_step:
+            with monitor.timing("learner"):
+                self._learn()
+            with monitor.timing("publishing"):
+                self._publish(self._selfplay)
+        games, effort = self._selfplay.finish_round()
+        state.add(games)
+        monitor.end_round(self._selfplay, games, effort)
+        if self._selfplay.game.size != state.game.size:  # The curriculum has moved on.
+            self._selfplay.close()
+            self._selfplay = self._new_selfplay()
 
     def close(self) -> None:
         self._selfplay.close()

@@ -54,6 +54,8 @@ class Game(ABC):
     """Prefixes of `planes`, by length. `stones` tells any two positions apart; `all` is all."""
     kernels: ClassVar[Mapping[str, Callable[..., Any]]]
     """A kernel for each field of `Rules`."""
+    setup_rule: ClassVar[str]
+    """In words, what `start` asks of a position that is set up by hand."""
     extra_moves: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, size: int) -> None:
@@ -138,7 +140,7 @@ class Game(ABC):
             stones = np.zeros(self.point_count, np.int8)
         cap = self.move_cap if capped else NO_CAP
         if not start(self.rules, state, self.size, stones, turn, cap):
-            raise BadInput(f"those stones cannot stand together in a game of {self.name}")
+            raise BadInput(f"those stones cannot stand together: {self.setup_rule}")
         return state
 
     @cached_property

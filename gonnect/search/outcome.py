@@ -100,7 +100,8 @@ def lines(forest: Forest, index: int, length: int = 16) -> list[Line]:
         found[move] = Line([move], 0, np.nan, prior, False)
     at = nodes[ROOT]["child"]
     while at != NONE:
-        child, moves, step = nodes[at], [], at
+        child, step = nodes[at], at
+        moves: list[int] = []
         while step != NONE and len(moves) < length:
             moves.append(int(nodes[step]["move"]))
             step = best_child(nodes, int(step))

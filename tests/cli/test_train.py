@@ -2,32 +2,21 @@ import json
 import re
 import shlex
 import subprocess
+from pathlib import Path
 
 import pytest
 import torch
 import yaml
 from tiny import SPEED, TINY, contents, newest
 
+import gonnect
 from gonnect.training import load_config
 
-PLUGIN = """
-import torch
-from gonnect.models.prediction import Prediction
+DOCS = Path(__file__).resolve().parents[2] / "docs"
 
-class Shallow(torch.nn.Module):
-    def __init__(self, planes, extra_moves, width):
-        super().__init__()
-        self.tower = torch.nn.Sequential(
-            torch.nn.Conv2d(planes, width, 3, padding=1),
-            torch.nn.BatchNorm2d(width),
-            torch.nn.ReLU(),
-            torch.nn.Conv2d(width, 2, 1),
-        )
 
-    def forward(self, planes):
-        points = self.tower(planes).flatten(2)
-        return Prediction(policy=points[:, 0], value=points[:, 1].mean(1))
-"""
+def example(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)[1]
 
 
 @pytest.fixture(autouse=True)
@@ -174,9 +163,9 @@ def test_a_broken_file_is_named_with_its_line(cli, run, tmp_path):
 
 def test_an_outside_network_trains_resumes_exports_and_plays(cli, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
-    (tmp_path / "my_network.py").write_text(PLUGIN)
+    (tmp_path / "my_network.py").write_text(example("plugins.md", "python"))
     for group, text in [
-        ("model", "_target_: my_network.Shallow\nwidth: 8"),
+        ("model", example("plugins.md", "yaml")),
         ("optimizer", "_target_: torch.optim.RMSprop\nlr: 0.001"),
     ]:
         (tmp_path / "conf" / group).mkdir(parents=True)
@@ -188,7 +177,8 @@ def test_an_outside_network_trains_resumes_exports_and_plays(cli, tmp_path, monk
         status, _, err = cli("train", stored, "samples=700")
         assert (status, "may not choose code to run" in err) == (2, True)
     extend = shlex.split(out.splitlines()[-2].partition(": ")[2])
-    assert cli(*extend[extend.index("train") :])[0] == 0
+    status, _, err = cli(*extend[extend.index("train") :])
+    assert status == 0, err
     assert newest(tmp_path / "run").state["learner"]["samples"] == 1280
     assert cli("export", "run", "mine.onnx")[0] == 0
     status, out, _ = cli("match", "mine.onnx@4", "random", "--size", 5, "--games", 4, "--json")
@@ -201,3 +191,11 @@ def test_a_stored_file_cannot_name_code_or_read_the_environment(cli, run):
     assert "may not choose code to run" in cli("train", f"resume={run}")[2]
     path.write_text(saved.replace("preset: cpu", "preset: ${oc.env:PATH}"))
     assert load_config(f"resume={run}").preset == "${oc.env:PATH}"
+
+
+def test_the_manuals_python_example_trains_a_bot():
+    code = example("python.md", "python").replace('"minutes=2"', '*TINY, "size=7"')
+    names = {"gonnect": gonnect, "TINY": TINY}
+    exec(code, names)
+    board = gonnect.Board(7, swap=False)
+    assert names["bot"].choose(board) in board.legal_moves()

@@ -140,6 +140,11 @@ def expected_planes(reference):
         ]
         planes[f"{side}_legal"] = dict.fromkeys(legal, 1)
         planes[f"{side}_wins"] = {p: reference.connects(stones | {p: colour}, p) for p in legal}
+        planes[f"{side}_cramped"] = {
+            p: {0: 1, 1: 1, 2: 1 / 3}.get(room(reference, p, colour), 0)
+            for p in points
+            if p not in stones and not (side == "own" and planes["ko"][p])
+        }
         far = {
             edge: reference.distances(colour, [p for p in points if p[axis] == at])
             for edge, (axis, at) in lines.items()
@@ -149,7 +154,39 @@ def expected_planes(reference):
         for axis, (a, b) in {"down": ("top", "bottom"), "across": ("left", "right")}.items():
             both = {p: far[a][p] + far[b][p] - (p not in stones) for p in far[a].keys() & far[b]}
             planes[f"{side}_path_{axis}"] = {p: 2 / (2 + d) for p, d in both.items()}
+        down, across = planes[f"{side}_path_down"], planes[f"{side}_path_across"]
+        paths = {p: round(255 * max(down.get(p, 0), across.get(p, 0))) for p in points}
+        planes[f"{side}_route"] = {p: 0 < near == max(paths.values()) for p, near in paths.items()}
+        planes[f"{side}_race"] = dict.fromkeys(points, max(paths.values()) / 255)
     return planes
+
+
+def room(reference, point, colour):
+    stones, total = reference.stones, 0
+    for other in reference.neighbours(point):
+        air = len(reference.liberties(stones, other)) if other in stones else 1
+        total += air - 1 if stones.get(other) == colour else air == 1
+    return total
+
+
+def marked(board, plane):
+    names = board.game.planes
+    observed = observations(board.game, board.state()[None], len(names))[0, names.index(plane)]
+    return {board.game.move_names[point] for point in np.flatnonzero(observed)}
+
+
+def test_a_ladder_is_read_to_the_far_edge_and_fails_at_a_breaker():
+    black = ["B3", "C2", "D2"]
+    board = Board.from_stones(13, black, ["C3"])
+    assert (marked(board, "ladder_stones"), marked(board, "ladder_attacks")) == ({"C3"}, {"C4"})
+    board.play("C4")
+    assert marked(board, "ladder_stones") == {"C3"}
+    assert marked(Board.from_stones(13, black, ["C3", "L11"]), "ladder_stones") == set()
+
+
+def test_a_group_that_can_capture_is_not_in_a_ladder():
+    assert marked(drawn("OX... ..... ..... ..... ....."), "ladder_stones") == {"A5"}
+    assert "A5" not in marked(drawn("OXO.. ..... ..... ..... ....."), "ladder_stones")
 
 
 @pytest.mark.parametrize(
@@ -163,5 +200,7 @@ def test_planes_agree_with_the_reference(size, games, every):
             names, expected = board.game.planes, expected_planes(reference)
             observed = observations(board.game, board.state()[None], len(names))[0]
             for name, plane in zip(names, observed, strict=True):
+                if name.startswith("ladder"):
+                    continue
                 wanted = [round(255 * expected[name].get(p, 0)) for p in reference.points()]
                 assert plane.ravel().tolist() == wanted, f"{name}\n{board}"

@@ -68,7 +68,7 @@ def test_a_run_on_two_nodes_loses_one_and_goes_on_and_takes_it_back(cluster, tmp
                 actions = (
                     lambda: cluster.remove_node(node, allow_graceful=False),
                     lambda: cluster.add_node(**NODE),
-                    lambda: signal.raise_signal(signal.SIGTERM),
+                    lambda: signal.raise_signal(signal.SIGINT),
                 )
                 actions[len(games_at) - 1]()
 

@@ -1,5 +1,4 @@
 import signal
-import threading
 
 import numpy as np
 import pytest
@@ -76,7 +75,7 @@ def test_a_stop_loses_nothing(tmp_path):
     before = TrainingState(tiny_config(tmp_path), Run(tmp_path, pytest.fail))
     with before.run.locked():
         before.run.save_settings(before.config)
-        trainer = Trainer(before, lambda event: None, threading.Event())
+        trainer = Trainer(before, lambda event: None)
         trainer.run()
         trainer.close()
     after = restored(tmp_path)

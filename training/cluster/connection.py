@@ -2,11 +2,9 @@
 
 import logging
 import os
-import signal
 import socket
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 from unittest.mock import patch
 
@@ -24,12 +22,11 @@ def connected(address: str | None, cpus: int) -> Iterator[None]:
     if ray.is_initialized():
         yield
         return
-    with _keeping_sigterm():
-        if address is None:
-            with private_ray():
-                ray.init("local", num_cpus=cpus, include_dashboard=False, **_QUIET)
-        else:
-            _join(address)
+    if address is None:
+        with private_ray():
+            ray.init("local", num_cpus=cpus, include_dashboard=False, **_QUIET)
+    else:
+        _join(address)
     try:
         yield
     finally:
@@ -47,6 +44,7 @@ def private_ray() -> Iterator[None]:
         patch.object(node.Node, "start_api_server"),
         patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
         patch.dict(os.environ, {ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0"}),
+        patch.dict(os.environ, RAY_worker_niceness="0"),  # Or any other load starves the actors.
     ):
         yield
 
@@ -61,15 +59,3 @@ def _join(address: str) -> None:
         raise BadInput(
             f"cannot join Ray at cluster.address={address}, which takes HOST:PORT or auto: {error}"
         ) from None
-
-
-@contextmanager
-def _keeping_sigterm() -> Iterator[None]:
-    """Ray puts in a handler that exits at once, and so would lose the last checkpoint."""
-    handler = signal.getsignal(signal.SIGTERM)
-    try:
-        yield
-    finally:
-        if threading.current_thread() is threading.main_thread():
-            with suppress(TypeError):  # It was not set from Python.
-                signal.signal(signal.SIGTERM, handler)
