@@ -21,20 +21,21 @@ seed: 1
 device: auto  # CUDA, else Apple's MPS, else the CPU.
 threads: null  # null: every core that the process may use.
 features: all  # A small network cannot count liberties or distances for itself.
-curriculum: []  # Smaller boards to learn on first, where games are cheap.
-curriculum_samples: 500_000  # On each of those boards: about where its gains slow down.
+curriculum: null  # Smaller boards to learn on first. null: those of 7 and 9, unless under init.
+curriculum_samples: 1_000_000  # The most on each of those boards...
+curriculum_share: 0.3  # ...and on all of them, of the budget: a short run still ends on its own board.
 
 selfplay:
   backend: auto  # The fastest that is accurate enough. Or int8, bf16, f32, torch.
   batch: null  # Games in a batch. null: sized to the device.
   batches_in_flight: null  # null: 1 on a CPU; 2 on a GPU, which works on one while the other fills.
-  round_batches: 800  # Between updates of the weights: enough that publishing costs little.
+  round_batches: 500  # Between updates of the weights: enough that publishing costs little.
   random_start_share: 0.3  # Or the bot never learns weak openings, and cannot judge swap.
   random_start_moves: 8  # At most. More would leave the positions that games reach.
   cuda_graphs: true  # One launch a batch, instead of one a layer.
 
 replay:
-  reuse: 3  # Samples trained for each position played: it balances the learner against self-play.
+  reuse: 2.5  # Samples trained for each position played: the learner then takes half of the time.
   min_positions: 1500  # Training starts here; with fewer, it learns the first games by heart.
   max_positions: 1_000_000  # 250 MB on 13x13.
   growth: 0.4  # KataGo's: old games come from a much weaker bot at first, and later do not.
@@ -46,7 +47,6 @@ learner:
   precision: auto  # bf16 where the hardware has it, f16 on older GPUs, else f32.
   prefetch: null  # null: only for a GPU, since on a CPU there is no spare core to do it.
   warmup_samples: 3000  # Full steps would wreck the weights of `init=`.
-  decay_samples: null  # The rate falls as 1/sqrt(1 + samples / this). null: constant.
   average_share: 0.03  # The weights that play average this share of the run so far...
   max_average_samples: 200_000  # ...up to this, past which they would lag.
   max_gradient_norm: 5  # Only a freak batch reaches it.

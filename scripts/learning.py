@@ -22,8 +22,8 @@ from gonnect.players import load_player
 SIZE = 7
 TRY_MINUTES, TEXTBOOK_MINUTES, DEFAULT_MINUTES = 4, 30, 3
 TRIES = {
-    "sgd-4x32": ["optimizer=sgd", "optimizer.lr=0.03"],
-    "adamw-4x32": ["optimizer=adamw", "optimizer.lr=0.002"],
+    "sgd-4x32": ["optimizer=sgd", "optimizer.lr=0.03", "model.blocks=4"],
+    "adamw-4x32": ["optimizer=adamw", "optimizer.lr=0.002", "model.blocks=4"],
     "adamw-2x32": ["optimizer=adamw", "optimizer.lr=0.004", "model.blocks=2"],
 }
 SEEDS = 1, 2

@@ -16,6 +16,7 @@ SPEED = [
     "curriculum=[]",
     "search.visits=6",
     "selfplay.backend=int8",
+    "selfplay.batch=32",
     "selfplay.round_batches=60",
     "replay.min_positions=100",
     "learner.batch=32",

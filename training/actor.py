@@ -38,7 +38,6 @@ def search_policy(config: SearchConfig) -> Policy:
         forced_playouts=float(config.forced_playouts),
         candidates=config.candidates if config.root == "gumbel" else 0,
         value_scale=float(config.value_scale),
-        least_spread=float(config.least_spread),
         skips_forced=True,
     )
 

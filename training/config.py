@@ -8,6 +8,8 @@ from typing import Any
 from gonnect.errors import BadInput
 from gonnect.games import load_game
 
+_USUAL_CURRICULUM = 7, 9
+
 
 def _within(least: float, most: float = 1e15) -> Any:
     return field(metadata={"range": (least, most)})
@@ -33,7 +35,6 @@ class SearchConfig:
     late_temperature: float = _within(0, 10)
     candidates: int = _within(1, 1000)
     value_scale: float = _within(0, 100)
-    least_spread: float = _within(0, 2)
 
 
 @dataclass(kw_only=True)
@@ -63,7 +64,6 @@ class LearnerConfig:
     precision: str = _one_of("auto", "bf16", "f16", "f32")
     prefetch: bool | None = field()
     warmup_samples: int = _within(0)
-    decay_samples: int | None = _within(1)
     average_share: float = _within(0, 1)
     max_average_samples: int = _within(0)
     max_gradient_norm: float = _within(1e-6)
@@ -109,7 +109,7 @@ class TrainConfig:
     init: str | None
     device: str
     features: str
-    curriculum: list[int]
+    curriculum: list[int] | None
     model: dict[str, Any]
     optimizer: dict[str, Any]
     search: SearchConfig
@@ -124,16 +124,20 @@ class TrainConfig:
     seed: int = _within(0, 2**63 - 1)
     threads: int | None = _within(1, 1024)
     curriculum_samples: int = _within(1)
+    curriculum_share: float = _within(0.01, 1)
 
-    def size_at(self, samples: int) -> int:
-        """The board to play on after so many samples."""
-        stage = samples // self.curriculum_samples
-        return self.curriculum[stage] if stage < len(self.curriculum) else self.size
+    def size_at(self, samples: int, budget_spent: float) -> int:
+        """The board to play on after so many samples, and such a share of the budget."""
+        usual = [size for size in _USUAL_CURRICULUM if size < self.size and not self.init]
+        boards = sorted(usual if self.curriculum is None else self.curriculum)
+        by_budget = int(len(boards) * budget_spent / self.curriculum_share)
+        stage = max(samples // self.curriculum_samples, by_budget)
+        return boards[stage] if stage < len(boards) else self.size
 
     def validate(self) -> None:
         _check_fields(self, "")
         load_game(self.game, self.size).plane_count(self.features)
-        for size in self.curriculum:
+        for size in self.curriculum or ():
             if load_game(self.game, size).size > self.size:
                 raise BadInput(f"curriculum lists smaller boards, but {size} exceeds {self.size}")
         if self.replay.min_positions > self.replay.max_positions:

@@ -20,8 +20,6 @@ from gonnect.training.torch_inference import network_input
 
 class Learner:
     def __init__(self, network: nn.Module, config: TrainConfig, device: torch.device) -> None:
-        self.inherited_samples = 0
-        """Those that the weights had before this run, under `init=`."""
         self.network = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.average = copy.deepcopy(self.network).requires_grad_(False).eval()
         """The weights that play."""
@@ -41,11 +39,8 @@ class Learner:
 
     @property
     def rate_factor(self) -> float:
-        """A warm-up, then a slow decay. It counts samples, so a run can always be extended."""
-        config = self._config
-        warmth = min(1, (self.samples + config.batch) / max(config.warmup_samples, 1))
-        age = self.inherited_samples + self.samples
-        return warmth * (1 + age / (config.decay_samples or np.inf)) ** -0.5
+        """A warm-up, then constant. It counts samples, so a run can always be extended."""
+        return min(1, (self.samples + self._config.batch) / max(self._config.warmup_samples, 1))
 
     def upload(self, batch: Batch[np.ndarray]) -> Batch[Tensor]:
         tensors = map(torch.from_numpy, batch)

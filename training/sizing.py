@@ -13,7 +13,7 @@ from gonnect.training.config import TrainConfig
 from gonnect.training.plugins import build_network
 from gonnect.training.replay import bytes_per_position
 
-_CPU_BATCH = 32  # Larger ones are no faster, and more games at once make each one staler.
+_CPU_BATCH = 64  # Larger ones gain little speed, and more games at once make each one staler.
 _MOST_GPU_ACTORS = 8  # Together they outrun any one card.
 _BASE_BYTES = 1 << 30  # Python, torch and the kernels.
 

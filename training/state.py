@@ -44,6 +44,7 @@ class TrainingState:
         self.unfinished: Games | None = None
         self.has_checkpoint = False
         self._sizes: list[int] = []
+        self._reached = 0
         self._inherited: dict[str, Any] = asdict(Counters())
         self._earlier_seconds = 0.0
         self._clock: Callable[[], float] = lambda: 0.0
@@ -59,8 +60,10 @@ class TrainingState:
 
     @property
     def game(self) -> Game:
-        """On the board that the curriculum has reached."""
-        return load_game(self.config.game, self.config.size_at(self.learner.samples))
+        """On the board that the curriculum has reached. A longer budget does not take it back."""
+        due = self.config.size_at(self.learner.samples, self.budget_spent or 0)
+        self._reached = max(self._reached, due)
+        return load_game(self.config.game, self._reached)
 
     @cached_property
     def exporter(self) -> Exporter:
@@ -136,13 +139,13 @@ class TrainingState:
         self._earlier_seconds = state["seconds"]
         self.games, self.owed = state["games"], state["owed"]
         self._sizes, self._inherited = checkpoint.bot.info.sizes, state["inherited"]
-        self.learner.inherited_samples = self._inherited["samples"]
         self.random.bit_generator.state = state["random"]
         torch.set_rng_state(state["torch_random"])
         self.replay.restore(self.run.stored_games(checkpoint), state["positions"])
         self.examiner.load_state_dict(
             state["examiner"], self._anchor(state["examiner"]) or checkpoint.bot
         )
+        self._reached = checkpoint.unfinished.size
         self.unfinished, self.has_checkpoint = checkpoint.unfinished, True
 
     def _anchor(self, state: dict[str, Any]) -> BotFile | None:
@@ -152,9 +155,8 @@ class TrainingState:
             return None
 
     def _inherit(self, bot: BotFile) -> None:
-        """Take a bot's weights, and go on with the rate and the window that suit its age."""
+        """Take a bot's weights, and go on with the window that suits its age."""
         restore(self.learner.network, bot.model)
         restore(self.learner.average, bot.model)
         self._sizes, self._inherited = bot.info.sizes, self._inherited | bot.info.compute
-        self.learner.inherited_samples = self._inherited["samples"]
         self.replay.added = int(self._inherited["samples"] / self.config.replay.reuse)

@@ -7,6 +7,7 @@ defaults:
 preset: gpu
 size: 13
 minutes: 1440
+curriculum: []
 
 search:
   visits: ${gpu_or_cpu:600,12}
@@ -29,11 +30,10 @@ learner:
   batch: ${gpu_or_cpu:256,32}
   prefetch: true
   warmup_samples: ${gpu_or_cpu:100_000,1000}
-  decay_samples: 1_000_000
   max_average_samples: 1_000_000
 
 optimizer:
-  lr: 1e-3
+  lr: 1e-3  # Not KataGo's, which is for SGD. Below the default, for a wider tower and a longer run.
 
 evaluation:
   games: ${gpu_or_cpu:256,16}  # A GPU needs this many to fill its batches.

@@ -2,15 +2,20 @@
 # The published AlphaZero recipe, as the baseline of the learning benchmark.
 defaults:
   - override /search: puct
-  - override /optimizer: sgd
+  - override /optimizer: adamw
 
 preset: textbook
 size: 7
 minutes: 30
 features: stones
+curriculum: []
 
 model:
+  blocks: 2  # With the next, the best of the three tries in scripts/learning.py.
   pool_every: 0
+
+optimizer:
+  lr: 4e-3
 
 search:
   visits: 100
@@ -31,6 +36,7 @@ replay:
 
 learner:
   precision: f32
+  warmup_samples: 10_000
   average_share: 0
   value_weight: 1
   ownership_weight: 0

@@ -11,6 +11,5 @@ noise_concentration: 10.83
 forced_playouts: 2
 temperature: 0.8  # Varied openings...
 late_temperature: 0.2  # ...and results that the best moves decide.
-candidates: 8  # Gumbel only, like the next two. Half the simulations, so each can be revisited.
+candidates: 8  # Gumbel only, like the next. Half the simulations, so each can be revisited.
 value_scale: 0.1  # The paper's.
-least_spread: 0  # Q is rescaled by its spread, or by this if that is larger.

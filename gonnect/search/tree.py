@@ -60,8 +60,6 @@ class Policy(NamedTuple):
     candidates: int = 0
     """Above zero, an exploring root is Gumbel's, with this many candidates, not Dirichlet's."""
     value_scale: float = 0.1
-    least_spread: float = 0.0
-    """Gumbel's rescaling of Q never divides by less than this."""
     skips_forced: bool = False
     """Whether a root with one legal move stops after its own evaluation."""
 

@@ -138,10 +138,35 @@ def test_init_takes_the_whole_network_and_counts_its_compute(run, tmp_path):
 def test_a_curriculum_moves_from_board_to_board(tmp_path):
     train(
         tiny_config(
-            tmp_path, "size=5", "curriculum=[3,4]", "curriculum_samples=600", "samples=3000"
+            tmp_path,
+            "size=5",
+            "curriculum=[3,4]",
+            "curriculum_samples=600",
+            "curriculum_share=1",
+            "samples=3000",
         )
     )
     assert newest(tmp_path).bot.info.sizes == [3, 4, 5]
+
+
+def test_a_short_run_ends_on_its_own_board_and_stays_there_when_extended(tmp_path):
+    train(tiny_config(tmp_path, "size=5", "curriculum=[3]", "samples=2000"))
+    assert newest(tmp_path).bot.info.sizes == [3, 5]
+    assert restored(tmp_path, "samples=1000000").game.size == 5
+
+
+@pytest.mark.parametrize(
+    ("settings", "first"),
+    [
+        ("size=13", 7),
+        ("size=7", 7),
+        ("size=5", 5),
+        ("size=13 init=builtin", 13),
+        ("preset=gpu", 13),
+    ],
+)
+def test_a_cpu_starts_on_a_small_board_unless_it_has_a_start(settings, first):
+    assert load_config("device=cpu", *settings.split()).size_at(0, 0) == first
 
 
 def test_the_gpu_preset_trains_on_a_cpu(tmp_path):
