@@ -37,7 +37,7 @@ def other(colour: int) -> int:
 
 @inline_kernel
 def spans(edges: int) -> bool:
-    return edges & (TOP | BOTTOM) == TOP | BOTTOM or edges & (LEFT | RIGHT) == LEFT | RIGHT
+    return edges & (edges >> 1) & (TOP | LEFT) != 0
 
 
 @inline_kernel

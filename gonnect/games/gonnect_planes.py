@@ -5,7 +5,7 @@ docs/bot-file.md defines each. Side 0 is the mover, and side 1 the opponent.
 
 import numpy as np
 
-from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
+from gonnect.compiled import allocating_kernel, kernel, wide
 from gonnect.games.contract import EMPTY, ON
 from gonnect.games.distances import FAR, nearness, spread
 from gonnect.games.go_board import (
@@ -15,6 +15,7 @@ from gonnect.games.go_board import (
     HEAD,
     HEADER,
     KO,
+    LIBERTIES,
     MOVER,
     NOWHERE,
     POINT,
@@ -23,8 +24,6 @@ from gonnect.games.go_board import (
     VACANT,
     cell_at,
     edges_at,
-    liberties,
-    neighbours,
     other,
     spans,
 )
@@ -46,6 +45,7 @@ CRAMPED_PLANES, LADDER_PLANES = PLANES.index("own_cramped"), PLANES.index("ladde
 DISTANCE_PLANES, PATH_PLANES = PLANES.index("own_to_top"), PLANES.index("own_path_down")
 ROUTE_PLANES, RACE_PLANES = PLANES.index("own_route"), PLANES.index("own_race")
 FEATURE_SETS = {"stones": LIBERTY_PLANES, "tactics": DISTANCE_PLANES, "all": len(PLANES)}
+_OFFER = np.dtype([("room", np.uint8, 2), ("edges", np.uint8, 2)])  # By side.
 
 
 @allocating_kernel
@@ -53,7 +53,6 @@ def observe(state: np.ndarray, planes: np.ndarray) -> None:
     _observe_stones(state, planes)
     if len(planes) > LIBERTY_PLANES:
         _observe_tactics(state, planes)
-        mark_ladders(state, np.empty_like(state), planes[LADDER_PLANES], planes[LADDER_PLANES + 1])
     if len(planes) > DISTANCE_PLANES:
         _observe_distances(state, planes)
         _observe_routes(planes)
@@ -74,34 +73,54 @@ def _observe_stones(state: np.ndarray, planes: np.ndarray) -> None:
             theirs[column] = ON * (colours[column * CELL] == other(own))
 
 
-@kernel
+@allocating_kernel
 def _observe_tactics(state: np.ndarray, planes: np.ndarray) -> None:
-    for plane in range(LIBERTY_PLANES, DISTANCE_PLANES):
-        planes[plane] = 0
-    for cell in range(HEADER, state[VACANT], CELL):
-        if state[cell + HEAD] != NOWHERE:
-            planes[LIBERTY_PLANES + min(liberties(state, cell), 4) - 1, state[cell + POINT]] = ON
-    own = wide(state[MOVER])
-    for slot in range(state[VACANCIES]):
-        cell = wide(state[state[VACANT] + slot])
-        if cell != state[KO]:
-            _observe_move(state, cell, own, 0, planes)
-        _observe_move(state, cell, other(own), 1, planes)
+    planes[LIBERTY_PLANES:DISTANCE_PLANES].reshape(-1)[:] = 0
+    offers = np.empty((state[VACANT] - HEADER) // CELL, _OFFER)
+    _observe_groups(state, planes, offers)
+    _observe_moves(state, planes, offers)
+    mark_ladders(state, np.empty_like(state), planes[LADDER_PLANES], planes[LADDER_PLANES + 1])
 
 
-@inline_kernel
-def _observe_move(state: np.ndarray, cell: int, colour: int, side: int, planes: np.ndarray) -> None:
+@kernel
+def _observe_groups(state: np.ndarray, planes: np.ndarray, offers: np.ndarray) -> None:
+    """Mark liberties, and note what each cell offers to a stone that either side puts beside it."""
+    own = state[MOVER]
+    for index in range(len(offers)):
+        cell = HEADER + index * CELL
+        colour, head = state[cell + COLOUR], np.uint16(state[cell + HEAD])
+        air, edges = min(state[head + LIBERTIES], 4), state[head + EDGES]
+        for side, friend in enumerate((wide(own), other(own))):
+            is_breath = (colour == EMPTY) | (colour == other(friend)) & (air == 1)
+            offers[index].room[side] = is_breath + (colour == friend) * (air - 1)
+            offers[index].edges[side] = (colour == friend) * edges
+        is_stone = head != NOWHERE
+        plane, point = LIBERTY_PLANES + is_stone * (air - 1), state[cell + POINT]
+        planes[np.uint8(plane), np.uint16(point)] |= ON * is_stone
+
+
+@kernel
+def _observe_moves(state: np.ndarray, planes: np.ndarray, offers: np.ndarray) -> None:
     """A move's room is its new group's liberties, counted through each neighbour in turn."""
-    room, edges = 0, edges_at(state, cell)
-    for beside in neighbours(state, cell):
-        there, air = state[beside + COLOUR], liberties(state, beside)
-        room += (there == EMPTY) | (there == other(colour)) & (air == 1)
-        room += (there == colour) * (air - 1)
-        edges |= (there == colour) * state[state[beside + HEAD] + EDGES]
-    point = np.uint16(state[cell + POINT])
-    planes[LEGAL_PLANES + side, point] = ON * (room > 0)
-    planes[WIN_PLANES + side, point] = ON * ((room > 0) & spans(edges))
-    planes[CRAMPED_PLANES + side, point] = ON * (room <= 1) + ON // 3 * (room == 2)
+    row = np.uint32(state[SIZE] + 1)
+    for cell in state[state[VACANT] : state[VACANT] + state[VACANCIES]]:
+        at, point = np.uint32(cell - HEADER) // np.uint32(CELL), np.uint16(state[cell + POINT])
+        a, b, c, d = (
+            offers[at - row],
+            offers[at - np.uint32(1)],
+            offers[at + np.uint32(1)],
+            offers[at + row],
+        )
+        rim = edges_at(state, wide(cell))
+        for side in range(2):
+            room = a.room[side] + b.room[side] + c.room[side] + d.room[side]
+            edges = rim | a.edges[side] | b.edges[side] | c.edges[side] | d.edges[side]
+            planes[LEGAL_PLANES + side, point] = ON * (room > 0)
+            planes[WIN_PLANES + side, point] = ON * ((room > 0) & spans(edges))
+            planes[CRAMPED_PLANES + side, point] = ON * (room <= 1) + ON // 3 * (room == 2)
+    if state[KO] != NOWHERE:
+        for plane in LEGAL_PLANES, WIN_PLANES, CRAMPED_PLANES:
+            planes[plane, state[state[KO] + POINT]] = 0
 
 
 @allocating_kernel

@@ -38,14 +38,14 @@ def mark_ladders(
     A group with two liberties is attacked first, and one in atari moves first.
     """
     for head in range(HEADER, state[VACANT], CELL):
-        if state[head + HEAD] != head or state[head + LIBERTIES] > 2:
+        if (state[head + HEAD] != head) | (state[head + LIBERTIES] > 2):
             continue
         is_caught = False
         if state[head + LIBERTIES] == 1:
             copy_state(state, trial)
             is_caught = _cannot_escape(trial, head)
         else:
-            for liberty in _two_liberties(state, head):
+            for liberty in _surroundings(state, head)[:2]:
                 copy_state(state, trial)
                 if _gives_atari(trial, liberty, head) and _cannot_escape(trial, head):
                     is_caught, attacks[state[liberty + POINT]] = True, ON
@@ -59,12 +59,13 @@ def mark_ladders(
 def _cannot_escape(state: np.ndarray, prey: int) -> bool:
     """Play the chase out, from where the group of `prey` is in atari and is to move."""
     for _ in range(_LONGEST):
-        if _can_capture(state, prey):
+        way_out, _, can_capture = _surroundings(state, prey)
+        if can_capture:
             return False
-        place(state, _two_liberties(state, prey)[0], wide(state[prey + COLOUR]))
+        place(state, way_out, wide(state[prey + COLOUR]))
         if liberties(state, prey) != 2:
             return liberties(state, prey) < 2
-        roomier, tighter = _two_liberties(state, prey)
+        roomier, tighter, _ = _surroundings(state, prey)
         if _space(state, tighter) > _space(state, roomier):
             roomier, tighter = tighter, roomier
         is_open = breathes(state, roomier, other(state[prey + COLOUR]))
@@ -73,7 +74,7 @@ def _cannot_escape(state: np.ndarray, prey: int) -> bool:
     return False
 
 
-@kernel
+@inline_kernel
 def _gives_atari(state: np.ndarray, cell: int, prey: int) -> bool:
     """Attack there, unless it is suicide."""
     attacker = other(state[prey + COLOUR])
@@ -84,30 +85,18 @@ def _gives_atari(state: np.ndarray, cell: int, prey: int) -> bool:
     return liberties(state, prey) == 1
 
 
-@kernel
-def _can_capture(state: np.ndarray, stone: int) -> bool:
-    """Whether its group touches an enemy in atari."""
+@inline_kernel
+def _surroundings(state: np.ndarray, stone: int) -> tuple[int, int, bool]:
+    """A group's first and last liberty, and whether it touches an enemy in atari."""
+    first, last, can_capture = len(state), NOWHERE, False
     enemy = other(state[stone + COLOUR])
     for _ in range(state[state[stone + HEAD] + STONES]):
         for beside in neighbours(state, stone):
-            if state[beside + COLOUR] == enemy and liberties(state, beside) == 1:
-                return True
-        stone = state[stone + NEXT]
-    return False
-
-
-@kernel
-def _two_liberties(state: np.ndarray, stone: int) -> tuple[int, int]:
-    """Of a group with one or two, in the order of the board; with one, it is given twice."""
-    found, is_last = NOWHERE, liberties(state, stone) == 1
-    for _ in range(state[state[stone + HEAD] + STONES]):
-        for beside in neighbours(state, stone):
-            if state[beside + COLOUR] == EMPTY and beside != found:
-                if is_last:
-                    return min(found or beside, beside), max(found, beside)
-                found, is_last = beside, True
-        stone = state[stone + NEXT]
-    return found, found
+            is_empty = state[beside + COLOUR] == EMPTY
+            first, last = min(first, beside if is_empty else first), max(last, beside * is_empty)
+            can_capture |= (state[beside + COLOUR] == enemy) & (liberties(state, beside) == 1)
+        stone = wide(state[stone + NEXT])
+    return first, last, can_capture
 
 
 @inline_kernel
