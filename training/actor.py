@@ -71,7 +71,6 @@ class Lane:
             visits=search.visits,
             fast_visits=search.fast_visits,
             fast_share=float(search.fast_share),
-            decided_value=float(search.decided_value),
             temperature=float(search.temperature),
             late_temperature=float(search.late_temperature),
             cooling_moves=game.size,

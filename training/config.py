@@ -25,7 +25,6 @@ class SearchConfig:
     visits: int = _within(2, 100_000)
     fast_visits: int = _within(1, 100_000)
     fast_share: float = _within(0, 0.99)
-    decided_value: float = _within(0, 1)
     c: float = _within(0, 100)
     first_play_reduction: float = _within(0, 2)
     noise_weight: float = _within(0, 1)

@@ -14,8 +14,6 @@ from gonnect.search.puct import is_finished
 from gonnect.search.tree import ROOT, UNPROVEN, plant
 from gonnect.training.games import Games, encode_policy, no_games
 
-DECIDED_SHARE = 0.2
-
 
 class Plan(NamedTuple):
     """How self-play spends its visits and varies its games."""
@@ -23,7 +21,6 @@ class Plan(NamedTuple):
     visits: int
     fast_visits: int
     fast_share: float
-    decided_value: float
     temperature: float
     late_temperature: float
     cooling_moves: int
@@ -105,17 +102,9 @@ def advance(
             # Short openings come most often, since swap is judged after one move.
             moves = 1 + int(uniform(rng) ** 2 * plan.random_start_moves) if is_random else 0
             restart(rules, journal, game, moves, scratch, rng)
-        is_fast = uniform(rng) >= _full_share(plan, journal, game)
+        is_fast = uniform(rng) < plan.fast_share
         plant(forest, game, plan.fast_visits if is_fast else plan.visits, not is_fast)
     return True
-
-
-@kernel
-def _full_share(plan: Plan, journal: Journal, game: int) -> float:
-    """The chance of a full search. It is less once both players take the game for decided."""
-    ply, values = journal.lengths[game], journal.values[game]
-    is_decided = ply >= 2 and min(abs(values[ply - 1]), abs(values[ply - 2])) > plan.decided_value
-    return (1 - plan.fast_share) * (DECIDED_SHARE if is_decided else 1.0)
 
 
 @kernel

@@ -60,9 +60,7 @@ class Learner:
         self.optimizer.zero_grad()
         self._scaler.scale(total).backward()
         self._scaler.unscale_(self.optimizer)
-        nn.utils.clip_grad_norm_(
-            self.network.parameters(), self._config.max_gradient_norm, foreach=True
-        )
+        nn.utils.clip_grad_norm_(self.network.parameters(), self._config.max_gradient_norm)
         self._scaler.step(self.optimizer)
         self._scaler.update()
         self.samples += len(batch.value)

@@ -99,13 +99,14 @@ class TrainingState:
         self.run.add(games)
         self.games += len(games.lengths)
         self.owed += self.config.replay.reuse * games.positions
-        if games.positions:
-            self._sizes = [*(size for size in self._sizes if size != games.size), games.size]
+        self._note_size(games.size)
 
     def bot(self) -> BotFile:
         compute = {key: self._inherited[key] + n for key, n in asdict(self.counters).items()}
-        sizes = self._sizes or [self.game.size]
-        info = BotInfo(self.config.game, self._planes, dict(self.config.model), sizes, compute)
+        self._note_size(self.game.size)
+        info = BotInfo(
+            self.config.game, self._planes, dict(self.config.model), self._sizes, compute
+        )
         return BotFile.create(self.exporter.graph(self.learner.average), info)
 
     def save(self, unfinished: Games) -> Path:
@@ -147,6 +148,9 @@ class TrainingState:
         )
         self._reached = checkpoint.unfinished.size
         self.unfinished, self.has_checkpoint = checkpoint.unfinished, True
+
+    def _note_size(self, size: int) -> None:
+        self._sizes = [*(other for other in self._sizes if other != size), size]
 
     def _anchor(self, state: dict[str, Any]) -> BotFile | None:
         try:

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from datetime import timedelta
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -39,7 +40,7 @@ class TrainDisplay:
         )
         self._unsaved_arguments = [] if is_ours else _plugin_arguments(argv)
         if config.cluster.address:
-            self._unsaved_arguments.append(f"cluster.address={quoted(config.cluster.address)}")
+            self._unsaved_arguments.insert(0, f"cluster.address={quoted(config.cluster.address)}")
 
     def __enter__(self) -> Self:
         return self
@@ -124,14 +125,12 @@ def command(*arguments: str) -> str:
 
 
 def _plugin_arguments(argv: list[str]) -> list[str]:
-    """Those that name outside code, which a resume must name again."""
-    folders = ("--config-dir", "-cd", "--config-name", "-cn", "--config-path", "-cp")
-    keys = (*folders, "model", "optimizer", f"model.{TARGET}", f"optimizer.{TARGET}")
-    return [
-        argument
-        for before, argument in zip(["", *argv], argv, strict=False)
-        if before in folders or argument.partition("=")[0].lstrip("+") in keys
-    ]
+    """Those that name outside code, for a resume to name again. Hydra wants its flags last."""
+    flags = "--config-dir", "-cd", "--config-name", "-cn", "--config-path", "-cp"
+    keys = "model", "optimizer", f"model.{TARGET}", f"optimizer.{TARGET}"
+    named = [(word.partition("=")[0].lstrip("+"), word, before) for before, word in pairwise(argv)]
+    overrides = [word for key, word, _ in named if key in keys]
+    return overrides + [word for key, word, before in named if key in flags or before in flags]
 
 
 def _clock(seconds: float) -> str:

@@ -24,7 +24,7 @@ class BotInfo:
     architecture: dict[str, Any]
     """The `model` settings that build the network."""
     sizes: list[int]
-    """The boards that it was trained on."""
+    """The boards that it was trained on, the latest last."""
     compute: dict[str, Any]
     """Its `seconds`, `games`, `samples` and `steps` of training, those before an `init` too."""
 

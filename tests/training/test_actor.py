@@ -28,7 +28,7 @@ def test_games_are_legal_and_no_two_lanes_share_a_seed(tmp_path, search):
 
 
 def test_fast_searches_give_no_policy_target(tmp_path):
-    plain = "search=puct", "selfplay.random_start_share=0", "search.decided_value=1"
+    plain = "search=puct", "selfplay.random_start_share=0"
     shares = [
         played(tmp_path, *plain, f"search.fast_share={s}").has_policy.mean() for s in (0, 0.75)
     ]

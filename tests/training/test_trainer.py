@@ -12,6 +12,7 @@ from gonnect.games import load_game
 from gonnect.players.locate import checkpoints
 from gonnect.training import events, load_config, train
 from gonnect.training.run import Run
+from gonnect.training.shards import read_shard
 from gonnect.training.state import TrainingState
 from gonnect.training.trainer import Trainer
 
@@ -141,17 +142,17 @@ def test_a_curriculum_moves_from_board_to_board(tmp_path):
             tmp_path,
             "size=5",
             "curriculum=[3,4]",
-            "curriculum_samples=600",
+            "curriculum_samples=1500",
             "curriculum_share=1",
-            "samples=3000",
+            "samples=5000",
         )
     )
     assert newest(tmp_path).bot.info.sizes == [3, 4, 5]
 
 
 def test_a_short_run_ends_on_its_own_board_and_stays_there_when_extended(tmp_path):
-    train(tiny_config(tmp_path, "size=5", "curriculum=[3]", "samples=2000"))
-    assert newest(tmp_path).bot.info.sizes == [3, 5]
+    train(tiny_config(tmp_path, "size=5", "curriculum=[3]", "samples=4000"))
+    assert read_shard(max((tmp_path / "replay").iterdir()), "gonnect").size == 5
     assert restored(tmp_path, "samples=1000000").game.size == 5
 
 

@@ -1,0 +1,44 @@
+"""What earlier releases stored must open whole. Add a folder for a new version; change none."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from tiny import metrics
+
+from gonnect import Board, load_player
+from gonnect.training import load_config, train
+from gonnect.training.run import Run
+from gonnect.training.state import TrainingState
+
+VERSIONS = sorted((Path(__file__).parent / "stored").iterdir())
+
+
+@pytest.fixture(params=VERSIONS, ids=lambda folder: folder.name)
+def stored(request, tmp_path):
+    folder = shutil.copytree(request.param, tmp_path / "stored")
+    return folder / "run", json.loads((folder / "expected.json").read_text())
+
+
+def test_a_stored_bot_gives_the_answers_that_it_gave(stored):
+    run, expected = stored
+    board = Board(5, swap=False)
+    for move in expected["moves"]:
+        board.play(move)
+    analysis = load_player(f"{run}@1,exact=true", seed=1).analyse(board)
+    assert analysis.value == pytest.approx(expected["value"], abs=1e-4)
+    assert {c.move: c.prior for c in analysis.candidates} == pytest.approx(expected["priors"], abs=1e-4)
+
+
+def test_a_stored_run_opens_whole_and_goes_on(stored):
+    run, expected = stored
+    state = TrainingState(load_config(f"resume={run}"), Run(run, pytest.fail))
+    state.restore()
+    assert (state.games, state.learner.samples, len(state.replay)) == tuple(expected["counts"])
+    assert len(state.unfinished.moves) == expected["unfinished_moves"]
+    assert len(state.learner.optimizer.state) == len(list(state.learner.network.parameters()))
+    assert load_player(f"{run}:best").file.checksum == expected["best"]
+    before = metrics(run)
+    assert train({"resume": run, "samples": 960}).counters.samples == 960
+    assert metrics(run)[: len(before)] == before
