@@ -30,7 +30,8 @@ selfplay:
   batch: null  # Games in a batch. null: sized to the device.
   batches_in_flight: null  # null: 1 on a CPU; 2 on a GPU, which works on one while the other fills.
   round_batches: 500  # Between updates of the weights: enough that publishing costs little.
-  random_start_share: 0.3  # Or the bot never learns weak openings, and cannot judge swap.
+  # Games that begin with random moves, or the bot never learns weak openings and cannot judge swap.
+  random_start_share: null  # null: 0.3, and more under 7x7, where its own games soon repeat.
   random_start_moves: 8  # At most. More would leave the positions that games reach.
   cuda_graphs: true  # One launch a batch, instead of one a layer.
 

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 
 import psutil
@@ -37,7 +38,8 @@ def measure_apart(module: str, name: str, seconds: float) -> tuple[float | None,
     peak = 0
     with psutil.Popen(command, stdout=subprocess.PIPE) as process:
         while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, process.memory_info().rss)
             time.sleep(0.05)
         if process.returncode:
             sys.exit(f"{module}.{name} failed")

@@ -51,8 +51,9 @@ def compare(what: str, **parts: list[Job]) -> None:
 
 
 def cores() -> None:
-    jobs = bench("size=9", "threads=2").selfplay_jobs()
-    compare("Self-play on 9x9", one_core=jobs[:1], two_cores=jobs)
+    parts = bench("size=9", "threads=2")
+    for what, jobs in ("Self-play", parts.selfplay_jobs()), ("Bare network", parts.network_jobs()):
+        compare(f"{what} on 9x9", one_core=jobs[:1], two_cores=jobs)
 
 
 def device() -> None:

@@ -17,6 +17,7 @@ SPEED = [
     "search.visits=6",
     "selfplay.backend=int8",
     "selfplay.batch=32",
+    "selfplay.random_start_share=0.3",
     "selfplay.round_batches=60",
     "replay.min_positions=100",
     "learner.batch=32",

@@ -46,6 +46,11 @@ def tree_nodes(config: SearchConfig) -> int:
     return max(config.visits, config.fast_visits) + config.candidates
 
 
+def random_start_share(config: TrainConfig, game: Game) -> float:
+    share = config.selfplay.random_start_share
+    return float(np.clip(14 / game.point_count, 0.3, 0.9) if share is None else share)
+
+
 class Lane:
     """The games that share one batch."""
 
@@ -74,7 +79,7 @@ class Lane:
             temperature=float(search.temperature),
             late_temperature=float(search.late_temperature),
             cooling_moves=game.size,
-            random_start_share=float(selfplay.random_start_share),
+            random_start_share=random_start_share(config, game),
             random_start_moves=selfplay.random_start_moves,
         )
         # Staggered, so that the first games do not all end at the same late moment.

@@ -42,7 +42,7 @@ class SelfPlayConfig:
     batch: int | None = _within(1, 65_536)
     batches_in_flight: int | None = _within(1, 4)
     round_batches: int = _within(1, 1_000_000)
-    random_start_share: float = _within(0, 1)
+    random_start_share: float | None = _within(0, 1)
     random_start_moves: int = _within(1, 400)
     cuda_graphs: bool = field()
 

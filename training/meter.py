@@ -43,18 +43,19 @@ class Meter:
         counts = np.bincount(games.endings, minlength=len(game.endings)).tolist()
         self._endings.update(dict(zip(game.endings, counts, strict=True)))
 
-    def scalars(self) -> dict[str, float]:
+    def rates(self) -> dict[str, float]:
         counts, effort, age = self._counts, self._effort, self.age
         seconds = {"search": effort.search_seconds, "network": effort.network_seconds}
         seconds |= {"learner": 0.0, **self._seconds}
-        if not effort.simulations:  # The run ended before its next round.
-            return dict(self.extras)
-        scalars = self.extras | {
+        return {
             "speed/simulations_per_s": effort.simulations / age,
             "speed/games_per_s": counts["games"] / age,
             "speed/samples_per_s": counts["samples"] / age,
             **{f"time/{part}": s / (sum(seconds.values()) or 1) for part, s in seconds.items()},
         }
+
+    def scalars(self) -> dict[str, float]:
+        counts, scalars = self._counts, dict(self.extras)
         if games := counts["games"]:
             scalars["games/length"] = counts["moves"] / games
             scalars["games/black_win_rate"] = counts["black_wins"] / games

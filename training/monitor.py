@@ -28,6 +28,7 @@ class Monitor:
         self._saved_at = state.counters.seconds
         self._samples = state.learner.samples
         self._unseen: Games | None = None
+        self._has_measured = False
         self._last_games: Games | None = None
         self._random = np.random.default_rng(0)  # Its own, since it is drawn from by the clock.
 
@@ -72,7 +73,8 @@ class Monitor:
 
     def end_run(self, selfplay: SelfPlay) -> events.Ended:
         state = self._state
-        self._measure(selfplay)
+        # The last round was cut short, which would skew the rates of a brief stretch.
+        self._measure(selfplay, with_rates=not self._has_measured)
         state.save(selfplay.unfinished())
         counters, match = state.counters, None
         if not self._stop.is_set():
@@ -95,18 +97,18 @@ class Monitor:
                 )
             self._meter.extras |= scalars
 
-    def _measure(self, selfplay: SelfPlay) -> None:
+    def _measure(self, selfplay: SelfPlay, *, with_rates: bool = True) -> None:
         state, learner = self._state, self._state.learner
         scalars = self._meter.scalars() | {f"loss/{k}": v for k, v in learner.take_losses().items()}
         scalars |= {"replay/positions": len(state.replay), "games/size": state.game.size}
-        scalars |= selfplay.take_figures()
+        scalars |= selfplay.take_figures() | (self._meter.rates() if with_rates else {})
         scalars["learner/rate"] = learner.optimizer.param_groups[0]["lr"]
         if (games := self._unseen) and (  # The learner has yet to draw from the last round.
             batch := state.replay.newest(games.size, games.positions, _UNSEEN_SAMPLES, self._random)
         ):
             scalars |= {f"unseen/{k}": v for k, v in learner.assess(learner.upload(batch)).items()}
         self._report(events.Measured(state.counters, scalars))
-        self._meter = Meter()
+        self._meter, self._has_measured = Meter(), True
 
     def _illustrate(self) -> None:
         state, games = self._state, self._last_games
