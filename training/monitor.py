@@ -28,6 +28,7 @@ class Monitor:
         self._saved_at = state.counters.seconds
         self._samples = state.learner.samples
         self._unseen: Games | None = None
+        self._pictures_due = 60.0  # Earlier, they would leave the exams no time.
         self._has_measured = False
         self._last_games: Games | None = None
         self._random = np.random.default_rng(0)  # Its own, since it is drawn from by the clock.
@@ -69,35 +70,40 @@ class Monitor:
         ):
             self._checkpoint(selfplay)
         elif self._meter.age >= np.clip(seconds / 50, *_METRICS_SECONDS):
-            self._measure(selfplay)
+            self._report(self._measure(selfplay))
 
     def end_run(self, selfplay: SelfPlay) -> events.Ended:
         state = self._state
         # The last round was cut short, which would skew the rates of a brief stretch.
-        self._measure(selfplay, with_rates=not self._has_measured)
+        last = self._measure(selfplay, with_rates=not self._has_measured)
         state.save(selfplay.unfinished())
         counters, match = state.counters, None
         if not self._stop.is_set():
             self._illustrate()
             match = state.examiner.final_match(state.bot(), selfplay.game, self._stop)
+        if match:
+            last.scalars["strength/final_score"] = match.score
+        self._report(last)
         return events.Ended(state.run.path, state.config, counters, state.is_spent, match)
 
     def _checkpoint(self, selfplay: SelfPlay) -> None:
         state = self._state
-        self._measure(selfplay)
+        self._report(self._measure(selfplay))
         with self.timing("saving"):
             folder = state.save(selfplay.unfinished())
         self._saved_at = state.counters.seconds
         if state.learner.steps and state.examiner.is_affordable(self._saved_at):
             with self.timing("evaluation"):
-                with state.examiner.charged():
-                    self._illustrate()
                 scalars = state.examiner.examine(
                     folder.name, state.bot(), selfplay.game, self._saved_at, self._stop
                 )
+                if scalars and self._saved_at >= self._pictures_due:
+                    self._pictures_due = self._saved_at * 1.5
+                    with state.examiner.charged():
+                        self._illustrate()
             self._meter.extras |= scalars
 
-    def _measure(self, selfplay: SelfPlay, *, with_rates: bool = True) -> None:
+    def _measure(self, selfplay: SelfPlay, *, with_rates: bool = True) -> events.Measured:
         state, learner = self._state, self._state.learner
         scalars = self._meter.scalars() | {f"loss/{k}": v for k, v in learner.take_losses().items()}
         scalars |= {"replay/positions": len(state.replay), "games/size": state.game.size}
@@ -107,8 +113,8 @@ class Monitor:
             batch := state.replay.newest(games.size, games.positions, _UNSEEN_SAMPLES, self._random)
         ):
             scalars |= {f"unseen/{k}": v for k, v in learner.assess(learner.upload(batch)).items()}
-        self._report(events.Measured(state.counters, scalars))
         self._meter, self._has_measured = Meter(), True
+        return events.Measured(state.counters, scalars)
 
     def _illustrate(self) -> None:
         state, games = self._state, self._last_games

@@ -174,6 +174,7 @@ def test_the_gpu_preset_trains_on_a_cpu(tmp_path):
     brief = "samples=128", "size=5", "threads=2", "evaluation.time_share=0"
     ended = train(load_config("preset=gpu", "device=cpu", f"run_dir={tmp_path}", *brief))
     assert (ended.counters.samples, len(ended.final_match.games)) == (128, 4)
+    assert metrics(tmp_path)[-1]["strength/final_score"] == ended.final_match.score
 
 
 def test_the_textbook_preset_trains(tmp_path):
