@@ -10,8 +10,8 @@ defaults:
   - override hydra/job_logging: none  # Hydra would take over logging.
   - override hydra/hydra_logging: none
 
-game: gonnect
-size: 9  # The largest board on which a CPU gets strong within an hour.
+game: gonnect  # Or hex, y, havannah, or a game from another package.
+size: ${size_within:81}  # In points: 9x9, the most on which a CPU gets strong within an hour.
 minutes: 60  # The whole run's budget, across resumes. null: no limit.
 samples: null  # The same in trained samples; whichever is reached first ends the run.
 run_dir: null  # null: a new folder under runs/. An existing run goes on.
@@ -21,7 +21,7 @@ seed: 1
 device: auto  # CUDA, else Apple's MPS, else the CPU.
 threads: null  # null: every core that the process may use.
 features: all  # A small network cannot count liberties or distances for itself.
-curriculum: null  # Smaller boards to learn on first. null: those of 7 and 9, unless under init.
+curriculum: null  # Smaller boards to learn on first. null: of 49 and 81 points, unless under init.
 curriculum_samples: 1_000_000  # The most on each of those boards...
 curriculum_share: 0.3  # ...and on all of them, of the budget: a short run still ends on its own board.
 

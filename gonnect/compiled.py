@@ -34,6 +34,11 @@ def inline_kernel(function: Function) -> Function:
     return _compile(function, numba.njit, nogil=True, _nrt=False, forceinline=True)
 
 
+def template(function: Function) -> Function:
+    """Paste a function into the kernels that call it, so that they can pass it a kernel."""
+    return numba.njit(inline="always")(function)
+
+
 def allocating_kernel(function: Function) -> Function:
     """Compile a function that makes arrays."""
     return _compile(function, numba.njit, nogil=True, _nrt=True)

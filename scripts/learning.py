@@ -5,12 +5,10 @@ that is already in the folder is not trained again. Keep the machine free of oth
 """
 
 import argparse
-import json
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
+from timed_runs import train
 
 from gonnect.evaluation.entrants import Entrant, entrants_of
 from gonnect.evaluation.pictures import save_figure
@@ -29,16 +27,6 @@ TRIES = {
 SEEDS = 1, 2
 
 
-def train(run: Path, minutes: float, *settings: str) -> Path:
-    metrics = run / "metrics.jsonl"
-    lines = metrics.read_text().splitlines() if metrics.exists() else []
-    if not lines or json.loads(lines[-1])["seconds"] < 60 * minutes:
-        common = f"size={SIZE}", "device=cpu", "evaluation.time_share=0", "evaluation.final_games=0"
-        command = sys.executable, "-m", "gonnect", "train", f"run_dir={run}", f"minutes={minutes}"
-        subprocess.run([*command, *common, *settings], check=True, stdout=sys.stderr)
-    return run
-
-
 def rated(folder: Path, entrants: list[Entrant], reach: float) -> Standings:
     baseline, results = Entrant(load_player("rave@100")), folder / "results.jsonl"
     game = load_game(size=SIZE)
@@ -51,7 +39,8 @@ def checkpoints_of(run: Path, until: float = np.inf) -> list[Entrant]:
 
 def textbook(folder: Path) -> Path:
     runs = [
-        train(folder / name, TRY_MINUTES, "preset=textbook", *own) for name, own in TRIES.items()
+        train(folder / name, TRY_MINUTES, "preset=textbook", f"size={SIZE}", *own)
+        for name, own in TRIES.items()
     ]
     tries = [checkpoints_of(run, TRY_MINUTES)[-1] for run in runs]
     standings = rated(folder, tries, 40)
@@ -89,7 +78,10 @@ def main() -> None:
     folder: Path = arguments.folder
     slow = textbook(folder)
     if not arguments.textbook_only:
-        fast = [train(folder / f"default-{n}", DEFAULT_MINUTES, f"seed={n}") for n in SEEDS]
+        fast = [
+            train(folder / f"default-{n}", DEFAULT_MINUTES, f"size={SIZE}", f"seed={n}")
+            for n in SEEDS
+        ]
         compare(folder, slow, fast, folder / "learning.png")
 
 

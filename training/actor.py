@@ -48,7 +48,7 @@ def tree_nodes(config: SearchConfig) -> int:
 
 def random_start_share(config: TrainConfig, game: Game) -> float:
     share = config.selfplay.random_start_share
-    return float(np.clip(14 / game.point_count, 0.3, 0.9) if share is None else share)
+    return float(np.clip(14 / game.area, 0.3, 0.9) if share is None else share)
 
 
 class Lane:
@@ -85,7 +85,7 @@ class Lane:
         # Staggered, so that the first games do not all end at the same late moment.
         scratch, rng = np.empty(game.move_count, np.int16), self.search.rng
         for index in range(count):
-            moves = below(rng, game.point_count // 2)
+            moves = below(rng, game.area // 2)
             journal.restart(game.rules, self.journal, index, moves, scratch, rng)
 
     def submit(self) -> None:

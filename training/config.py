@@ -7,8 +7,9 @@ from typing import Any
 
 from gonnect.errors import BadInput
 from gonnect.games import load_game
+from gonnect.games.registry import size_within
 
-_USUAL_CURRICULUM = 7, 9
+_USUAL_CURRICULUM = 49, 81  # In points, so that it suits boards of any shape.
 
 
 def _within(least: float, most: float = 1e15) -> Any:
@@ -127,7 +128,8 @@ class TrainConfig:
 
     def size_at(self, samples: int, budget_spent: float) -> int:
         """The board to play on after so many samples, and such a share of the budget."""
-        usual = [size for size in _USUAL_CURRICULUM if size < self.size and not self.init]
+        small = {size_within(self.game, points) for points in _USUAL_CURRICULUM}
+        usual = [size for size in small if size < self.size and not self.init]
         boards = sorted(usual if self.curriculum is None else self.curriculum)
         by_budget = int(len(boards) * budget_spent / self.curriculum_share)
         stage = max(samples // self.curriculum_samples, by_budget)

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 
 import numpy as np
 
-from gonnect.games import Board
+from gonnect.games import Board, load_game
 from gonnect.training import events
 from gonnect.training.actor import Effort
 from gonnect.training.devices import describe, idle_gpu_warning
@@ -46,7 +46,7 @@ class Monitor:
         state, config = self._state, self._state.config
         weights = sum(parameter.numel() for parameter in state.learner.network.parameters())
         summary = (
-            f"{config.game} {config.size}x{config.size} on {describe(state.device)}, "
+            f"{load_game(config.game, config.size)} on {describe(state.device)}, "
             f"{state.sizing.threads} thread(s); {weights:,} weights; {config.search.root} search "
             f"in {selfplay.backend_name}"
         )

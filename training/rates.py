@@ -59,7 +59,7 @@ def env_job(game: Game) -> Job:
         env.legal_mask()
         return len(env)
 
-    for _ in range(game.point_count):  # Or a short measurement would see only openings.
+    for _ in range(game.area):  # Or a short measurement would see only openings.
         job()
     return job
 
@@ -79,7 +79,7 @@ def search_job(game: Game) -> Job:
     )
     games, scratch = journal.new_journal(game, roots.states), np.empty(game.move_count, np.int16)
     for index in range(SEARCH_GAMES):
-        journal.restart(game.rules, games, index, game.point_count // 2, scratch, search.rng)
+        journal.restart(game.rules, games, index, game.area // 2, scratch, search.rng)
 
     def job() -> int:
         search.simulations = 0

@@ -56,7 +56,7 @@ class _Store:
         return len(self.positions.rows)
 
     def add(self, games: Games, config: ReplayConfig) -> None:
-        discount = 1 - config.length_penalty / self.game.point_count
+        discount = 1 - config.length_penalty / self.game.area
         values = value_targets(self.game.rules, self.opening, games, config.value_lambda, discount)
         chosen = np.flatnonzero(games.has_policy)
         starts = np.repeat(games.lengths.cumsum() - games.lengths, games.lengths)[chosen]

@@ -21,6 +21,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from gonnect.errors import BadInput
 from gonnect.games import load_game
+from gonnect.games.registry import DEFAULT_GAME, game_names, size_within
 from gonnect.players.bot_file import BotFile
 from gonnect.players.locate import CONFIG, is_run, locate_bot
 from gonnect.training.config import TrainConfig
@@ -95,7 +96,14 @@ def register(overrides: Iterable[str]) -> None:
         lambda gpu, cpu, _root_: cpu if choose_device(_root_.device).type == "cpu" else gpu,
         replace=True,
     )
+    OmegaConf.register_new_resolver("size_within", _size_within, replace=True)
     OmegaConf.register_new_resolver("sweep_dir", _sweep_dir, replace=True)
+
+
+def _size_within(points: int, _root_: DictConfig) -> int:
+    """An unknown game is refused later, by name."""
+    name = str(_root_.game).lower()
+    return size_within(name if name in game_names() else DEFAULT_GAME, points)
 
 
 def _sweep_dir(run_dir: str | None, now: str) -> str:

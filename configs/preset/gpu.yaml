@@ -5,7 +5,7 @@ defaults:
   - override /model: fitted
 
 preset: gpu
-size: 13
+size: ${size_within:169}  # 13x13.
 minutes: 1440
 curriculum: []
 

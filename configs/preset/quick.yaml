@@ -4,5 +4,5 @@ defaults:
   - override /search: gumbel
 
 preset: quick
-size: 7
+size: ${size_within:49}  # 7x7.
 minutes: 3

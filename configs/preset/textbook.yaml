@@ -5,7 +5,7 @@ defaults:
   - override /optimizer: adamw
 
 preset: textbook
-size: 7
+size: ${size_within:49}
 minutes: 30
 features: stones
 curriculum: []

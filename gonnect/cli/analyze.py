@@ -28,12 +28,12 @@ _NAME_LENGTH = 40
 def add_arguments(parser: ArgumentParser) -> None:
     add, whole = parser.add_argument, options.whole_number
     add("file", help="SGF or a list of moves; - reads standard input")
-    add("--player", default="builtin", help="a bot, rave@N or uct@N (default: builtin)")
+    add("--player", help=f"a bot, rave@N or uct@N ({options.DEFAULT_HELP})")
     add("--plot", type=Path, metavar="FILE", help="write the graph as .png, .svg or .pdf")
     add("--sgf", type=Path, metavar="FILE", help="write the game with comments and better lines")
     add("--top", type=whole(1, 10_000), default=5, help="mistakes to list (default: %(default)s)")
     add("--size", type=int, help="board size, for a record that gives none")
-    add("--game", help="the game (default: the record's, else gonnect)")
+    add("--game", help=f"{options.GAMES_HELP} (default: the bot's or record's, else gonnect)")
     add("--swap", action=BooleanOptionalAction, help="whether the players had the swap rule")
     add("--lettering", choices=("standard", "with-i"), help="with-i is Abstract Play's")
     add("--number", type=whole(1, 10**6), help="which game of an SGF collection (default: 1)")
@@ -43,9 +43,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from gonnect.evaluation.review import review_game
 
-    record = _read(arguments)
+    given = None if arguments.player is None else options.analyst(arguments.player, arguments)
+    record = _read(arguments, options.game_name(arguments, [given]))
     _check_outputs(arguments)
-    analyst = options.analyst(arguments.player, arguments)
+    analyst = given or options.analyst(None, arguments, record.board.game.name)
     analyst.check(record.board.game)
     with progress("Positions searched", len(record.board.moves) + 1) as advance:
         review = review_game(analyst, record.board, advance)
@@ -56,14 +57,14 @@ def run(arguments: Namespace) -> None:
         _print(record, review, arguments.top)
 
 
-def _read(arguments: Namespace) -> Record:
+def _read(arguments: Namespace, game: str | None) -> Record:
     from gonnect.records import MAX_BYTES, parse_record, read_record
 
-    choices = {key: getattr(arguments, key) for key in ("size", "game", "lettering", "number")}
+    choices = {key: getattr(arguments, key) for key in ("size", "lettering", "number")}
     if arguments.file == "-":
-        record = parse_record(sys.stdin.buffer.read(MAX_BYTES + 1), **choices)
+        record = parse_record(sys.stdin.buffer.read(MAX_BYTES + 1), game=game, **choices)
     else:
-        record = read_record(arguments.file, **choices)
+        record = read_record(arguments.file, game=game, **choices)
     if arguments.swap is False and record.board.swapped:
         raise BadInput("move 2: swap is illegal with --no-swap")
     if arguments.swap is not None:

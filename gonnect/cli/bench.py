@@ -41,7 +41,7 @@ def _run(overrides: list[str], seconds: float | None, as_json: bool) -> None:
     if config.device == "auto" and (warning := idle_gpu_warning()):
         note(warning)
     note(
-        f"Measuring {config.game} {config.size}x{config.size} on {describe(bench.device)}, "
+        f"Measuring {bench.game} on {describe(bench.device)}, "
         f"{bench.sizing.actors} thread(s), with the network in {bench.backend.name}."
     )
     seconds = seconds or (3 if bench.device.type == "cpu" else 12)

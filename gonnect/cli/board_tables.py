@@ -40,15 +40,15 @@ def print_map(board: Board, labels: Mapping[str, str], chances: Mapping[str, flo
     from rich.console import Console
     from rich.text import Text
 
-    game, console = board.game, Console(highlight=False, soft_wrap=True)
-    for row, on_board in zip(game.row_names, game.on_board, strict=True):
-        line = Text(f"{row:>2} ")
-        for column, exists in zip(game.column_names, on_board, strict=True):
-            point = column + row
-            label = labels.get(point) or (_STONES[board[point]] if exists else "")
-            line.append(f"{label:>3} ", _shade(chances[point]) if point in chances else "")
-        console.print(line)
-    print("   " + "".join(f"{column:>3} " for column in game.column_names))
+    from gonnect.games import layout
+
+    def cell(point: str) -> Text:
+        label = labels.get(point) or _STONES[board[point]]
+        return Text(f"{label:>3} ", _shade(chances[point]) if point in chances else "")
+
+    console = Console(highlight=False, soft_wrap=True)
+    for pieces in layout.text_lines(board.game, 4, cell):
+        console.print(Text.assemble(*pieces))
 
 
 def _shade(chances: float) -> str:

@@ -9,19 +9,21 @@ from gonnect.cli.display import announce_compiling
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("player", nargs="?", default="builtin", help=options.PLAYER_HELP)
+    parser.add_argument("player", nargs="?", help=f"{options.PLAYER_HELP} ({options.DEFAULT_HELP})")
     options.add_board(parser, swap=False)
     options.add_running(parser)
 
 
 def run(arguments: Namespace) -> None:
     from gonnect.play.gtp import converse
-    from gonnect.play.gtp_engine import Engine
+    from gonnect.play.gtp_engine import NO_LIMIT, Engine
     from gonnect.players.specs import written_budget
 
     if sys.stderr.isatty():  # Then a person reads it, not a client.
         announce_compiling()
     with closing(options.player(arguments.player, arguments)) as player:
-        game, limit = options.game(arguments, [player]), written_budget(arguments.player)
-        engine = Engine(player, game, swap=arguments.swap, own_limit=limit)
+        limit = written_budget(arguments.player) if arguments.player else NO_LIMIT
+        engine = Engine(
+            player, options.game(arguments, [player]), swap=arguments.swap, own_limit=limit
+        )
         converse(engine, sys.stdin.buffer, sys.stdout.buffer)

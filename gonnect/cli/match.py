@@ -67,7 +67,7 @@ def run(arguments: Namespace) -> None:
         names = {"a": a.name, "b": b.name, "game": game.name, "size": game.size}
         print(json.dumps(names | _figures(match, sprt)))
     else:
-        print(f"{a.name} against {b.name}, {game.name} {game.size}x{game.size}")
+        print(f"{a.name} against {b.name}, {game}")
         print(_report(match, sprt, arguments.swap))
 
 

@@ -20,7 +20,7 @@ _LINE_LENGTH = 6
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("player", nargs="?", default="builtin", help="a bot, rave@N or uct@N (default: builtin)")
+    add("player", nargs="?", help=f"a bot, rave@N or uct@N ({options.DEFAULT_HELP})")
     add("--moves", "--after", help='map the replies to these moves, such as C11 or "C11 F8"')
     add("--top", type=options.whole_number(1, 1000), default=5, help="rows a list (%(default)s)")
     add("--plot", type=Path, metavar="FILE", help="write the heat map as .png, .svg or .pdf")
@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from gonnect.evaluation.openings import distinct_moves, map_openings
+    from gonnect.evaluation.openings import map_openings
 
     if arguments.plot:
         from gonnect.evaluation import pictures
@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> None:
     analyst = options.analyst(arguments.player, arguments)
     board = board_after(arguments.moves, options.game(arguments, [analyst]))
     analyst.check(board.game)
-    with progress("Moves searched", len(distinct_moves(board))) as advance:
+    with progress("Moves searched", len(board.distinct_moves())) as advance:
         found = map_openings(analyst, board, advance)
     if arguments.json:
         print(json.dumps(_as_json(found, analyst.name, arguments.top)))

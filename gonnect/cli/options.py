@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -12,8 +12,11 @@ from gonnect.errors import BadInput
 if TYPE_CHECKING:
     from gonnect.games import Game
     from gonnect.players import Analyst, Player
+    from gonnect.players.bot_file import BotInfo
 
 PLAYER_HELP = "random, uct@N, rave@N, builtin@N, PATH@N (a run, checkpoint or bot), or gtp:COMMAND"
+GAMES_HELP = "gonnect, hex, y, havannah, or a game from another package"
+DEFAULT_HELP = "default: builtin, or rave@10000 for a game without a shipped bot"
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -34,8 +37,8 @@ def positive_number(text: str) -> float:
 
 def add_board(parser: ArgumentParser, *, swap: bool | None = None) -> None:
     """--size and --game; and --swap, with this default, unless it is None."""
-    parser.add_argument("--size", type=int, help="board size (default: the bot's, else 13)")
-    parser.add_argument("--game", default="gonnect", help="the game (default: %(default)s)")
+    parser.add_argument("--size", type=int, help="board size (default: the bot's, else the usual)")
+    parser.add_argument("--game", help=f"{GAMES_HELP} (default: the bot's, else gonnect)")
     if swap is not None:
         parser.add_argument("--swap", action=BooleanOptionalAction, default=swap, help="swap rule")
 
@@ -48,9 +51,14 @@ def add_running(parser: ArgumentParser, *, json: bool = False) -> None:
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
-def player(spec: str, arguments: Namespace) -> Player:
-    from gonnect.players import load_player
+def player(spec: str | None, arguments: Namespace, game: str | None = None) -> Player:
+    """With no `spec`, the default player of `game`, or else of --game."""
+    from gonnect.games import load_game
+    from gonnect.games.registry import DEFAULT_GAME
+    from gonnect.players import default_player, load_player
 
+    if spec is None:
+        spec = default_player(load_game(game or arguments.game or DEFAULT_GAME).name)
     if arguments.device.lower() == "cpu":
         return load_player(spec, seed=arguments.seed)
     from gonnect.training.torch_inference import networks_on
@@ -58,21 +66,33 @@ def player(spec: str, arguments: Namespace) -> Player:
     return load_player(spec, seed=arguments.seed, network=networks_on(arguments.device))
 
 
-def analyst(spec: str, arguments: Namespace) -> Analyst:
+def analyst(spec: str | None, arguments: Namespace, game: str | None = None) -> Analyst:
     from gonnect.players import Analyst
 
-    loaded = player(spec, arguments)
+    loaded = player(spec, arguments, game)
     if not isinstance(loaded, Analyst):
         raise BadInput(f"{spec} does not evaluate positions; use a bot, rave@N or uct@N")
     return loaded
 
 
-def game(arguments: Namespace, players: Iterable[Player] = ()) -> Game:
-    """The game to play: by default on the board that the first bot was last trained on."""
+def game_name(arguments: Namespace, players: Iterable[Player | None]) -> str | None:
+    """That of --game, else the first bot's."""
+    if arguments.game:
+        return arguments.game.lower()
+    return next((bot.game for bot in _bots(players)), None)
+
+
+def game(arguments: Namespace, players: Sequence[Player | None] = ()) -> Game:
+    """The game to play: by default on the board that its first bot was last trained on."""
     from gonnect.games import load_game
+    from gonnect.games.registry import DEFAULT_GAME
+
+    name = game_name(arguments, players) or DEFAULT_GAME
+    trained = (bot.sizes[-1] for bot in _bots(players) if bot.game == name and bot.sizes)
+    return load_game(name, next(trained, None) if arguments.size is None else arguments.size)
+
+
+def _bots(players: Iterable[Player | None]) -> list[BotInfo]:
     from gonnect.players.bot import Bot
 
-    trained = (p.file.info.sizes[-1] for p in players if isinstance(p, Bot) and p.file.info.sizes)
-    return load_game(
-        arguments.game, next(trained, None) if arguments.size is None else arguments.size
-    )
+    return [player.file.info for player in players if isinstance(player, Bot)]

@@ -8,10 +8,11 @@ from contextlib import closing
 from pathlib import Path
 
 from gonnect.cli import options
+from gonnect.cli.board_tables import checked
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("player", nargs="?", default="builtin", help=options.PLAYER_HELP)
+    parser.add_argument("player", nargs="?", help=f"{options.PLAYER_HELP} ({options.DEFAULT_HELP})")
     parser.add_argument(
         "--colour",
         "--color",
@@ -32,14 +33,15 @@ def run(arguments: Namespace) -> None:
     for stream in sys.stdin, sys.stdout:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A console's code page lacks most characters.
-    with closing(options.player(arguments.player, arguments)) as opponent:
-        game = options.game(arguments, [opponent])
-        board = Board(game.size, game.name, arguments.swap)
-        if arguments.load:
-            record = read_record(arguments.load, size=arguments.size, game=game.name)
-            board = record.board
-            for notice in record.notices:
-                print(notice, file=sys.stderr)
+    given = None if arguments.player is None else options.player(arguments.player, arguments)
+    board = None
+    if arguments.load:
+        name = options.game_name(arguments, [given])
+        board = checked(read_record(arguments.load, size=arguments.size, game=name), None).board
+    with closing(given or options.player(None, arguments, board and board.game.name)) as opponent:
+        if board is None:
+            game = options.game(arguments, [opponent])
+            board = Board(game.size, game.name, arguments.swap)
         opponent.check(board.game)
         colour = arguments.colour or board.turn
         if colour == "random":

@@ -92,7 +92,7 @@ def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, int
     # Under a curriculum, only a run's last checkpoints know its board.
     game = options.game(arguments, [entrant.player for entrant in reversed(entrants)])
     played, widest, noted = 0, 0.0, time.monotonic()
-    note(f"Rating {len(entrants)} players at {game.name} {game.size}x{game.size}.")
+    note(f"Rating {len(entrants)} players at {game}.")
     with progress("games", None) as advance:
 
         def on_game(ended: MatchGame) -> None:

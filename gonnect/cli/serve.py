@@ -15,8 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "player",
         nargs="?",
-        default="builtin",
-        help="builtin (the default), a run, checkpoint or bot, rave or uct; @N adds a level",
+        help=f"a run, checkpoint or bot, rave or uct; @N adds a level ({options.DEFAULT_HELP})",
     )
     parser.add_argument(
         "--host",
@@ -47,7 +46,8 @@ def run(arguments: Namespace) -> None:
 
     player = options.analyst(arguments.player, arguments)
     game = options.game(arguments, [player])
-    levels = (as_given(player), *LEVELS) if split_spec(arguments.player)[1] else LEVELS
+    has_budget = arguments.player and split_spec(arguments.player)[1]
+    levels = (as_given(player), *LEVELS) if has_budget else LEVELS
     api = Api(player, game, swap=arguments.swap, levels=levels, seed=arguments.seed)
     host = arguments.host.strip("[] ") or "127.0.0.1"
     with listen(host, PORTS if arguments.port is None else [arguments.port]) as listener:

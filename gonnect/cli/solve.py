@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from gonnect.games import Board
     from gonnect.players import Player
 
-USUAL_SIZE = 4
+USUAL_POINTS = 16
 _SHOWN_SLIPS = 5
 _LETTERS = {1: "W", 0: "D", -1: "L", None: "?"}
 _VERBS = {1: "wins", 0: "draws", -1: "loses", None: "is unknown"}
@@ -31,8 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     position = parser.add_mutually_exclusive_group()
     position.add_argument("--moves", help='the moves so far, such as "B2 A1"')
     position.add_argument("--record", type=Path, metavar="FILE", help="solve a record's end")
-    add("--size", type=int, help=f"board size (default: the record's, else {USUAL_SIZE})")
-    add("--game", help="the game (default: the record's, else gonnect)")
+    add("--size", type=int, help="board size (default: the record's, else 4x4 or the like)")
+    add("--game", help=f"{options.GAMES_HELP} (default: the bot's or record's, else gonnect)")
     add("--swap", action=BooleanOptionalAction, default=False, help="swap rule (default: off)")
     add("--score", metavar="PLAYER", help=f"a player to score: {options.PLAYER_HELP}")
     add("--positions", type=whole(1, 10**6), default=2000, help="to score on (%(default)s)")
@@ -54,8 +54,8 @@ def run(arguments: Namespace) -> None:
     from gonnect.evaluation.solver import Solver
     from gonnect.hardware import usable_memory
 
-    board = _position(arguments)
     player = options.player(arguments.score, arguments) if arguments.score is not None else None
+    board = _position(arguments, options.game_name(arguments, [player]))
     if player:
         player.check(board.game)
     solver = Solver(board.game, arguments.seconds, min(arguments.memory, usable_memory() >> 21))
@@ -73,16 +73,17 @@ def run(arguments: Namespace) -> None:
         print(f"The solver reached its {solver.limit} limit{_REMEDIES.get(solver.limit, '')}.")
 
 
-def _position(arguments: Namespace) -> Board:
-    from gonnect.games import load_game
+def _position(arguments: Namespace, game: str | None) -> Board:
+    from gonnect.games.registry import DEFAULT_GAME, load_game, size_within
     from gonnect.records import read_record
 
-    size = USUAL_SIZE if arguments.size is None else arguments.size
+    name = game or DEFAULT_GAME
+    size = size_within(name, USUAL_POINTS) if arguments.size is None else arguments.size
     if arguments.record:
-        record = read_record(arguments.record, size=size, game=arguments.game)
+        record = read_record(arguments.record, size=size, game=game)
         board = checked(record, arguments.size).board
     else:
-        board = board_after(arguments.moves, load_game(arguments.game or "gonnect", size))
+        board = board_after(arguments.moves, load_game(name, size))
     if arguments.swap and not board.swap:
         raise BadInput("--swap does not apply: the record is of a game without the swap rule")
     board.swap = arguments.swap or board.swapped

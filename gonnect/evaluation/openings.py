@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
 from gonnect.errors import BadInput
 from gonnect.evaluation.positions import analyse_all, chances_of, value_for
-from gonnect.games import SWAP, Board, batch
+from gonnect.games import Board
 from gonnect.players import Analyst
 
 
@@ -42,7 +40,7 @@ def map_openings(
     """Mirror images share one search."""
     if board.is_over:
         raise BadInput("the game is over, so there is no move to map")
-    mirrors = distinct_moves(board)
+    mirrors = board.distinct_moves()
     boards = [board.copy() for _ in mirrors]
     for after, moves in zip(boards, mirrors, strict=True):
         after.play(moves[0])
@@ -56,14 +54,3 @@ def map_openings(
         for moves, after, analysis in zip(mirrors, boards, analyses, strict=True)
     ]
     return OpeningMap(board, sorted(openings, key=lambda opening: -opening.chances))
-
-
-def distinct_moves(board: Board) -> list[tuple[str, ...]]:
-    """The legal moves, in sets that the position's own symmetries turn into each other."""
-    game = board.game
-    states = np.array([board.state(symmetry) for symmetry in range(len(game.symmetries))])
-    planes = batch.observations(game, states, game.plane_count("stones"))
-    kept = game.symmetries[(planes == planes[0]).all(axis=(1, 2, 3))]
-    moves = (game.parse_move(move) for move in board.legal_moves() if move != SWAP)
-    orbits = {tuple(np.unique(kept[:, move]).tolist()) for move in moves}
-    return [tuple(game.move_names[move] for move in orbit) for orbit in sorted(orbits)]

@@ -5,18 +5,22 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.patches import Circle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from gonnect.errors import BadInput
 from gonnect.evaluation.review import Review
 from gonnect.files import check_writable, write_atomically
-from gonnect.games import SWAP, Board
+from gonnect.games import SWAP, Board, Game, layout
 
-_WOOD, _CHAIN = "#e3c185", "#d62728"
+_WOOD, _INK, _CHAIN = "#e3c185", "#5c4421", "#d62728"
 _VERDICT_COLOURS = {"doubtful": "#e6b800", "mistake": "#f07f13", "blunder": "#d62728"}
 _LABELLED_MISTAKES = 5
 
@@ -29,44 +33,47 @@ def board_figure(
     chances: bool = False,
 ) -> Figure:
     """The stones, numbered, over shares from 0 to 1 on points: a policy, or winning `chances`."""
-    game, (rows, columns) = board.game, board.game.shape
-    figure = Figure(figsize=(1 + 0.4 * columns, 1 + 0.4 * rows), dpi=90)
-    axes = figure.add_axes((0.1, 0.08, 0.84, 0.84), facecolor=_WOOD, aspect="equal")
-    axes.set_title(title, fontsize=10, parse_math=False)
-    axes.set(xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5, -0.5))
-    axes.set_xticks(range(columns), game.column_names)
-    axes.set_yticks(range(rows), game.row_names)
-    axes.tick_params(length=0)
-
-    def place(point: str) -> tuple[int, int]:
-        return divmod(game.parse_move(point), columns)[::-1]
-
-    if heat:
-        shares = np.array([heat.get(name, np.nan) for name in game.move_names[: game.point_count]])
-        colours, top = ("RdBu", 1) if chances else ("Blues", np.nanmax(shares))
-        axes.imshow(shares.reshape(game.shape), cmap=colours, vmin=0, vmax=top)
-        for point, share in heat.items():
-            is_dark = share > 0.75 * top or (chances and share < 0.2)
-            if chances or share >= 0.005:
-                ink = "white" if is_dark else "black"
-                axes.text(
-                    *place(point), f"{100 * share:.0f}", c=ink, ha="center", va="center", size=8
-                )
-    else:
-        axes.grid(color="#5c4421", linewidth=0.6)
-        axes.set_axisbelow(True)
+    game = board.game
+    left, top, width, height = layout.box(game, 1.3)
+    figure = Figure(figsize=(0.4 * width, 0.4 * height + 0.45), dpi=90)
+    axes = figure.add_axes((0, 0, 1, height / (height + 1.1)), aspect="equal")
+    axes.set_title(title, fontsize=10, parse_math=False, pad=0)
+    axes.set(xlim=(left, left + width), ylim=(top + height, top))
+    axes.set_axis_off()
+    _draw_board(axes, game, heat or {}, chances)
+    spots = {name: layout.spot(game, place) for place, name in layout.points(game).items()}
     numbers = {m: str(n) for n, m in enumerate((m for m in board.moves if m != SWAP), 1)}
     chain = board.winning_chain()
     for colour, ink in ("black", "white"), ("white", "black"):
-        if points := board.stones(colour):
-            rims = [_CHAIN if point in chain else "black" for point in points]
-            across, down = np.transpose([place(point) for point in points])
-            axes.scatter(across, down, s=600, c=colour, edgecolors=rims, lw=1.5)
-        for point in points:
-            axes.text(
-                *place(point), numbers.get(point, ""), c=ink, ha="center", va="center", size=8
-            )
+        for point in board.stones(colour):
+            rim = _CHAIN if point in chain else "black"
+            axes.add_patch(Circle(spots[point], 0.43, fc=colour, ec=rim, lw=1.5, zorder=3))
+            _write(axes, spots[point], numbers.get(point, ""), ink)
     return figure
+
+
+def _draw_board(axes: Axes, game: Game, heat: Mapping[str, float], chances: bool) -> None:
+    most = 1 if chances else max(heat.values(), default=1)
+    shades, points = colormaps["RdBu" if chances else "Blues"], layout.points(game)
+    fills = [shades(heat[name] / most) if name in heat else _WOOD for name in points.values()]
+    cells = [layout.outline(game, place) for place in points]
+    axes.add_collection(PolyCollection(cells, facecolors=fills, edgecolors="face"))
+    if game.is_hexagonal or not heat:
+        axes.add_collection(LineCollection(layout.grid_lines(game), colors=_INK, linewidths=0.6))
+    for colour, lines in layout.borders(game).items():
+        for ink, thickness in ("black", 5), (colour, 3.5):
+            axes.add_collection(LineCollection(lines, colors=ink, lw=thickness, capstyle="round"))
+    for label in layout.labels(game):
+        _write(axes, layout.spot(game, label.place), label.text, "black", 10)
+    for place, name in points.items():
+        if name in heat and (chances or heat[name] >= 0.005):
+            is_dark = heat[name] > 0.75 * most or (chances and heat[name] < 0.2)
+            ink = "white" if is_dark else "black"
+            _write(axes, layout.spot(game, place), f"{100 * heat[name]:.0f}", ink)
+
+
+def _write(axes: Axes, spot: layout.Spot, text: str, ink: str, size: int = 8) -> None:
+    axes.text(*spot, text, c=ink, ha="center", va="center", size=size, zorder=4)
 
 
 def review_figure(review: Review, title: str = "") -> Figure:

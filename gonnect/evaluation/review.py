@@ -53,28 +53,22 @@ class Review:
         return sorted((move for move in self.moves if move.verdict), key=lambda move: -move.loss)
 
 
-def find_mistakes(
-    black_values: Sequence[float | None],
-    moves: Sequence[str],
-    first_turn: str = "black",
-    *,
-    swap: bool = False,
-) -> list[Mistake]:
+def find_mistakes(black_values: Sequence[float | None], game: Board) -> list[Mistake]:
     """The moves that cost their player a tenth of the winning chances or more, in order.
 
-    `black_values[n]` is Black's value, in [-1, 1], after `n` of `moves`, or None where it is not
-    known. Swap leaves the value alone, and costs what White's seat was worth over Black's. Under
-    the `swap` rule the first move is meant to be weak, so it is not judged.
+    `black_values[n]` is Black's value, in [-1, 1], after `n` of the game's moves, or None where it
+    is not known. Swap leaves the value alone, and costs what White's seat was worth over Black's.
+    Under the swap rule the first move is meant to be weak, so it is not judged.
     """
-    mistakes, sign = [], 1 if first_turn == "black" else -1
-    steps = zip(moves, black_values, black_values[1:], strict=False)
+    mistakes, board = [], game.initial()
+    steps = zip(game.moves, black_values, black_values[1:], strict=False)
     for number, (move, before, after) in enumerate(steps, 1):
-        next_sign = sign if move == SWAP else -sign
-        if before is not None and after is not None and not (swap and number == 1):
-            loss = chances_of(sign * before) - chances_of(-next_sign * after)
+        sign = 1 if board.turn == "black" else -1
+        if before is not None and after is not None and not (game.swap and number == 1):
+            loss = chances_of(sign * before) - chances_of((-sign if move == SWAP else sign) * after)
             if verdict := _verdict_on(loss):
                 mistakes.append(Mistake(number, loss, verdict))
-        sign = next_sign
+        board.play(move)
     return mistakes
 
 
@@ -94,7 +88,7 @@ def review_game(
     if game.swapped:  # It is the same position, so it must not get a second opinion.
         analyses[2] = analyses[1]
     values = [value_for("black", *position) for position in zip(boards, analyses, strict=True)]
-    mistakes = {m.number: m for m in find_mistakes(values, moves, boards[0].turn, swap=game.swap)}
+    mistakes = {m.number: m for m in find_mistakes(values, game)}
     reviewed = []
     for number, move in enumerate(moves, 1):
         before, chances = boards[number - 1], chances_of(values[number])

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from gonnect.errors import BadInput, IllegalMove
-from gonnect.games import batch, contract, svg
+from gonnect.games import batch, contract, layout, svg
 from gonnect.games.contract import BLACK, COLOUR_NAMES, EMPTY, ONGOING, WHITE
-from gonnect.games.registry import load_game
+from gonnect.games.registry import DEFAULT_GAME, load_game
 
 SWAP = "swap"
 
@@ -24,7 +24,9 @@ class Board:
     the player who opened. `turn` and `winner` are colours, so read them with `swapped`.
     """
 
-    def __init__(self, size: int | None = None, game: str = "gonnect", swap: bool = True) -> None:
+    def __init__(
+        self, size: int | None = None, game: str = DEFAULT_GAME, swap: bool = True
+    ) -> None:
         self.game = load_game(game, size)
         self.swap = swap
         """Whether the swap rule is in force."""
@@ -41,14 +43,14 @@ class Board:
         black: Iterable[str] = (),
         white: Iterable[str] = (),
         turn: str = "black",
-        game: str = "gonnect",
+        game: str = DEFAULT_GAME,
     ) -> Self:
         """A position set up by hand. It has no ko and offers no swap."""
         board = cls(size, game, swap=False)
         board._first_turn = _colour_number(turn)
         for colour, names in (BLACK, black), (WHITE, white):
             for name in names.split() if isinstance(names, str) else names:
-                point = board.game.parse_move(name)
+                point = board.game.parse_point(name)
                 if board._setup[point] not in (EMPTY, colour):
                     raise BadInput(f"{name} cannot hold both a black and a white stone")
                 board._setup[point] = colour
@@ -107,6 +109,16 @@ class Board:
     def winning_chain(self) -> list[str]:
         """The stones that won the game, if stones did."""
         return self._sorted_names(np.flatnonzero(self._survey()[1]))
+
+    def distinct_moves(self) -> list[tuple[str, ...]]:
+        """The legal moves but swap, in sets that the position's symmetries turn into each other."""
+        game = self.game
+        states = np.array([self.state(symmetry) for symmetry in range(len(game.symmetries))])
+        planes = batch.observations(game, states, game.plane_count("stones"))
+        kept = game.symmetries[(planes == planes[0]).all(axis=(1, 2, 3))]
+        moves = (game.parse_move(move) for move in self.legal_moves() if move != SWAP)
+        orbits = {frozenset(kept[:, move].tolist()) for move in moves}
+        return [tuple(game.move_names[m] for m in orbit) for orbit in sorted(map(sorted, orbits))]
 
     def play(self, move: str) -> None:
         """Make a move, or raise `IllegalMove` with the rule that it breaks."""
@@ -170,17 +182,14 @@ class Board:
         return self._played[count:] if same else None
 
     def __getitem__(self, point: str) -> str | None:
-        return COLOUR_NAMES.get(self._survey()[0][self.game.parse_move(point)])
+        return COLOUR_NAMES.get(self._survey()[0][self.game.parse_point(point)])
 
     def __str__(self) -> str:
-        game = self.game
-        marks = np.where(
-            game.on_board, np.array(list(".XO"))[self._survey()[0]].reshape(game.shape), " "
-        )
-        rows = (
-            f"{name:>2} {' '.join(row)}" for name, row in zip(game.row_names, marks, strict=True)
-        )
-        return "\n".join([*rows, "   " + " ".join(game.column_names)])
+        marks = {
+            name: " " + ".XO"[colour]
+            for name, colour in zip(self.game.move_names, self._survey()[0], strict=False)
+        }
+        return "\n".join(map("".join, layout.text_lines(self.game, 2, marks.__getitem__)))
 
     def __repr__(self) -> str:
         return f"<Board {self.game.name} {self.size}: {' '.join(self.moves) or 'no moves'}>"

@@ -9,6 +9,7 @@ Kernels reach a game through its `Rules`, with the functions at the end of this 
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple
 
@@ -40,8 +41,21 @@ class Rules(NamedTuple):
     rollout_move: int
 
 
+@dataclass(frozen=True)
+class Wording:
+    """What people are told about a game."""
+
+    goal: str
+    rules: Mapping[str, str]
+    """A sentence or two under each heading. Swap is added for every game."""
+    endings: Mapping[str, str]
+    """A sentence for each of `Game.endings`."""
+    setup: str = "no game could hold them"
+    """Why `start` refuses a position that is set up by hand."""
+
+
 class Game(ABC):
-    """One game on one size of board."""
+    """One game on one size of board. docs/adding-a-game.md is the guide to writing one."""
 
     name: ClassVar[str]
     sizes: ClassVar[range]
@@ -51,12 +65,14 @@ class Game(ABC):
     planes: ClassVar[tuple[str, ...]]
     """The input planes. The first marks the board. Stored bots read a prefix, so only append."""
     feature_sets: ClassVar[Mapping[str, int]]
-    """Prefixes of `planes`, by length. `stones` tells any two positions apart; `all` is all."""
-    kernels: ClassVar[Mapping[str, Callable[..., Any]]]
-    """A kernel for each field of `Rules`."""
-    setup_rule: ClassVar[str]
-    """In words, what `start` asks of a position that is set up by hand."""
+    """Prefixes of `planes`, by length. `stones`, of 0 and ON, tells positions apart."""
+    kernels: ClassVar[Sequence[Callable[..., Any]]]
+    """A kernel with the name of each field of `Rules`."""
+    wording: ClassVar[Wording]
     extra_moves: ClassVar[tuple[str, ...]] = ()
+    """The names, in lower case, of moves that are not points, such as `pass`."""
+    row_shift: ClassVar[float] = 0.0
+    """How far each row is drawn to the right of the one above: ±0.5 makes the cells hexagons."""
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -93,6 +109,14 @@ class Game(ABC):
     def why_illegal(self, state: np.ndarray, move: int) -> str:
         """The rule that forbids a move, in words."""
 
+    def owner_beyond(self, row: int, column: int) -> int:
+        """The colour whose side lies at this place just off the board, if sides have owners."""
+        return EMPTY
+
+    @property
+    def is_hexagonal(self) -> bool:
+        return self.row_shift != 0
+
     @cached_property
     def shape(self) -> tuple[int, int]:
         rows, columns = self.on_board.shape
@@ -100,7 +124,17 @@ class Game(ABC):
 
     @cached_property
     def point_count(self) -> int:
+        """Of the grid, on the board or not."""
         return self.on_board.size
+
+    @cached_property
+    def area(self) -> int:
+        """The points on the board."""
+        return int(self.on_board.sum())
+
+    @cached_property
+    def size_name(self) -> str:
+        return f"{self.size}x{self.size}" if self.area == self.size**2 else f"size {self.size}"
 
     @cached_property
     def move_names(self) -> tuple[str, ...]:
@@ -126,9 +160,13 @@ class Game(ABC):
         move = self._moves_by_name.get(str(name).strip().upper())
         if move is None:
             raise IllegalMove(
-                f"{str(name)[:20]!r} is not a point of this board: the columns are "
-                f"{' '.join(self.column_names)} and the rows 1 to {self.shape[0]}"
+                f"{str(name)[:20]!r} is not a point of this board: {self._span(name)}"
             )
+        return move
+
+    def parse_point(self, name: str) -> int:
+        if (move := self.parse_move(name)) >= self.point_count:
+            raise IllegalMove(f"{self.move_names[move]} is a move, but not a point")
         return move
 
     def new_state(
@@ -140,13 +178,24 @@ class Game(ABC):
             stones = np.zeros(self.point_count, np.int8)
         cap = self.move_cap if capped else NO_CAP
         if not start(self.rules, state, self.size, stones, turn, cap):
-            raise BadInput(f"those stones cannot stand together: {self.setup_rule}")
+            raise BadInput(f"those stones cannot stand together: {self.wording.setup}")
         return state
 
     @cached_property
     def _moves_by_name(self) -> dict[str, int]:
         exists = [*self.on_board.flat, *(True for _ in self.extra_moves)]
         return {name.upper(): move for move, name in enumerate(self.move_names) if exists[move]}
+
+    def _span(self, name: str) -> str:
+        """The points that there are, for someone who has named another."""
+        if (wanted := str(name).strip().upper()) in self.move_names:
+            row = self.move_names.index(wanted) // self.shape[1]
+            columns = np.array(list(self.column_names))[self.on_board[row]]
+            return f"row {self.row_names[row]} has the columns {' '.join(columns)}"
+        return f"the columns are {' '.join(self.column_names)} and the rows 1 to {self.shape[0]}"
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.size_name}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.size,)  # Addresses mean nothing to another process.
@@ -165,7 +214,8 @@ _ROLLOUT_MOVE = types.FunctionType(_INT(_STATE, types.uint64[::1]))
 @cache
 def _entry_points(game: type[Game]) -> list[Any]:
     kinds = _START, _PLAY, _LEGAL, _QUERY, _QUERY, _QUERY, _OBSERVE, _SURVEY, _ROLLOUT_MOVE
-    return [entry_point(game.kernels[n], k) for n, k in zip(Rules._fields, kinds, strict=True)]
+    kernels = {function.__name__: function for function in game.kernels}
+    return [entry_point(kernels[n], k) for n, k in zip(Rules._fields, kinds, strict=True)]
 
 
 @inline_kernel
@@ -226,6 +276,11 @@ def rollout_move(rules: Rules, state: np.ndarray, rng: np.ndarray) -> int:
 def copy_state(source: np.ndarray, target: np.ndarray) -> None:
     for index in range(len(source)):
         target[index] = source[index]
+
+
+@inline_kernel
+def other(colour: int) -> int:
+    return BLACK + WHITE - colour
 
 
 @inline_kernel

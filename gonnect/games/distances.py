@@ -1,4 +1,4 @@
-"""Shortest paths on a square grid, for the distance planes of connection games."""
+"""Shortest paths on a grid, for the distance planes of connection games."""
 
 import numpy as np
 
@@ -8,27 +8,32 @@ FAR = 100  # Unreachable. Twice this fits a byte, so a sum cannot wrap.
 
 
 @allocating_kernel
-def spread(distance: np.ndarray, cost: np.ndarray, stride: int) -> None:
+def spread(distance: np.ndarray, cost: np.ndarray, stride: int, slant: int) -> None:
     """Lower each distance to that of the cheapest path from where distances start low.
 
-    Both arrays are flat uint8, and hold any number of grids with rows of `stride` cells. Cells
-    that cost FAR are walls, and a wall surrounds each grid. Sweeping all the bytes until none
+    Both arrays are flat uint8, and hold any number of grids with rows of `stride` cells. Hexagonal
+    cells have a second neighbour beneath, `slant` cells on; for square ones that is `stride` too.
+    Cells that cost FAR are walls, and a wall surrounds each grid. Sweeping all the bytes until none
     changes does far more steps than a breadth-first search, but 32 or 64 to an instruction.
     """
     other = distance.copy()
-    while _sweep(distance, other, cost, stride) and _sweep(other, distance, cost, stride):
-        pass
+    while _sweep(distance, other, cost, stride, slant):
+        if not _sweep(other, distance, cost, stride, slant):
+            return
 
 
 @kernel
-def _sweep(old: np.ndarray, new: np.ndarray, cost: np.ndarray, stride: int) -> bool:
+def _sweep(old: np.ndarray, new: np.ndarray, cost: np.ndarray, stride: int, slant: int) -> bool:
     # Shifted views keep every index non-negative, without which the loop is not vectorized.
-    above, left, here = old, old[stride - 1 :], old[stride:]
-    right, beneath = old[stride + 1 :], old[2 * stride :]
-    target, step = new[stride:], cost[stride:]
+    at = max(stride, slant)
+    left, here, right = old[at - 1 :], old[at:], old[at + 1 :]
+    above, beneath = old[at - stride :], old[at + stride :]
+    over, under = old[at - slant :], old[at + slant :]
+    target, step = new[at:], cost[at:]
     changed = np.uint8(0)
-    for i in range(len(beneath)):
+    for i in range(len(old) - 2 * at):
         nearest = min(min(above[i], beneath[i]), min(left[i], right[i]))
+        nearest = min(nearest, min(over[i], under[i]))
         best = min(here[i], np.uint8(nearest + step[i]))
         changed = np.uint8(changed | (best ^ here[i]))
         target[i] = best

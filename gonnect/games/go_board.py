@@ -8,7 +8,7 @@ wall around it. Each is a run of fields, and is known by the offset of its first
 import numpy as np
 
 from gonnect.compiled import inline_kernel, kernel, wide
-from gonnect.games.contract import BLACK, EMPTY, WHITE
+from gonnect.games.contract import EMPTY, other
 
 # The header. ROW is the offset from a cell to the one beneath; VACANT is where the list begins.
 SIZE, ROW, VACANT, VACANCIES, MOVER, KO, MOVES_LEFT, RESULT, ENDING, CHAIN, HEADER = range(11)
@@ -28,11 +28,6 @@ def cell_at(state: np.ndarray, row: int, column: int) -> int:
 @inline_kernel
 def neighbours(state: np.ndarray, cell: int) -> tuple[int, int, int, int]:
     return cell - state[ROW], cell - CELL, cell + CELL, cell + state[ROW]
-
-
-@inline_kernel
-def other(colour: int) -> int:
-    return BLACK + WHITE - colour
 
 
 @inline_kernel

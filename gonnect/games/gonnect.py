@@ -7,7 +7,7 @@ from types import MappingProxyType
 import numpy as np
 
 from gonnect.compiled import inline_kernel, kernel, wide
-from gonnect.games.contract import CAPPED, EMPTY, ONGOING, Game
+from gonnect.games.contract import CAPPED, EMPTY, ONGOING, Game, Wording, other
 from gonnect.games.go_board import (
     CELL,
     CHAIN,
@@ -34,7 +34,6 @@ from gonnect.games.go_board import (
     cell_at,
     list_vacancy,
     neighbours,
-    other,
     place,
     spans,
     vacate,
@@ -176,15 +175,24 @@ class Gonnect(Game):
     endings = ("connection", "no-move", "cap")
     planes = PLANES
     feature_sets = MappingProxyType(FEATURE_SETS)
-    setup_rule = "every group needs a liberty, and only one side can be connected"
-    kernels = MappingProxyType(
-        {
-            function.__name__: function
-            for function in (
-                *(start, play, legal, mover, result, ending),
-                *(observe, survey, rollout_move),
-            )
-        }
+    kernels = (start, play, legal, mover, result, ending, observe, survey, rollout_move)
+    wording = Wording(
+        goal="Join two opposite sides with a chain of your stones.",
+        rules={
+            "Connect": "Take turns to place a stone, Black first. You win when a chain of your "
+            "stones joins top to bottom, or left to right. Diagonals do not connect.",
+            "Capture": "A chain with no empty point next to it leaves the board, as in Go.",
+            "No suicide": "You may not leave your own chain with no empty point next to it, even "
+            "to connect.",
+            "Ko": "You may not bring back the position that stood after your previous move.",
+            "No passing": "If you have no legal move, you lose.",
+        },
+        endings={
+            "connection": "A chain joins two opposite sides.",
+            "no-move": "The other side has no legal move.",
+            "cap": "The game reached its limit of moves.",
+        },
+        setup="every group needs a liberty, and only one side can be connected",
     )
 
     @property

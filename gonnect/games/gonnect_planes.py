@@ -6,7 +6,7 @@ docs/bot-file.md defines each. Side 0 is the mover, and side 1 the opponent.
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, kernel, wide
-from gonnect.games.contract import EMPTY, ON
+from gonnect.games.contract import EMPTY, ON, other
 from gonnect.games.distances import FAR, nearness, spread
 from gonnect.games.go_board import (
     CELL,
@@ -24,7 +24,6 @@ from gonnect.games.go_board import (
     VACANT,
     cell_at,
     edges_at,
-    other,
     spans,
 )
 from gonnect.games.ladders import mark_ladders
@@ -130,7 +129,7 @@ def _observe_distances(state: np.ndarray, planes: np.ndarray) -> None:
     cost = np.full((8, size + 2, size + 1), FAR, np.uint8)
     distance = cost.copy()
     _start_distances(planes, cost, distance)
-    spread(distance.reshape(-1), cost.reshape(-1), size + 1)
+    spread(distance.reshape(-1), cost.reshape(-1), size + 1, size + 1)
     _write_distances(planes, cost, distance)
 
 

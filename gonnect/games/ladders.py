@@ -6,7 +6,7 @@ It follows one line, so it is quick, and is sometimes wrong. That is enough for 
 import numpy as np
 
 from gonnect.compiled import inline_kernel, kernel, wide
-from gonnect.games.contract import EMPTY, ON, copy_state
+from gonnect.games.contract import EMPTY, ON, copy_state, other
 from gonnect.games.go_board import (
     CELL,
     COLOUR,
@@ -22,7 +22,6 @@ from gonnect.games.go_board import (
     capture_around,
     liberties,
     neighbours,
-    other,
     place,
 )
 

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import batch
-from gonnect.games.registry import load_game
+from gonnect.games.registry import DEFAULT_GAME, load_game
 from gonnect.randomness import Seed, new_rng
 
 
@@ -13,7 +13,7 @@ class VectorEnv:
     """A batch of games without swap. A move is an index into `game.move_names`."""
 
     def __init__(
-        self, count: int, size: int | None = None, game: str = "gonnect", *, seed: Seed = None
+        self, count: int, size: int | None = None, game: str = DEFAULT_GAME, *, seed: Seed = None
     ) -> None:
         if count < 1:
             raise BadInput(f"a VectorEnv needs at least one game, not {count}")
@@ -70,6 +70,11 @@ class VectorEnv:
         if not allowed.all():
             index = int(allowed.argmin())
             move = int(moves[index])
-            rule = self.game.why_illegal(self._states[index], move)
+            rule = self._why_illegal(self._states[index], move)
             raise IllegalMove(f"{self.game.move_names[move]} is illegal in game {index}: {rule}")
         return np.ascontiguousarray(moves, np.int64)
+
+    def _why_illegal(self, state: np.ndarray, move: int) -> str:
+        if move < self.game.point_count and not self.game.on_board.flat[move]:
+            return "that place of the grid is off the board"
+        return self.game.why_illegal(state, move)

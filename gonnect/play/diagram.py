@@ -3,7 +3,7 @@
 from rich.console import Console
 from rich.text import Text
 
-from gonnect.games import Board
+from gonnect.games import Board, layout
 
 _WOOD, _LAST, _CHAIN = "on #d7af5f", "on #00af00", "on #d70000"
 _INKS = {"black": "#000000", "white": "#ffffff", None: "#303030"}
@@ -24,19 +24,15 @@ def diagram(board: Board, console: Console) -> Text:
     wood = _WOOD if console.color_system in ("256", "truecolor") else "on yellow"
     stones = {point: colour for colour in ("black", "white") for point in board.stones(colour)}
     last, chain = board.last_point, board.winning_chain()
+    width = 4 if game.is_hexagonal else 3
 
     def cell(point: str) -> Text:
         colour = stones.get(point)
         left, right = "()" if point == last else "[]" if point in chain else "  "
         if not coloured:
-            return Text(left + marks[colour] + right)
+            return Text((left + marks[colour] + right).rjust(width))
         ground = _LAST if point == last else _CHAIN if point in chain else wood
-        return Text(f" {marks[colour]} ", f"{_INKS[colour]} {ground}")
+        return Text(f"{marks[colour]} ".rjust(width), f"{_INKS[colour]} {ground}")
 
-    letters = Text("    " + "  ".join(game.column_names))
-    rows = []
-    for row, on_board in zip(game.row_names, game.on_board, strict=True):
-        points = zip(game.column_names, on_board, strict=True)
-        cells = (cell(column + row) if exists else "   " for column, exists in points)
-        rows.append(Text.assemble(f"{row:>2} ", *cells, f" {row}"))
-    return Text("\n").join([letters, *rows, letters])
+    lines = layout.text_lines(game, width, cell, all_round=True)
+    return Text("\n").join(Text.assemble(*pieces) for pieces in lines)

@@ -92,8 +92,11 @@ class Engine:
     def _quit(self) -> None:
         self.has_quit = True
 
-    def _boardsize(self, size: str) -> None:
+    def _boardsize(self, size: str, rows: str | None = None) -> None:
+        """Hex programs give the rows too."""
         number = words.whole_number(size)
+        if words.whole_number(rows or size) != number:
+            raise BadInput("unacceptable size")
         try:
             game = load_game(self._board.game.name, number)
             self._prepare_for(game)

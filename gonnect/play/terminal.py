@@ -10,7 +10,7 @@ from gonnect.files import check_writable, write_atomically
 from gonnect.games import SWAP, Board
 from gonnect.games.board import other_colour
 from gonnect.play.diagram import diagram, is_coloured
-from gonnect.players import Analyst, Player, load_player
+from gonnect.players import Analyst, Player, default_player, load_player
 from gonnect.players.player import Forfeit, opens_under_swap, or_swap
 from gonnect.records import Record, to_sgf
 
@@ -44,6 +44,7 @@ class TerminalGame:
         """Play until `quit` or the end of the input."""
         stones = "" if is_coloured(self._console) else " Black is X and White is O."
         self._say(f"You are {self.colour.title()} against {self._opponent.name}.{stones}")
+        self._say(self._board.game.wording.goal)
         self._say("Type a point such as C3, or undo, hint, resign, save, quit or help.")
         try:
             self._advance()
@@ -79,7 +80,7 @@ class TerminalGame:
             case []:
                 pass
             case ["help" | "?"]:
-                self._say(HELP)
+                self._say("\n  ".join([HELP, *self._board.game.extra_moves]))
             case ["undo"]:
                 self._undo()
             case ["save", *_]:
@@ -155,7 +156,9 @@ class TerminalGame:
         raise BadInput("You have no move to undo.")
 
     def _hint(self) -> None:
-        adviser = self._opponent if isinstance(self._opponent, Analyst) else load_player()
+        adviser = self._opponent
+        if not isinstance(adviser, Analyst):
+            adviser = load_player(default_player(self._board.game.name))
         assert isinstance(adviser, Analyst)
         if opens_under_swap(self._board):
             self._say(f"Hint: {adviser.choose(self._board)}, which leaves the chances most even.")

@@ -1,15 +1,15 @@
 """Players: random, rollout search, network bots, outside engines, and the specs naming them."""
 
 from gonnect.players.player import Analysis, Analyst, Budget, Candidate, Forfeit, Player
-from gonnect.players.specs import DEFAULT_PLAYER, load_player
+from gonnect.players.specs import default_player, load_player
 
 __all__ = [
-    "DEFAULT_PLAYER",
     "Analysis",
     "Analyst",
     "Budget",
     "Candidate",
     "Forfeit",
     "Player",
+    "default_player",
     "load_player",
 ]

@@ -5,6 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from gonnect.errors import BadInput
+from gonnect.games.registry import DEFAULT_GAME
 
 BOT = "bot.onnx"
 CHECKPOINTS = "checkpoints"
@@ -17,7 +18,7 @@ BEST = ":best"
 def locate_bot(name: str) -> Path:
     """The file for `builtin`, a bot, a checkpoint, a run, or `RUN:best`."""
     if name.lower() == BUILTIN:
-        return Path(str(files("gonnect.models") / "pretrained" / "gonnect.onnx"))
+        return shipped_bot(DEFAULT_GAME)
     if name.lower().endswith(BEST):
         run = home_expanded(name[: -len(BEST)])
         if not run.is_dir():
@@ -32,6 +33,11 @@ def locate_bot(name: str) -> Path:
     if not path.exists():
         raise BadInput(f"there is no bot, checkpoint or run at {path}")
     return path / BOT if path.is_dir() else path
+
+
+def shipped_bot(game: str) -> Path:
+    """Where the package holds a game's bot, if it has one."""
+    return Path(str(files("gonnect.models") / "pretrained" / f"{game}.onnx"))
 
 
 def home_expanded(name: str) -> Path:

@@ -146,7 +146,7 @@ class Analyst(Player):
 
     def first_move_values(self, board: Board, budget: Budget | None = None) -> dict[str, float]:
         """Each first move's value for the opener. Mirror images share a search of `budget`."""
-        mirrors = mirror_images(board.game)
+        mirrors = board.initial().distinct_moves()
         boards = [board.initial() for _ in mirrors]
         for after, moves in zip(boards, mirrors, strict=True):
             after.play(moves[0])
@@ -163,7 +163,7 @@ class Analyst(Player):
         return analysis.move, analysis.value
 
     def _fair_opening(self, board: Board, budget: Budget) -> str:
-        searches = len(mirror_images(board.game))
+        searches = len(board.distinct_moves())
         visits = budget.visits and max(1, 4 * budget.visits // max(searches, 4))
         each = Budget(visits, stop=budget.stop)
         if budget.seconds is None:
@@ -178,7 +178,7 @@ class Analyst(Player):
         self, board: Board, each: Budget, deadline: float
     ) -> Iterator[tuple[str, float]]:
         """As many first moves as there is time for, each with the value of what follows it."""
-        mirrors = mirror_images(board.game)
+        mirrors = board.distinct_moves()
         self._random.shuffle(mirrors)
         for done, moves in enumerate(mirrors):
             started, after = time.monotonic(), board.copy()
@@ -190,12 +190,6 @@ class Analyst(Player):
             overrun = max(now - started - share, 0)  # What the next search would cost at least.
             if each.stopped() or now + overrun >= deadline:
                 return
-
-
-def mirror_images(game: Game) -> list[list[str]]:
-    """The board's points, in sets that the symmetries turn into each other."""
-    orbits = {frozenset(game.symmetries[:, p].tolist()) for p in np.flatnonzero(game.on_board)}
-    return [[game.move_names[p] for p in orbit] for orbit in sorted(map(sorted, orbits))]
 
 
 def opens_under_swap(board: Board) -> bool:

@@ -11,12 +11,12 @@ from gonnect.players.bot import Bot, Style
 from gonnect.players.bot_file import BotFile
 from gonnect.players.cpu_network import Network
 from gonnect.players.gtp import GtpPlayer
-from gonnect.players.locate import BEST, BUILTIN, home_expanded, locate_bot
+from gonnect.players.locate import BEST, BUILTIN, home_expanded, locate_bot, shipped_bot
 from gonnect.players.player import Budget, Player, RandomPlayer
 from gonnect.players.rollouts import RolloutPlayer
 from gonnect.randomness import Seed
 
-DEFAULT_PLAYER = BUILTIN
+DEFAULT_SEARCH = "rave@10000"
 DEFAULT_VISITS = 200
 DEFAULT_ROLLOUTS = 1000
 MAX_VISITS = 10_000_000
@@ -24,8 +24,13 @@ MAX_SECONDS = 86_400
 _ENGINE = re.compile(r"gtp(?:,(?P<setting>[^:]*))?:(?P<command>.*)", re.IGNORECASE | re.DOTALL)
 
 
+def default_player(game: str) -> str:
+    """The shipped bot for its own game, and rollout search for any other."""
+    return BUILTIN if shipped_bot(game).is_file() else DEFAULT_SEARCH
+
+
 def load_player(
-    spec: str | Path = DEFAULT_PLAYER,
+    spec: str | Path = BUILTIN,
     *,
     seed: Seed = None,
     network: Callable[[BotFile], Network] | None = None,

@@ -3,7 +3,7 @@
 import re
 
 from gonnect.errors import BadInput
-from gonnect.records.sgf_names import KNOWN_GAMES
+from gonnect.records.sgf_names import known_games
 from gonnect.records.transcript import Step, Transcript, action
 
 MAX_WORDS = 100_000
@@ -47,7 +47,7 @@ def _read_field(line: str, transcript: Transcript) -> bool:
         setattr(transcript, key, value)
     elif key == "result":
         transcript.result = _RESULTS.get(value.lower(), value) or None
-    elif value.lower() in KNOWN_GAMES:
+    elif value.lower() in known_games():
         transcript.game = value.lower()
     else:
         return False
@@ -57,7 +57,7 @@ def _read_field(line: str, transcript: Transcript) -> bool:
 def _read_title(line: str, transcript: Transcript) -> bool:
     """Take the size and game from a line above the moves. False if it may be a mistyped move."""
     words = [w for w in _WORD.findall(line.lower()) if len(w) > 2 and w.isalpha()]
-    if len(games := KNOWN_GAMES.intersection(words)) == 1:
+    if len(games := known_games().intersection(words)) == 1:
         (transcript.game,) = games
     if size := _SIZE.search(line):
         transcript.size = int(size[1] or size[2])

@@ -20,6 +20,8 @@ _SGF = re.compile(r"[a-z]{2}")
 class Points:
     game: Game
     lettering: str = STANDARD
+    counts_from_rim: bool = False
+    """Whether each column's numbers begin at its own first cell, as Little Golem's do."""
 
     @property
     def _columns(self) -> str:
@@ -34,6 +36,8 @@ class Points:
         if named := _NAMED.fullmatch(written):
             letter, number = self._columns.find(named[1].upper()), int(named[2]) - 1
             column, number = (number, letter) if mirrored else (letter, number)
+            if self.counts_from_rim and 0 <= column < len(self._columns):
+                number += int(self.game.on_board[:, column].argmax())
             row = rows.index(str(number + 1)) if str(number + 1) in rows else -1
         elif _SGF.fullmatch(written):
             column, row = map(ascii_lowercase.index, written[::-1] if mirrored else written)
@@ -51,7 +55,7 @@ class Points:
     def names_in(self, written: str) -> list[str]:
         """The points of an SGF rectangle such as `aa:cc`, or the one point."""
         width = self.game.shape[1]
-        corners = [self.game.parse_move(self.name(part)) for part in written.split(":", 1)]
+        corners = [self.game.parse_point(self.name(part)) for part in written.split(":", 1)]
         rows, columns = zip(*(divmod(corner, width) for corner in corners), strict=True)
         return [
             self.game.move_names[row * width + column]
@@ -67,5 +71,6 @@ def column_of(written: str) -> str | None:
 
 def mirror_is_a_symmetry(game: Game) -> bool:
     """Not so where each colour has its own sides, as in Hex."""
-    mirror = np.arange(game.point_count).reshape(game.shape).T.ravel()
-    return bool((game.symmetries[:, : game.point_count] == mirror).all(axis=1).any())
+    points = np.flatnonzero(game.on_board)
+    mirror = np.arange(game.point_count).reshape(game.shape).T.flat[points]
+    return bool((game.symmetries[:, points] == mirror).all(axis=1).any())

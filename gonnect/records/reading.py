@@ -6,7 +6,7 @@ from typing import Any
 
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import Game, load_game
-from gonnect.games.registry import GAMES
+from gonnect.games.registry import DEFAULT_GAME, game_names
 from gonnect.records.encodings import decode
 from gonnect.records.move_list import read_move_list
 from gonnect.records.points import LETTERINGS, STANDARD, WITH_I, Points, column_of
@@ -55,6 +55,8 @@ def parse_record(
     if guess:
         transcript.notices.append(f"The text's encoding is not given; it was read as {guess}.")
     played = _game(transcript, game, size)
+    if transcript.is_from_little_golem:
+        return replay(transcript, Points(played, counts_from_rim=True))
     if lettering:
         return replay(transcript, Points(played, lettering))
     return _in_either_lettering(transcript, played)
@@ -78,12 +80,14 @@ def _transcribe(text: str, number: int | None) -> Transcript:
 
 def _game(transcript: Transcript, wanted: str | None, size: int | None) -> Game:
     name = transcript.game
-    if name and name not in ([wanted.lower()] if wanted else GAMES):
-        ours = wanted or " or ".join(GAMES)
+    if name and name not in ([wanted.lower()] if wanted else game_names()):
+        ours = " or ".join(map(str.title, [wanted] if wanted else game_names()))
         shown = name if name.replace(" ", "").isalpha() else repr(name)
-        raise BadInput(f"this is a record of {shown[0].upper()}{shown[1:]}, not of {ours.title()}")
+        raise BadInput(f"this is a record of {shown[0].upper()}{shown[1:]}, not of {ours}")
     given = next((s for s in (transcript.size, size) if s is not None), None)
-    game = load_game(name or wanted or "gonnect", transcript.usual_size if given is None else given)
+    game = load_game(
+        name or wanted or DEFAULT_GAME, transcript.usual_size if given is None else given
+    )
     if given is None:
         transcript.notices.append(f"The record gives no board size, so it is taken as {game.size}.")
     return game

@@ -14,7 +14,7 @@ _SWAPS = (SWAP_SIDES, SWAP_PIECES)
 
 def replay(transcript: Transcript, points: Points) -> Record:
     steps, closing = _split_closing(transcript.steps, points)
-    reader = _Reader(points, swaps_pieces=_swaps_pieces(transcript.steps))
+    reader = _Reader(points, transcript)
     board = _first_position(transcript, points)
     record = Record(board, transcript.black, transcript.white, transcript.result)
     record.details, record.notices = dict(transcript.details), list(transcript.notices)
@@ -42,9 +42,12 @@ class _Reader:
     same game with the colours exchanged, and with either that stone or all the others mirrored.
     """
 
-    def __init__(self, points: Points, *, swaps_pieces: bool) -> None:
-        self.points, self.swaps_pieces = points, swaps_pieces
-        self.mirrors_first = swaps_pieces and mirror_is_a_symmetry(points.game)
+    def __init__(self, points: Points, transcript: Transcript) -> None:
+        self.points, self.swaps_pieces = points, _swaps_pieces(transcript.steps)
+        is_symmetric = self.swaps_pieces and mirror_is_a_symmetry(points.game)
+        # Little Golem mirrors the stone only in games that need it.
+        self.mirrors_first = is_symmetric and not transcript.is_from_little_golem
+        self.mirrors_rest = self.swaps_pieces and not is_symmetric
 
     def colour(self, board: Board, step: Step) -> str:
         if step.colour is None:
@@ -57,7 +60,7 @@ class _Reader:
             return
         if step.move == RESIGN:
             raise IllegalMove("a player resigns, but more moves follow")
-        mirrored = self.swaps_pieces and (made == 0) == self.mirrors_first
+        mirrored = self.mirrors_rest if made else self.mirrors_first
         move = self.points.name(step.move, mirrored=mirrored)
         if self.colour(board, step) != board.turn and not board.is_over:
             raise IllegalMove(f"{move} is illegal: {step.colour} plays it out of turn")
@@ -129,9 +132,11 @@ def _exchange_colours(record: Record, reader: _Reader) -> None:
     pairs = {"BR": "WR", "WR": "BR", "BT": "WT", "WT": "BT"}
     record.details = {pairs.get(name, name): text for name, text in record.details.items()}
     record.notices.append(
-        "The record's swap mirrors the first stone and changes its colour. Here the players change "
-        "seats instead, so the colours are exchanged and "
-        + ("the first move is mirrored." if reader.mirrors_first else "later moves are mirrored.")
+        "The record's swap changes the first stone's colour. Here the players change seats "
+        "instead, so the colours are exchanged"
+        + " and the first move is mirrored" * reader.mirrors_first
+        + " and later moves are mirrored" * reader.mirrors_rest
+        + "."
     )
 
 

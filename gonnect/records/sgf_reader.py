@@ -7,15 +7,16 @@ from typing import TypeAlias
 from sgfmill import sgf_grammar
 
 from gonnect.errors import BadInput
+from gonnect.games.board import other_colour
 from gonnect.records.sgf_names import (
     COLOURS,
     DETAILS,
     GAME_NUMBERS,
     GO,
-    KNOWN_GAMES,
     MARKS,
     NO_SWAP,
     SETUP,
+    known_games,
 )
 from gonnect.records.transcript import SWAP_PIECES, SWAP_SIDES, Step, Transcript, action
 
@@ -51,6 +52,9 @@ def read_sgf(text: str, number: int | None) -> Transcript:
             "`gonnect analyze --number N` reads another."
         )
     _follow_main_line(tree, transcript)
+    if transcript.is_from_little_golem and [s.colour for s in transcript.steps[:1]] == ["white"]:
+        for step in transcript.steps:  # It names the opener as Black, but writes their moves as W.
+            step.colour = step.colour and other_colour(step.colour)
     return transcript
 
 
@@ -92,7 +96,12 @@ def _header(root: Node) -> Transcript:
         usual_size=19 if game == GO or _line(root, "GM") == "1" else None,
         swap=NO_SWAP not in rules,
         may_be_go=game == GO,
+        is_from_little_golem=_is_from_little_golem(root),
     )
+
+
+def _is_from_little_golem(root: Node) -> bool:
+    return "littlegolem" in _line(root, "SO").lower()
 
 
 def _game(root: Node) -> str:
@@ -104,11 +113,11 @@ def _game(root: Node) -> str:
         name = number[:30]
     if name != GO:
         return name
-    if "littlegolem" in _line(root, "SO").lower():  # Only the event names its games.
-        event = re.match(r"([a-z]{1,20})\d*\.", _line(root, "EV"))
+    if _is_from_little_golem(root):  # Only the event names its games.
+        event = re.match(r"([a-z]{1,20})\d*\.", _line(root, "EV"))  # Casual games have none.
         return event[1] if event else GO
     rules = re.split(r"\W+", _line(root, "RU").lower())[0]
-    return rules if rules in KNOWN_GAMES else GO
+    return rules if rules in known_games() else GO
 
 
 def _size(text: str) -> int | None:

@@ -1,4 +1,7 @@
-"""Records as SGF that Go editors open. They know no swap, so it is a named node with no move."""
+"""Records as SGF that Go editors open, or Hex editors where the cells are hexagons.
+
+Go editors know no swap, so for them it is a named node with no move.
+"""
 
 from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
@@ -35,7 +38,7 @@ def _root(record: Record, start: Board) -> Node:
     numbers = {name: number for number, name in GAME_NUMBERS.items()}
     lines = {
         **{"FF": "4", "CA": "UTF-8", "AP": APPLICATION, "SZ": str(start.size)},
-        "GM": str(numbers.get(start.game.name, 1)),
+        "GM": str(numbers.get(start.game.name, "" if start.game.is_hexagonal else 1)),
         "RU": start.game.name.capitalize() + ("" if start.swap else f", {NO_SWAP}"),
         **{"PB": record.black, "PW": record.white},
         "RE": record.result or result_on(record.board) or "",
@@ -61,13 +64,17 @@ def _branch(before: Board, variation: Variation) -> sgf_grammar.Coarse_game_tree
 def _play(board: Board, move: str) -> Node:
     colour = board.turn[0].upper()
     board.play(move)
-    return {"N": [SWAP.encode()]} if move == SWAP else {colour: _points(board, [move])}
+    if move == SWAP:
+        return {colour: [b"swap-sides"]} if board.game.is_hexagonal else {"N": [SWAP.encode()]}
+    return {colour: _points(board, [move])}
 
 
 def _points(board: Board, names: Sequence[str]) -> list[bytes]:
     def written(name: str) -> str:
         if name in board.game.extra_moves:
             return "" if name == "pass" else name
+        if board.game.is_hexagonal:
+            return name.lower()
         row, column = divmod(board.game.parse_move(name), board.game.shape[1])
         return ascii_lowercase[column] + ascii_lowercase[row]
 

@@ -48,6 +48,7 @@ class Transcript:
     details: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     may_be_go: bool = False
+    is_from_little_golem: bool = False
 
     def add(self, step: Step) -> None:
         if len(self.steps) == MAX_STEPS:

@@ -1,1 +1,1 @@
-"""For each system, functions that take a number of seconds and return a rate."""
+"""For each system, functions that take a game and a number of seconds, and return a rate."""

@@ -1,4 +1,4 @@
-"""OpenSpiel's 9x9 Go as its Python package offers it, with a process on each core.
+"""OpenSpiel as its Python package offers it, with a process on each core.
 
 The package has a C++ search with rollouts, and a Python search for any other evaluator.
 """
@@ -15,35 +15,35 @@ from open_spiel.python.algorithms import mcts
 
 from gonnect.hardware import usable_cores
 
-GAME = pyspiel.load_game("go(board_size=9)")
+GAMES = {"gonnect": "go(board_size=9)", "hex": "hex(board_size=11)"}
 Job = Callable[[], int]
 
 
-def steps(seconds: float) -> float:
-    return _on_every_core(_random_game, seconds)
+def steps(game: str, seconds: float) -> float:
+    return _on_every_core(_random_game, game, seconds)
 
 
-def search(seconds: float) -> float:
-    return _on_every_core(_search_without_network, seconds)
+def search(game: str, seconds: float) -> float:
+    return _on_every_core(_search_without_network, game, seconds)
 
 
-def rollouts(seconds: float) -> float:
-    return _on_every_core(_rollout_search, seconds)
+def rollouts(game: str, seconds: float) -> float:
+    return _on_every_core(_rollout_search, game, seconds)
 
 
-def selfplay(seconds: float) -> float:
-    return _on_every_core(_search_with_network, seconds)
+def selfplay(game: str, seconds: float) -> float:
+    return _on_every_core(_search_with_network, game, seconds)
 
 
-def _on_every_core(make_job: Callable[[], Job], seconds: float) -> float:
+def _on_every_core(make_job: Callable[[Any], Job], game: str, seconds: float) -> float:
     others = usable_cores() - 1
     with ProcessPoolExecutor(max(others, 1)) as pool:
-        rates = [pool.submit(_rate, make_job, seconds) for _ in range(others)]
-        return _rate(make_job, seconds) + sum(rate.result() for rate in rates)
+        rates = [pool.submit(_rate, make_job, game, seconds) for _ in range(others)]
+        return _rate(make_job, game, seconds) + sum(rate.result() for rate in rates)
 
 
-def _rate(make_job: Callable[[], Job], seconds: float) -> float:
-    job = make_job()
+def _rate(make_job: Callable[[Any], Job], game: str, seconds: float) -> float:
+    job = make_job(pyspiel.load_game(GAMES[game]))
     job()
     done, started = 0, time.perf_counter()
     while time.perf_counter() - started < seconds:
@@ -51,22 +51,22 @@ def _rate(make_job: Callable[[], Job], seconds: float) -> float:
     return done / (time.perf_counter() - started)
 
 
-def _played(moves: int) -> Any:
-    state = GAME.new_initial_state()
+def _played(game: Any, moves: int) -> Any:
+    state = game.new_initial_state()
     while state.move_number() < moves and not state.is_terminal():
         state.apply_action(random.choice(state.legal_actions()))
     return state
 
 
-def _random_game() -> Job:
-    return lambda: _played(GAME.max_game_length()).move_number()
+def _random_game(game: Any) -> Job:
+    return lambda: _played(game, game.max_game_length()).move_number()
 
 
-def _rollout_search() -> Job:
+def _rollout_search(game: Any) -> Job:
     bot = pyspiel.MCTSBot(
-        GAME, pyspiel.RandomRolloutEvaluator(1, 0), 2, 1000, 1000, False, 0, False
+        game, pyspiel.RandomRolloutEvaluator(1, 0), 2, 1000, 1000, False, 0, False
     )
-    return lambda: bot.mcts_search(GAME.new_initial_state()).explore_count
+    return lambda: bot.mcts_search(game.new_initial_state()).explore_count
 
 
 class _Evaluator(mcts.Evaluator):
@@ -89,10 +89,10 @@ class _Evaluator(mcts.Evaluator):
         return self.answers[key]
 
 
-def _search(ask: Callable[[Any], tuple[np.ndarray, float]]) -> Job:
-    evaluator, state = _Evaluator(ask), _played(40)
+def _search(game: Any, ask: Callable[[Any], tuple[np.ndarray, float]]) -> Job:
+    evaluator, state = _Evaluator(ask), _played(game, 40)
     bot = mcts.MCTSBot(
-        GAME, 1.1, 64, evaluator, False, child_selection_fn=mcts.SearchNode.puct_value
+        game, 1.1, 64, evaluator, False, child_selection_fn=mcts.SearchNode.puct_value
     )
 
     def job() -> int:
@@ -102,23 +102,24 @@ def _search(ask: Callable[[Any], tuple[np.ndarray, float]]) -> Job:
     return job
 
 
-def _search_without_network() -> Job:
-    weights = np.exp(2 * np.random.default_rng(0).standard_normal(GAME.num_distinct_actions()))
+def _search_without_network(game: Any) -> Job:
+    weights = np.exp(2 * np.random.default_rng(0).standard_normal(game.num_distinct_actions()))
     answer = weights / weights.sum(), 0.0
-    return _search(lambda state: answer)
+    return _search(game, lambda state: answer)
 
 
-def _search_with_network() -> Job:
+def _search_with_network(game: Any) -> Job:
     import torch
 
     from gonnect.models.resnet import ResNet
 
     torch.set_num_threads(1)
-    shape = GAME.observation_tensor_shape()
-    network = ResNet(shape[0], extra_moves=1, blocks=6, channels=64).requires_grad_(False)
+    shape = game.observation_tensor_shape()
+    extra_moves = game.num_distinct_actions() - shape[1] * shape[2]
+    network = ResNet(shape[0], extra_moves, blocks=6, channels=64).requires_grad_(False)
 
     def ask(state: Any) -> tuple[np.ndarray, float]:
         prediction = network(torch.tensor(state.observation_tensor()).view(1, *shape))
         return prediction.policy[0].softmax(0).numpy(), float(prediction.value.tanh())
 
-    return _search(ask)
+    return _search(game, ask)

@@ -1,7 +1,8 @@
-"""pgx's 9x9 Go under mctx's search, each compiled whole by JAX, which uses every core."""
+"""pgx under mctx's search, each compiled whole by JAX, which uses every core."""
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import jax
@@ -9,32 +10,38 @@ import jax.numpy as jnp
 import mctx
 import pgx
 
-ENV = pgx.make("go_9x9")
+GAMES = {"gonnect": "go_9x9", "hex": "hex"}
 KEY = jax.random.PRNGKey(0)
 BLOCKS, CHANNELS = 6, 64
 Evaluate = Callable[[Any], tuple[Any, Any]]
 
 
-def steps(seconds: float) -> float:
+def steps(game: str, seconds: float) -> float:
+    env = pgx.make(GAMES[game])
+
     def rate(batch: int) -> float:
-        return _rate(jax.jit(_random_step), _mid_game(batch), batch, seconds / 2)
+        return _rate(jax.jit(partial(_random_step, env)), _mid_game(env, batch), batch, seconds / 2)
 
     return max(rate(256), rate(1024))
 
 
-def search(seconds: float) -> float:
-    peaked = 2 * jax.random.normal(KEY, (ENV.num_actions,))
+def search(game: str, seconds: float) -> float:
+    env = pgx.make(GAMES[game])
+    peaked = 2 * jax.random.normal(KEY, (env.num_actions,))
 
     def evaluate(states: Any) -> tuple[Any, Any]:
         batch = len(states.terminated)
         return jnp.tile(peaked, (batch, 1)), jnp.zeros(batch)
 
-    return max(_search_rate(evaluate, batch, 64, seconds / 2) for batch in (64, 256))
+    return max(_search_rate(env, evaluate, batch, 64, seconds / 2) for batch in (64, 256))
 
 
-def selfplay(seconds: float) -> float:
+def selfplay(game: str, seconds: float) -> float:
+    env = pgx.make(GAMES[game])
     tries = (jnp.float32, 64), (jnp.float32, 256), (jnp.bfloat16, 64)
-    return max(_search_rate(_network(kind), batch, 16, seconds / 2) for kind, batch in tries)
+    return max(
+        _search_rate(env, _network(env, kind), batch, 16, seconds / 2) for kind, batch in tries
+    )
 
 
 def _rate(advance: Callable[[Any, Any], Any], states: Any, work: int, seconds: float) -> float:
@@ -47,44 +54,58 @@ def _rate(advance: Callable[[Any, Any], Any], states: Any, work: int, seconds: f
     return calls * work / (time.perf_counter() - started)
 
 
-def _random_step(states: Any, key: Any) -> Any:
+def _random_step(env: Any, states: Any, key: Any) -> Any:
     """A finished game is not restarted, which saves pgx some work."""
     moves = jax.random.categorical(key, jnp.where(states.legal_action_mask, 0.0, -jnp.inf))
-    return jax.vmap(ENV.step)(states, moves)
+    return jax.vmap(env.step)(states, moves)
 
 
-def _mid_game(batch: int) -> Any:
-    states, step = jax.vmap(ENV.init)(jax.random.split(KEY, batch)), jax.jit(_random_step)
+def _mid_game(env: Any, batch: int) -> Any:
+    states, step = (
+        jax.vmap(env.init)(jax.random.split(KEY, batch)),
+        jax.jit(partial(_random_step, env)),
+    )
     for key in jax.random.split(KEY, 40):
         states = step(states, key)
     return states
 
 
-def _search_rate(evaluate: Evaluate, batch: int, simulations: int, seconds: float) -> float:
+def gumbel_search(
+    env: Any, evaluate: Evaluate, states: Any, key: Any, simulations: int, noise: float = 1.0
+) -> Any:
+    """mctx's `PolicyOutput` for a batch of pgx's states."""
+
     def expand(_: Any, key: Any, moves: Any, states: Any) -> tuple[Any, Any]:
-        movers, after = states.current_player, jax.vmap(ENV.step)(states, moves)
+        movers, after = states.current_player, jax.vmap(env.step)(states, moves)
         logits, values = evaluate(after)
         return mctx.RecurrentFnOutput(
-            reward=after.rewards[jnp.arange(batch), movers],
+            reward=after.rewards[jnp.arange(len(moves)), movers],
             discount=jnp.where(after.terminated, 0.0, -1.0),
             prior_logits=jnp.where(after.legal_action_mask, logits, -1e9),
             value=jnp.where(after.terminated, 0.0, values),
         ), after
 
+    logits, values = evaluate(states)
+    root = mctx.RootFnOutput(prior_logits=logits, value=values, embedding=states)
+    illegal = ~states.legal_action_mask
+    return mctx.gumbel_muzero_policy(
+        None, key, root, expand, simulations, invalid_actions=illegal, gumbel_scale=noise
+    )
+
+
+def _search_rate(
+    env: Any, evaluate: Evaluate, batch: int, simulations: int, seconds: float
+) -> float:
     def move(states: Any, key: Any) -> Any:
-        logits, values = evaluate(states)
-        root = mctx.RootFnOutput(prior_logits=logits, value=values, embedding=states)
-        found = mctx.gumbel_muzero_policy(
-            None, key, root, expand, simulations, invalid_actions=~states.legal_action_mask
-        )
-        return jax.vmap(ENV.step)(states, found.action)
+        found = gumbel_search(env, evaluate, states, key, simulations)
+        return jax.vmap(env.step)(states, found.action)
 
-    return _rate(jax.jit(move), _mid_game(batch), batch * (simulations + 1), seconds)
+    return _rate(jax.jit(move), _mid_game(env, batch), batch * (simulations + 1), seconds)
 
 
-def _network(kind: Any) -> Evaluate:
+def _network(env: Any, kind: Any) -> Evaluate:
     """A plain tower with the least of heads and no normalisation: a little less work than ours."""
-    inputs = [ENV.observation_shape[-1], *[CHANNELS] * 2 * BLOCKS]
+    inputs = [env.observation_shape[-1], *[CHANNELS] * 2 * BLOCKS]
     kernels = [
         0.03 * jax.random.normal(jax.random.fold_in(KEY, n), (3, 3, count, CHANNELS), kind)
         for n, count in enumerate(inputs)

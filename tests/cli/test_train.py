@@ -108,7 +108,7 @@ def test_a_bad_setting_gets_one_line_and_writes_nothing(
     [
         ("size=5", "size=4, which cannot change"),
         ("model.blocks=2", "model.blocks=1"),
-        ("game=hex", "hex"),
+        ("game=chess", "chess"),
     ],
 )
 def test_a_run_refuses_what_cannot_change(cli, run, argument, cause):

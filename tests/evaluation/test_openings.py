@@ -1,22 +1,21 @@
 import pytest
 from evaluation.perfect import Perfect, record_of
 
-from gonnect.evaluation.openings import distinct_moves, map_openings
+from gonnect.evaluation.openings import map_openings
 from gonnect.evaluation.pictures import board_figure
 from gonnect.games import Board
-from gonnect.players.player import mirror_images
 
 
 def test_mirror_images_share_one_search():
     analyst = Perfect()
     found = map_openings(analyst, Board(3))
     assert (analyst.searches, list(found.chances.values())) == (3, [1] * 9)
-    assert distinct_moves(Board(13)) == list(map(tuple, mirror_images(Board(13).game)))
+    assert len(Board(13).distinct_moves()) == 28
 
 
 def test_only_the_symmetries_of_the_position_make_moves_equal():
-    assert ("A3", "C1") in distinct_moves(record_of("A1").board)
-    assert len(distinct_moves(record_of("A1 B1").board)) == 7
+    assert ("A3", "C1") in record_of("A1").board.distinct_moves()
+    assert len(record_of("A1 B1").board.distinct_moves()) == 7
 
 
 @pytest.mark.parametrize("moves", ["A1", "A1 B3 C3 A2 B2 B1", "B2 A1 B1 A3", "A1 B2 C3"])

@@ -8,26 +8,34 @@ from gonnect.players import Analysis
 from gonnect.records import parse_record, to_sgf
 
 
+def game(moves, first_turn="black"):
+    board = Board.from_stones(7, turn=first_turn)
+    board.swap = "swap" in moves
+    for move in moves:
+        board.play(move)
+    return board
+
+
 def test_a_mistake_is_charged_to_the_player_whose_chances_fall():
     values, moves = [0, -0.25, 0.25, 0.9, 0.1, -0.6], ["A1", "A2", "A3", "A4", "A5"]
-    found = find_mistakes(values, moves)
+    found = find_mistakes(values, game(moves))
     assert [(m.number, m.verdict) for m in found] == [
         (1, "doubtful"),
         (2, "mistake"),
         (5, "blunder"),
     ]
     assert found[-1].loss == pytest.approx(0.35)
-    assert [m.number for m in find_mistakes(values, moves, "white")] == [3, 4]
+    assert [m.number for m in find_mistakes(values, game(moves, "white"))] == [3, 4]
 
 
 def test_positions_without_a_value_are_not_judged():
-    assert find_mistakes([1, None, -1], ["A1", "A2"]) == []
+    assert find_mistakes([1, None, -1], game(["A1", "A2"])) == []
 
 
 def test_swapping_into_the_worse_seat_is_a_mistake_and_white_moves_next():
-    moves = ["A1", "swap", "B2"]
-    assert [m.number for m in find_mistakes([0.8, -0.5, -0.5, 0.5], moves, swap=True)] == [2, 3]
-    assert find_mistakes([0.5, 0.5, 0.5, 0.5], moves, swap=True) == []
+    swapped = game(["A1", "swap", "B2"])
+    assert [m.number for m in find_mistakes([0.8, -0.5, -0.5, 0.5], swapped)] == [2, 3]
+    assert find_mistakes([0.5, 0.5, 0.5, 0.5], swapped) == []
 
 
 def test_a_review_names_the_move_that_throws_the_game_and_a_better_one():

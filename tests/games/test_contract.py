@@ -1,77 +1,97 @@
-"""What search and training assume of every game."""
+"""What search and training assume of every game, and how games are found."""
 
 import pickle
+from dataclasses import replace
+from importlib.metadata import EntryPoint
 
+import clumps_game
 import numpy as np
 import pytest
+from clumps_game import Clumps
 
-from gonnect import BadInput, Board
-from gonnect.games import load_game
-from gonnect.games.batch import mark_legal, observations
-from gonnect.games.registry import GAMES
-
-
-@pytest.fixture(params=[(name, step) for name in GAMES for step in (0, 1, 4)], ids=str)
-def game(request):
-    name, step = request.param
-    return load_game(name, GAMES[name].sizes[step])
+from gonnect import BadInput
+from gonnect.compiled import kernel
+from gonnect.games import load_game, registry
+from gonnect.games.conformance import check_game
+from gonnect.games.registry import game_names, size_within
 
 
-def positions(game, seed=0):
-    board, random = Board(game.size, game.name, swap=False), np.random.default_rng(seed)
-    while not board.is_over:
-        yield board
-        board.play(random.choice(board.legal_moves()))
-    yield board
+@pytest.mark.parametrize("size", [3, 4, 7])
+@pytest.mark.parametrize("name", game_names())
+def test_every_game_conforms(name, size):
+    check_game(name, size, games=3 if size < 7 else 1)
 
 
-def test_symmetries_are_distinct_permutations_with_the_identity_first(game):
-    assert (game.symmetries[0] == np.arange(game.move_count)).all()
-    assert (np.sort(game.symmetries) == np.arange(game.move_count)).all()
-    assert len(np.unique(game.symmetries, axis=0)) == len(game.symmetries)
+def test_an_outside_game_is_found_through_its_entry_point():
+    assert game_names()[:4] == ["gonnect", "hex", "y", "havannah"]
+    assert isinstance(load_game("Clumps"), Clumps)
+    check_game("clumps")
 
 
-def test_a_mirrored_game_has_mirrored_stones_and_moves(game):
-    for board in positions(game):
-        states = np.array([board.state(number) for number in range(len(game.symmetries))])
-        legal = np.empty((len(states), game.move_count), bool)
-        mark_legal(game.rules, states, legal)
-        planes = observations(game, states, game.plane_count("stones"))
-        planes = planes.reshape(*planes.shape[:2], -1)
-        for number, mapping in enumerate(game.symmetries):
-            assert (legal[number, mapping] == legal[0]).all()
-            assert (planes[number][:, mapping[: game.point_count]] == planes[0]).all()
+@kernel
+def observe(state, planes):
+    """It is blind to the opponent's stones."""
+    clumps_game.observe(state, planes)
+    planes[2] = 0
 
 
-def test_each_feature_set_is_a_prefix_of_all_planes(game):
-    states = np.array([board.state() for board in positions(game)][:-1])
-    whole = observations(game, states, len(game.planes))
-    assert (whole[:, 0] == 255 * game.on_board).all()
-    for count in game.feature_sets.values():
-        assert (observations(game, states, count) == whole[:, :count]).all()
+def offer(monkeypatch, name, target):
+    points = {name: EntryPoint(name, target, registry.ENTRY_POINTS)}
+    monkeypatch.setattr(registry, "_offered", lambda: points)
 
 
-def test_a_game_ends_within_its_cap_and_then_has_no_moves(game):
-    *_, board = positions(game)
-    assert len(board.moves) <= game.move_cap
-    assert board.ending in game.endings
-    assert board.legal_moves() == []
+@pytest.mark.parametrize(
+    ("fault", "promise"),
+    [
+        ({"move_cap": 3}, "ends within its cap"),
+        ({"kernels": (*Clumps.kernels, observe)}, "tell different positions apart"),
+        ({"feature_sets": {"stones": 6, "all": 6}}, "only 0 and ON"),
+        ({"symmetries": np.array([range(10), [1, 0, *range(2, 10)]], np.int16)}, "keep the result"),
+        ({"kernels": Clumps.kernels[:-1]}, "the kernels are"),
+        ({"wording": replace(Clumps.wording, endings={})}, "its sentence"),
+    ],
+)
+def test_the_conformance_test_names_a_broken_promise(monkeypatch, fault, promise):
+    broken = type("Broken", (Clumps,), fault)
+    monkeypatch.setattr(registry, "_kind", lambda name: broken)
+    with pytest.raises(AssertionError, match=promise):
+        check_game("clumps", 3, games=30)
 
 
-def test_names_are_read_in_either_case(game):
-    for move in np.flatnonzero(game.on_board):
-        assert game.parse_move(f" {game.move_names[move].lower()} ") == move
-
-
-def test_a_game_can_be_sent_to_another_process(game):
-    assert game.rules
-    assert "rules" not in vars(pickle.loads(pickle.dumps(game)))
+@pytest.mark.parametrize(
+    ("name", "target", "cause"),
+    [
+        ("lost", "no_such_module:Lost", "cannot be loaded from no_such_module:Lost"),
+        ("misnamed", "clumps_game:Clumps", "whose name is 'misnamed'"),
+        ("odd", "clumps_game:play", "must be a subclass of Game"),
+    ],
+)
+def test_a_broken_entry_point_is_refused_with_the_cause(monkeypatch, name, target, cause):
+    offer(monkeypatch, name, target)
+    with pytest.raises(BadInput, match=cause):
+        load_game(name)
 
 
 @pytest.mark.parametrize(
     ("name", "size", "cause"),
-    [("chess", 8, "no game 'chess'"), ("gonnect", 2, "3 to 19"), ("gonnect", 9.5, "out of range")],
+    [
+        ("chess", 8, "no game 'chess'; the games are: gonnect, hex, y, havannah"),
+        ("gonnect", 2, "3 to 19"),
+        ("gonnect", 9.5, "out of range"),
+        ("havannah", 11, "3 to 10"),
+    ],
 )
 def test_an_unknown_game_or_size_is_refused(name, size, cause):
     with pytest.raises(BadInput, match=cause):
         load_game(name, size)
+
+
+def test_a_game_can_be_sent_to_another_process():
+    game = load_game("hex", 5)
+    assert game.rules
+    assert "rules" not in vars(pickle.loads(pickle.dumps(game)))
+
+
+def test_boards_of_different_shapes_are_matched_by_their_points():
+    assert [size_within(name, 81) for name in game_names()[:4]] == [9, 9, 12, 5]
+    assert size_within("havannah", 16) == 3

@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from gonnect.errors import BadInput, IllegalMove
-from gonnect.games import Board, Game
+from gonnect.games import Board, Game, load_game
 from gonnect.play.web import saving, study, views
 from gonnect.play.web.guards import read_body
 from gonnect.play.web.levels import LEVELS, MAX_SECONDS, Level
@@ -44,6 +44,9 @@ class Api:
             "game": self._game.name,
             "size": self._game.size,
             "sizes": list(self._game.sizes),
+            "size_names": {n: load_game(self._game.name, n).size_name for n in self._game.sizes},
+            "extra_moves": self._game.extra_moves,
+            "about": views.about(self._game),
             "swap": self._swap,
             "levels": [{"key": key, "name": level.name} for key, level in self._levels.items()],
             "max_record_bytes": MAX_BYTES,

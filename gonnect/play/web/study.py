@@ -38,7 +38,7 @@ def review(player: Analyst, game: Board, values: list[float | None], stop: threa
         if made == len(moves) or len(found) == POSITIONS_PER_REVIEW or stop.is_set():
             break
         board.play(moves[made])
-    mistakes = find_mistakes(values, moves, game.initial().turn, swap=game.swap)
+    mistakes = find_mistakes(values, game)
     return {"positions": found, "mistakes": {m.number: m._asdict() for m in mistakes}}
 
 

@@ -1,49 +1,59 @@
 """Boards and games as the page needs them, so that it can show them without knowing the rules."""
 
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
-import numpy as np
-
-from gonnect.games import Board, Game
+from gonnect.games import Board, Game, layout, svg
 from gonnect.games.contract import COLOUR_NAMES
 
 View = dict[str, Any]
 
+_SWAP_RULE = (
+    "In place of a first move, the second player may take over Black and its stone. "
+    "The player who opened goes on as White."
+)
+
+
+def about(game: Game) -> View:
+    """The game in words."""
+    words = game.wording
+    rules = {**words.rules, "Swap": _SWAP_RULE}
+    return {
+        "title": game.name.title(),
+        "goal": words.goal,
+        "rules": rules,
+        "endings": {**words.endings},
+    }
+
 
 def geometry(game: Game) -> View:
     """Where everything is drawn. One unit is the distance between two neighbouring points."""
-    rows, columns = game.shape
-    margin = 0.64 + 0.035 * columns  # Labels keep their size on the screen as the grid gets finer.
-    inset = -(0.45 + margin) / 2  # Midway between the outermost stones and the rim.
-    places = {
-        (x, y): game.move_names[y * columns + x] for y, x in np.argwhere(game.on_board).tolist()
-    }
-    points = [
-        [{"name": places[x, y], "x": x, "y": y} for x in range(columns) if (x, y) in places]
-        for y in range(rows)
-    ]
-    links = [
-        (name, places[neighbour])
-        for (x, y), name in places.items()
-        for neighbour in ((x + 1, y), (x, y + 1))
-        if neighbour in places
-    ]
-    labels = [
-        *((name, x, y) for x, name in enumerate(game.column_names) for y in _ends(rows, inset)),
-        *((name, x, y) for y, name in enumerate(game.row_names) for x in _ends(columns, inset)),
-    ]
+    # Labels keep their size on the screen as the grid gets finer.
+    margin = 0.64 + 0.035 * game.shape[1] + 0.55 * game.is_hexagonal
+    gap = 1.05 if game.is_hexagonal else (0.45 + margin) / 2
+    points = layout.points(game)
+
+    def at(spot: layout.Spot) -> View:
+        return {"x": spot[0], "y": spot[1]}
+
     return {
-        "box": [-margin, -margin, columns - 1 + 2 * margin, rows - 1 + 2 * margin],
-        "rows": points,
-        "links": links,
-        "labels": [{"text": text, "x": x, "y": y} for text, x, y in labels],
-        "stars": [places[place] for place in _stars(columns) if place in places],
+        "box": layout.box(game, margin),
+        "hexagonal": game.is_hexagonal,
+        "rows": [
+            [{"name": points[place], **at(layout.spot(game, place))} for place in row]
+            for _, row in groupby(points, itemgetter(0))
+        ],
+        "links": [(points[one], points[two]) for one, two in layout.links(game)],
+        "grid": svg.path(layout.grid_lines(game)),
+        "borders": {colour: svg.path(lines) for colour, lines in layout.borders(game).items()},
+        "labels": [
+            {"text": label.text, **at(layout.label_spot(game, label, gap))}
+            for label in layout.labels(game, all_round=True)
+        ],
+        "stars": [] if game.is_hexagonal else [points[p] for p in _stars(game.size) if p in points],
     }
-
-
-def _ends(count: int, inset: float) -> tuple[float, float]:
-    return inset, count - 1 - inset
 
 
 def _stars(size: int) -> list[tuple[int, int]]:

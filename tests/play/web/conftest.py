@@ -11,8 +11,8 @@ from gonnect.play.web.server import Server, listen
 def serving():
     """`with serving(player) as url` runs a real server on loopback."""
 
-    def serve(player, size=5, **options):
-        api = Api(player, load_game("gonnect", size), seed=1, **options)
+    def serve(player, size=5, game="gonnect", **options):
+        api = Api(player, load_game(game, size), seed=1, **options)
         return Server(api, listen("127.0.0.1", [0])).in_background()
 
     return serve

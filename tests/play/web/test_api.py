@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gonnect import Board
-from gonnect.games.registry import GAMES
 from gonnect.play.web import saving, views
 from gonnect.play.web.levels import LEVELS
 
@@ -48,10 +47,9 @@ def test_the_geometry_puts_row_one_at_the_bottom_and_skips_i(ask):
     assert sorted(geometry["stars"]) == ["D10", "D4", "G7", "K10", "K4"]
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_every_game_has_words_for_its_rules_and_endings(client, name):
-    about = client.get(f"about-{name}.json").json()
-    assert about["rules"] and set(about["endings"]) == set(GAMES[name].endings)
+def test_the_config_has_the_rules_in_words_with_swap(client):
+    about = client.get("api/config").json()["about"]
+    assert {"Ko", "Swap"} <= set(about["rules"]) and "no-move" in about["endings"]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from gonnect import load_player
 from gonnect.records import MAX_BYTES, read_record
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -30,6 +31,7 @@ class Tab:
         self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
+        self.url = url
         self.page.goto(url)
         self.shows("#headline", "Your move")
 
@@ -98,14 +100,14 @@ def new_tab(desktop, url):
     """No tab may end with an error in its console, or have asked another site for anything."""
     tabs = []
 
-    def open_tab(context=desktop):
+    def open_tab(context=desktop, url=url):
         tabs.append(Tab(context, url))
         return tabs[-1]
 
     yield open_tab
     for tab in tabs:
         assert tab.errors == []
-        assert all(request.startswith(url) for request in tab.requests)
+        assert all(request.startswith(tab.url) for request in tab.requests)
         tab.page.close()
 
 
@@ -278,3 +280,33 @@ def test_on_a_phone_the_page_fits_and_a_first_tap_only_aims(browser, new_tab):
     tab.page.tap("[data-point=N13]")
     tab.has_moves(1)
     assert tab.page.evaluate("document.documentElement.scrollWidth") == size["width"]
+
+
+@pytest.mark.parametrize(
+    ("game", "moves", "ending"),
+    [
+        ("hex", "B1 A1 B2 A2 B3 C1 A4", "joins its two sides"),
+        ("y", "A1 D1 B1 C1 B2 A4 B3", "touches all three sides"),
+        ("havannah", "C3 A1 D3 G7 E4 A2 E5 G6 D5 A3 C4", "closes a ring"),
+    ],
+)
+def test_a_hexagonal_board_is_played_and_saved(new_tab, serving, game, moves, ending):
+    with serving(load_player("rave"), 4, game, swap=False) as url:
+        tab = new_tab(url=url)
+        tab.new_game("Both", 4)
+        tab.play(moves)
+        tab.shows("#detail", ending)
+        tab.expect("#board .border").to_have_count(2 if game == "hex" else 0)
+        assert read_record(tab.save()).board.winner == "black"
+
+
+def test_an_outside_game_gets_its_rules_and_a_button_to_pass(new_tab, serving):
+    with serving(load_player("rave"), 4, "clumps", swap=False) as url:
+        tab = new_tab(url=url)
+        tab.shows("#detail", "Keep your stones together")
+        tab.new_game("Both", 4)
+        tab.play("A1 C3 C4")
+        for count in 4, 5:
+            tab.press("Pass")
+            tab.has_moves(count)
+        tab.shows("#headline", "White wins")

@@ -6,12 +6,12 @@ import { here, mayMove, other, state } from "./state.js";
 import { stones as stonesOf } from "./tree.js";
 import { percent } from "./words.js";
 
-const RADIUS = 0.478;
 const MOST_COLOURED = 24;
 const MOST_FIGURES = 8;
 
 const [stoneLayer, markLayer] = [svg("g", {}), svg("g", {})];
 let places = new Map();
+let radius; // A stone's.
 let drawn = {};
 
 export function drawBoard() {
@@ -38,16 +38,19 @@ export function drawBoard() {
 }
 
 function build(geometry) {
-  const { box, rows, links, labels, stars } = geometry;
+  const { box, hexagonal, rows, grid, borders, labels, stars } = geometry;
   places = new Map(rows.flat().map((point) => [point.name, point]));
   drawn = {};
-  $("board").style.aspectRatio = `${box[2]} / ${box[3]}`;
+  radius = hexagonal ? 0.43 : 0.478;
+  $("board").classList.toggle("hexagonal", hexagonal);
+  document.documentElement.style.setProperty("--aspect", box[2] / box[3]);
   const label = (place) => writing(place, place.text, "label", 0.1 + box[2] * 0.016);
   const picture = svg(
     "svg",
     { viewBox: box.join(" "), "aria-hidden": true },
     gradients(),
-    svg("path", { class: "lines", d: segments(links) }),
+    svg("path", { class: "lines", d: grid }),
+    ...Object.entries(borders).map(([colour, d]) => svg("path", { class: `border ${colour}`, d })),
     ...stars.flatMap((point) => circle(point, "star", 0.085)),
     ...labels.map(label),
     stoneLayer,
@@ -85,7 +88,7 @@ function gradients() {
 }
 
 /** A list of one circle, or of none for a move that is not a point. */
-function circle(point, kind, r = RADIUS, attributes = {}) {
+function circle(point, kind, r = radius, attributes = {}) {
   const place = places.get(point);
   return place ? [svg("circle", { class: kind, cx: place.x, cy: place.y, r, ...attributes })] : [];
 }
@@ -108,7 +111,7 @@ function drawStones(stones, { move, captured }) {
   const offset = { transform: "translate(0.035 0.06)" };
   const isFresh = (point) => point === move && !drawn[point];
   return [
-    ...points.flatMap((point) => circle(point, "shadow", 0.54, offset)),
+    ...points.flatMap((point) => circle(point, "shadow", radius + 0.06, offset)),
     ...points.flatMap((p) => circle(p, `stone ${stones[p]} ${isFresh(p) ? "fresh" : ""}`)),
     ...captured.filter((p) => drawn[p]).flatMap((p) => circle(p, `stone taken ${drawn[p]}`)),
   ];

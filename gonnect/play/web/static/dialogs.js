@@ -7,7 +7,8 @@ import { state } from "./state.js";
 import { capital } from "./words.js";
 
 const option = (value, text) => html("option", { value }, text);
-const sizeOptions = () => state.config.sizes.map((size) => option(size, `${size} × ${size}`));
+const sizeName = (size) => capital(state.config.size_names[size]).replace("x", " × ");
+const sizeOptions = () => state.config.sizes.map((size) => option(size, sizeName(size)));
 
 export function wireDialogs() {
   for (const button of document.querySelectorAll("[data-close]")) {
@@ -80,7 +81,7 @@ function wireDropAndPaste() {
 }
 
 function wireRules() {
-  for (const [name, rule] of Object.entries(state.about.rules)) {
+  for (const [name, rule] of Object.entries(state.config.about.rules)) {
     $("rules-list").append(html("dt", {}, name), html("dd", {}, rule));
   }
   onPress("rules", () => $("rules-dialog").showModal());

@@ -59,8 +59,7 @@ function wireChances() {
 
 async function start() {
   state.config = await get("api/config");
-  state.about = await get(`about-${state.config.game}.json`);
-  setText($("title"), state.about.title);
+  setText($("title"), state.config.about.title);
   recall();
   onChange(changed);
   for (const wire of [wireDialogs, wirePanel, wireLines, wireGraph, wireMoves, wireChances]) wire();

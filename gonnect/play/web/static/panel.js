@@ -1,7 +1,7 @@
 // The players, the status, and the controls for the turn at hand.
 
 import * as act from "./actions.js";
-import { $, onPress, setEnabled, setText } from "./dom.js";
+import { $, html, onPress, setEnabled, setText } from "./dom.js";
 import * as is from "./state.js";
 import { here, state } from "./state.js";
 import { path } from "./tree.js";
@@ -17,6 +17,11 @@ export function wirePanel() {
   $("controls").addEventListener("change", ({ target: { name, value } }) =>
     name === "mode" ? act.setMode(value) : act.setLevel(value),
   );
+  for (const move of state.config.extra_moves) {
+    const button = html("button", { class: "extra" }, capital(move));
+    button.addEventListener("click", () => act.play(move).catch(act.complain));
+    $("undo").before(button);
+  }
   wireSetup();
 }
 
@@ -68,6 +73,8 @@ function drawActions() {
   $("resign").hidden = $("hint").hidden || !is.isPlaying() || !$("swap").hidden;
   for (const id of ["first", "last"]) $(id).hidden = !is.isStudying();
   setEnabled($("undo"), Boolean(is.mayUndo()));
-  setEnabled($("hint"), mayMove);
+  for (const button of [$("hint"), ...document.querySelectorAll("#actions .extra")]) {
+    setEnabled(button, mayMove);
+  }
   setEnabled($("resign"), !is.isOver() && here().next === null);
 }

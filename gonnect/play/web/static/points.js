@@ -73,9 +73,13 @@ function onKey(event) {
   event.preventDefault();
 }
 
+/** Up and down keep to the lettered column, as far as the board's shape allows. */
 function neighbour(cell, [down, right]) {
   const row = rows.findIndex((cells) => cells.includes(cell));
-  return rows[row + down]?.[rows[row].indexOf(cell) + right];
+  const [cells, index] = [rows[row + down] ?? [], rows[row].indexOf(cell)];
+  if (right) return cells[index + right];
+  const inColumn = cells.find(({ dataset }) => dataset.point[0] === cell.dataset.point[0]);
+  return inColumn ?? cells[Math.min(index, cells.length - 1)];
 }
 
 /** A letter starts a point's name, and digits add to it. */

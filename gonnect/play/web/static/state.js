@@ -6,8 +6,7 @@ const KEY = "gonnect";
 const VERSION = 1;
 
 export const state = {
-  config: null, // The server's sizes, levels and limits.
-  about: null, // The game's rules and endings, in words.
+  config: null, // The server's sizes, levels and limits, and its game's rules in words.
   // { tree, mode: "play" or "study", level, names, details,
   //   you: your colour before any swap, or null with no bot at the table,
   //   seated: whether that was chosen for the whole game }

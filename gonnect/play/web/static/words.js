@@ -49,8 +49,8 @@ export function detail() {
   if (state.draft) return "Choose a point to put a stone there, and again to take it off.";
   const node = here();
   if (node.resigned) return `${capital(node.resigned)} resigned.`;
-  if (node.ending) return `${lastMove()} ${state.about.endings[node.ending]}`.trim();
-  if (node.parent === null) return state.about.goal;
+  if (node.ending) return `${lastMove()} ${state.config.about.endings[node.ending]}`.trim();
+  if (node.parent === null) return state.config.about.goal;
   if (node.result) return `${lastMove()} The record’s result is ${node.result}.`;
   const offer =
     node.can_swap && !isBotsTurn() ? " Answer it, or swap to take that stone over." : "";

@@ -1,0 +1,160 @@
+"""The one test that every game must pass: all that search, training and records assume of it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gonnect.games import batch, contract
+from gonnect.games.board import Board
+from gonnect.games.contract import BLACK, CAPPED, DRAWN, EMPTY, ON, ONGOING, WHITE, Game, Rules
+from gonnect.games.registry import load_game
+from gonnect.randomness import new_rng
+
+Future = list[tuple[str, bool, bool]]
+"""Each legal move, with whether it ends the game, and whether it keeps the turn."""
+
+
+def check_game(name: str, size: int | None = None, games: int = 3, seed: int = 0) -> None:
+    """Play random games, and raise `AssertionError` with the first promise that is broken.
+
+    Without a `size`, it tries the game's two smallest boards and its standard one.
+    """
+    standard = load_game(name)
+    for each in [size] if size else sorted({*standard.sizes[:2], standard.size}):
+        game, random = load_game(name, each), np.random.default_rng(seed)
+        _check_description(game)
+        _check_symmetries(game)
+        futures: dict[bytes, Future] = {}
+        for _ in range(games):
+            for board in _random_game(game, random):
+                _check_moves(board, random)
+                _check_planes(board, futures)
+                _check_mirror_images(board)
+                _check_stones(board)
+
+
+def _require(holds: object, subject: Game | Board, promise: str) -> None:
+    if not holds:
+        where = subject if isinstance(subject, Game) else repr(subject)
+        raise AssertionError(f"It must hold that {promise}. It does not in {where}.")
+
+
+def _check_description(game: Game) -> None:
+    names = {function.__name__ for function in game.kernels}
+    _require(names == set(Rules._fields), game, f"the kernels are {', '.join(Rules._fields)}")
+    _require(game.shape[0] == game.shape[1], game, "the grid is square")
+    lengths = len(game.row_names), len(game.column_names)
+    _require(lengths == game.shape, game, "each row and each column has a name")
+    _require(game.row_shift in (0, 0.5, -0.5), game, "row_shift is 0 or ±0.5")
+    _require(set(game.wording.endings) == set(game.endings), game, "each ending has its sentence")
+    sets = game.feature_sets
+    _require("stones" in sets, game, "there is a feature set `stones`")
+    _require(sets.get("all") == len(game.planes), game, "the feature set `all` has every plane")
+    for move in [*np.flatnonzero(game.on_board), *range(game.point_count, game.move_count)]:
+        found = game.parse_move(f" {game.move_names[move].lower()} ")
+        _require(found == move, game, "each move has a name of its own")
+
+
+def _check_symmetries(game: Game) -> None:
+    table, moves = game.symmetries, np.arange(game.move_count)
+    is_table = table.dtype == np.int16 and table.shape[1:] == moves.shape
+    _require(
+        is_table and (np.sort(table) == moves).all(), game, "symmetries are int16 permutations"
+    )
+    _require((table[0] == moves).all(), game, "the first symmetry is the identity")
+    _require(len(np.unique(table, axis=0)) == len(table), game, "the symmetries are distinct")
+
+
+def _random_game(game: Game, random: np.random.Generator) -> Iterator[Board]:
+    board = Board(game.size, game.name, swap=False)
+    yield board
+    while not board.is_over:
+        _require(len(board.moves) < game.move_cap, board, "a game ends within its cap")
+        board.play(random.choice(board.legal_moves()))
+        yield board
+
+
+def _check_moves(board: Board, random: np.random.Generator) -> None:
+    game, state = board.game, board.state()
+    moves = np.empty(game.move_count, np.int16)
+    legal = moves[: contract.legal(game.rules, state, moves)].tolist()
+    outcome, mover = contract.result(game.rules, state), contract.mover(game.rules, state)
+    _require(outcome in (ONGOING, BLACK, WHITE, DRAWN, CAPPED), board, "the result is a known one")
+    _require(mover in (BLACK, WHITE), board, "Black or White is the mover, even at the end")
+    if len(board.moves) < 2:
+        _require(mover == BLACK + len(board.moves), board, "Black opens, and White answers")
+    _require(bool(legal) == (outcome == ONGOING), board, "there are moves exactly until the end")
+    _require(len(set(legal)) == len(legal), board, "no legal move is listed twice")
+    on_grid = [move for move in legal if move < game.point_count]
+    _require(game.on_board.flat[on_grid].all(), board, "legal points are on the board")
+    if legal:
+        before, move = _seen(game, state), contract.rollout_move(game.rules, state, new_rng(random))
+        _require(move in legal, board, "a rollout's move is legal")
+        _require((_seen(game, state) == before).all(), board, "choosing it changes nothing")
+    else:
+        is_known = 0 <= contract.ending(game.rules, state) < len(game.endings)
+        _require(is_known, board, "the ending is one of `endings`")
+
+
+def _seen(game: Game, state: np.ndarray, count: int | None = None, stale: int = 0) -> np.ndarray:
+    planes = np.full((count or game.plane_count("stones"), game.point_count), stale, np.uint8)
+    contract.observe(game.rules, state, planes)
+    return planes
+
+
+def _check_planes(board: Board, futures: dict[bytes, Future]) -> None:
+    """`futures` holds those of earlier positions, by their `stones` planes."""
+    game, state = board.game, board.state()
+    if board.is_over:
+        return
+    whole = _seen(game, state, len(game.planes))
+    _require((state == board.state()).all(), board, "observing leaves the state alone")
+    _require((whole[0] == ON * game.on_board.ravel()).all(), board, "plane 0 marks the board")
+    for count in game.feature_sets.values():
+        same = (_seen(game, state, count, stale=77) == whole[:count]).all()
+        _require(same, board, "each feature set fills all its planes, with a prefix of `all`")
+    stones = whole[: game.plane_count("stones")]
+    _require(np.isin(stones, (0, ON)).all(), board, "the `stones` planes hold only 0 and ON")
+    future = _future(board)
+    is_same = futures.setdefault(stones.tobytes(), future) == future
+    _require(is_same, board, "the `stones` planes tell different positions apart")
+
+
+def _future(board: Board) -> Future:
+    game, state, found = board.game, board.state(capped=False), Future()
+    for move in board.legal_moves():
+        contract.play(game.rules, after := state.copy(), game.parse_move(move))
+        keeps_turn = contract.mover(game.rules, after) == contract.mover(game.rules, state)
+        found.append((move, contract.result(game.rules, after) != ONGOING, keeps_turn))
+    return found
+
+
+def _check_mirror_images(board: Board) -> None:
+    game = board.game
+    states = np.array([board.state(number) for number in range(len(game.symmetries))])
+    legal = np.empty((len(states), game.move_count), bool)
+    batch.mark_legal(game.rules, states, legal)
+    for state, moves, mapping in zip(states, legal, game.symmetries, strict=True):
+        _require((moves[mapping] == legal[0]).all(), board, "symmetries keep moves legal")
+        same = contract.result(game.rules, state) == contract.result(game.rules, states[0])
+        _require(same, board, "symmetries keep the result")
+        mirrored = _seen(game, state)[:, mapping[: game.point_count]]
+        _require(
+            (mirrored == _seen(game, states[0])).all(), board, "they mirror the `stones` planes"
+        )
+
+
+def _check_stones(board: Board) -> None:
+    game = board.game
+    stones, chain = np.zeros(game.point_count, np.int8), np.zeros(game.point_count, bool)
+    contract.survey(game.rules, board.state(), stones, chain)
+    _require(np.isin(stones, (EMPTY, BLACK, WHITE)).all(), board, "a survey gives colours")
+    _require(not stones[~game.on_board.ravel()].any(), board, "no stone is off the board")
+    is_winners = set(board.winning_chain()) <= set(
+        board.stones(board.winner) if board.winner else ()
+    )
+    _require(is_winners, board, "a winning chain is made of the winner's stones")
+    black, white = board.stones("black"), board.stones("white")
+    again = Board.from_stones(game.size, black, white, board.turn, game.name)
+    same = (again.stones("black"), again.stones("white"), again.turn) == (black, white, board.turn)
+    _require(same, board, "`start` sets up the stones and the turn that it is given")
