@@ -50,6 +50,16 @@ def save(page: Page, path: Path) -> None:
     print(f"Wrote {path}: {path.stat().st_size // 1000} kB")
 
 
+def save_hex(page: Page, path: Path, seed: int) -> None:
+    player, board = load_player("rave@5000", seed=seed), Board(game="hex", swap=False)
+    while not board.is_over:
+        board.play(player.choose(board))
+    with Server(Api(player, board.game), listen("127.0.0.1", [0])).in_background() as url:
+        open_game(page, url, board)
+        page.click("#last")
+        save(page, path)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("player", nargs="?", default="builtin")
@@ -76,6 +86,7 @@ def main() -> None:
         expect(page.locator("#hint")).to_be_disabled()
         page.evaluate("scrollTo(0, 0)")
         save(page, arguments.folder / "web-phone.png")
+        save_hex(browser.new_page(**DESKTOP), arguments.folder / "web-hex.png", arguments.seed)
 
 
 if __name__ == "__main__":

@@ -203,8 +203,7 @@ class PeerPlayer(Player):
     def choose_many(self, boards: Sequence[Board]) -> list[str]:
         if not boards:
             return []
-        # pgx's first player joins left and right, so its board is the mirror image of ours.
-        names = np.reshape(boards[0].game.move_names, (SIZE, SIZE)).T.ravel().tolist()
+        names = boards[0].game.move_names  # pgx numbers the cells as we do.
         played = np.full((POINTS, MATCH_BATCH), -1, np.int32)
         for column, board in enumerate(boards):
             played[: len(board.moves), column] = [names.index(move) for move in board.moves]

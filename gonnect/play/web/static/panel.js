@@ -57,7 +57,7 @@ function drawSeat(colour) {
   const captured = nodes.flatMap((node) => (node.colour === colour ? node.captured : [])).length;
   const isActive = !state.draft && !is.isOver() && here().turn === colour;
   setText(seat.querySelector("b"), name || capital(colour));
-  setText(seat.querySelector("small"), `${captured} captured`);
+  setText(seat.querySelector("small"), captured ? `${captured} captured` : "");
   seat.title = name;
   seat.classList.toggle("active", isActive);
   seat.classList.toggle("thinking", isActive && state.thinking);
