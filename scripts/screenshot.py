@@ -10,6 +10,7 @@ import io
 import shutil
 import threading
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -19,10 +20,15 @@ from gonnect import Board, load_player
 from gonnect.play.web.api import Api
 from gonnect.play.web.levels import LEVELS
 from gonnect.play.web.server import Server, listen
-from gonnect.players import Analyst
+from gonnect.players import Analyst, Budget
+from gonnect.players.rollouts import RolloutPlayer
 
-DESKTOP = {"viewport": {"width": 1200, "height": 780}}
-PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "color_scheme": "dark"}
+DESKTOP: dict[str, Any] = {"viewport": {"width": 1200, "height": 780}}
+PHONE: dict[str, Any] = {
+    "viewport": {"width": 390, "height": 780},
+    "is_mobile": True,
+    "color_scheme": "dark",
+}
 
 
 def played_game(player: Analyst, seed: int) -> Board:
@@ -51,7 +57,7 @@ def save(page: Page, path: Path) -> None:
 
 
 def save_hex(page: Page, path: Path, seed: int) -> None:
-    player, board = load_player("rave@5000", seed=seed), Board(game="hex", swap=False)
+    player, board = RolloutPlayer("rave", Budget(5000), seed), Board(game="hex", swap=False)
     while not board.is_over:
         board.play(player.choose(board))
     with Server(Api(player, board.game), listen("127.0.0.1", [0])).in_background() as url:
@@ -67,6 +73,8 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=Path(__file__).parents[1] / "docs/images")
     arguments = parser.parse_args()
     player = load_player(arguments.player)
+    if not isinstance(player, Analyst):
+        parser.error(f"{player.name} does not evaluate positions")
     board = played_game(player, arguments.seed)
     server = Server(Api(player, board.game), listen("127.0.0.1", [0]))
     with server.in_background() as url, sync_playwright() as playwright:

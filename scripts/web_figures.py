@@ -34,6 +34,7 @@ def seconds_to_first_move(player: str) -> float:
     env = {name: text for name, text in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     started = time.monotonic()
     with subprocess.Popen(command, stdout=PIPE, stderr=DEVNULL, env=env) as server:
+        assert server.stdout
         try:
             url = server.stdout.readline().decode().split()[-1]
             build_opener(ProxyHandler({})).open(f"{url}api/reply", json.dumps(message).encode())
@@ -53,7 +54,7 @@ def novice_move(board: Board, random: np.random.Generator) -> str:
     rows = sorted(shape["rows"], key=lambda row: abs(row[0]["y"] - board.size // 2))
     neighbours["left"] = [row[0]["name"] for row in rows if row[0]["name"] in neighbours]
     right = {row[-1]["name"] for row in rows}
-    ways, seen = deque([("left", [])]), set()
+    ways, seen = deque([("left", list[str]())]), set()
     while ways:
         point, gaps = ways.popleft()
         if point in right:
@@ -91,6 +92,8 @@ def main() -> None:
         print(f"First move after {statistics.median(times):.2f} s (median of {STARTS} starts)")
         return
     player = load_player(arguments.player)
+    if not isinstance(player, Analyst):
+        parser.error(f"{player.name} has no levels")
     for level in LEVELS[:4]:
         wins = sum(novice_wins(player, level, arguments.size, n) for n in range(arguments.games))
         print(f"{level.name}: the novice wins {wins} of {arguments.games}", flush=True)

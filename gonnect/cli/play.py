@@ -34,11 +34,11 @@ def run(arguments: Namespace) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A console's code page lacks most characters.
     given = None if arguments.player is None else options.player(arguments.player, arguments)
-    board = None
+    board, name = None, options.game_name(arguments, [given])
     if arguments.load:
-        name = options.game_name(arguments, [given])
         board = checked(read_record(arguments.load, size=arguments.size, game=name), None).board
-    with closing(given or options.player(None, arguments, board and board.game.name)) as opponent:
+        name = board.game.name
+    with closing(given or options.player(None, arguments, name)) as opponent:
         if board is None:
             game = options.game(arguments, [opponent])
             board = Board(game.size, game.name, arguments.swap)
