@@ -1,6 +1,7 @@
 """`gonnect train`: a Hydra application."""
 
 import os
+import re
 import sys
 from pathlib import Path
 from unittest.mock import patch
@@ -19,6 +20,8 @@ from gonnect.training import settings, train
 def main(argv: list[str]) -> None:
     announce_compiling()
     settings.register(argv)
+    if re.search(r"(^| )(--cfg[ =]|-c )job\b", " ".join(argv)):
+        argv = [*argv, "--resolve"]  # Some defaults depend on the game or the device.
     application = hydra.main(f"pkg://{settings.CONFIG_MODULE}", settings.CONFIG_NAME, "1.3")(_job)
     # Hydra reads sys.argv, and without this variable it prints errors itself and exits with 1.
     with (

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
 
 from gonnect.evaluation.statistics import Z_95, Estimate
 
 ELO_PER_LOGIT = 400 / math.log(10)
-_PRIOR_ELO = 3000  # The spread of a prior that does nothing but keep a clean sweep finite.
+_PRIOR_ELO = 3000  # The spread of a prior that does nothing but hold a player without games.
 
 Results = dict[tuple[int, int], list[float]]
 """For a pairing of two players, the first's score in each pair of games."""
@@ -71,6 +72,7 @@ def fit(players: int, results: Results) -> Ratings:
         count, score = worth * len(pair_scores), np.mean(pair_scores)
         games[[first, second], [second, first]] += count
         wins[[first, second], [second, first]] += count * score, count * (1 - score)
+    wins = _with_sweeps_shortened(games, wins)
     prior = (ELO_PER_LOGIT / _PRIOR_ELO) ** 2
     logits, covariance = np.zeros(players), np.zeros((players, players))
     for _ in range(200):
@@ -84,6 +86,16 @@ def fit(players: int, results: Results) -> Ratings:
         if longest < 1e-6:
             break
     return Ratings(logits, covariance)
+
+
+def _with_sweeps_shortened(games: np.ndarray, wins: np.ndarray) -> np.ndarray:
+    """Where only clean sweeps tie players together, each counts as half a game short.
+
+    The gap would else be infinite. Other sweeps stay whole, or they would shrink the scale.
+    """
+    group = connected_components(wins > 0, connection="strong")[1]
+    half = np.minimum(0.5, games / 4) * np.not_equal.outer(group, group)
+    return wins.clip(half, games - half)
 
 
 def _games_per_pair(results: Results) -> float:

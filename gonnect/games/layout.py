@@ -112,7 +112,9 @@ def text_lines(
     starts = {place: round(width * spot(game, place)[0]) for place in pieces}
     for row in sorted({row for row, _ in pieces}):
         places = sorted(place for place in pieces if place[0] == row)
-        yield [" " * (starts[places[0]] - min(starts.values())), *(pieces[p] for p in places)]
+        *line, last = (pieces[place] for place in places)
+        indent = " " * (starts[places[0]] - min(starts.values()))
+        yield [indent, *line, last.rstrip() if isinstance(last, str) else last]
 
 
 def _row_height(game: Game) -> float:

@@ -35,4 +35,5 @@ def test_the_fairest_move_is_the_one_nearest_to_even():
 def test_a_heat_map_puts_each_figure_on_its_point():
     figure = board_figure(Board(3), {"A1": 0.25, "C2": 0.9}, chances=True)
     labels = {text.get_text(): text.get_position() for text in figure.axes[0].texts}
-    assert labels == {"25": (0, 2), "90": (2, 1)}
+    assert (labels["25"], labels["90"]) == ((0, 2), (2, 1))
+    assert (labels["A"][0], labels["1"][1]) == (0, 2)

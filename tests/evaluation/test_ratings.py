@@ -55,3 +55,9 @@ def test_a_hopeless_baseline_wastes_few_games_and_leaves_the_rest_sharp():
 def test_the_chance_of_being_best_is_shared_between_equals():
     ratings = fit(3, {(0, 1): [0, 0.5] * 100, (0, 2): [0, 0.5] * 100})
     assert ratings.chances_of_best([0, 1, 2]) == pytest.approx([0, 0.5, 0.5], abs=0.02)
+
+
+def test_whoever_wins_every_game_is_clearly_the_stronger():
+    ratings = fit(3, {(0, 1): [0.0, 0.5] * 16, (1, 2): [0.0] * 32})
+    assert ratings.elo(2, above=1).low > 200
+    assert ratings.chances_of_best([0, 1, 2])[2] > 0.99
