@@ -21,7 +21,6 @@ from gonnect.games.hex_board import (
 from gonnect.games.hex_planes import (
     STONE_PLANES,
     WIN_PLANES,
-    Goal,
     goal_planes,
     observe_goal,
     observe_stones,
@@ -116,8 +115,8 @@ def observe(state: np.ndarray, planes: np.ndarray) -> None:
     if len(planes) > WINS:
         observe_wins(state, planes[WINS:], _win_by)
         for side in range(2):
-            observe_goal(state, planes[FORKS:], side, Goal(FIRST_EDGE, 6, 3, False))
-            observe_goal(state, planes[BRIDGES:], side, Goal(FIRST_CORNER, 6, 2, False))
+            observe_goal(state, planes[FORKS:], side, FIRST_EDGE, 6, 3)
+            observe_goal(state, planes[BRIDGES:], side, FIRST_CORNER, 6, 2)
 
 
 class Havannah(board.HexagonalGame):

@@ -12,7 +12,6 @@ from gonnect.games.hex_board import MOVER, NO_WIN, RIM, cell_of
 from gonnect.games.hex_planes import (
     STONE_PLANES,
     WIN_PLANES,
-    Goal,
     colour_of,
     goal_planes,
     observe_goal,
@@ -22,15 +21,8 @@ from gonnect.games.hex_planes import (
 
 CONNECTION = 0
 TOP, BOTTOM, LEFT, RIGHT = 1, 2, 4, 8
-PLANES = (
-    *STONE_PLANES,
-    "own_sides",
-    *WIN_PLANES,
-    *goal_planes("sides", 2),
-    *goal_planes("linked", 2),
-)
-SIDES_PLANE, WINS = PLANES.index("own_sides"), PLANES.index("own_wins")
-GOAL, LINKED = PLANES.index("own_sides_nearest"), PLANES.index("own_linked_nearest")
+PLANES = *STONE_PLANES, "own_sides", *WIN_PLANES, *goal_planes("sides", 2)
+SIDES_PLANE, WINS, GOAL = map(PLANES.index, ("own_sides", "own_wins", "own_sides_nearest"))
 
 
 @inline_kernel
@@ -70,10 +62,9 @@ def observe(state: np.ndarray, planes: np.ndarray) -> None:
     if len(planes) > WINS:
         observe_wins(state, planes[WINS:], _win_by)
         for side in range(2):
-            first = 0 if colour_of(state, side) == BLACK else 2
-            observe_goal(state, planes[GOAL:], side, Goal(first, 2, 2, False))
-            if len(planes) > LINKED:
-                observe_goal(state, planes[LINKED:], side, Goal(first, 2, 2, True))
+            observe_goal(
+                state, planes[GOAL:], side, 0 if colour_of(state, side) == BLACK else 2, 2, 2
+            )
 
 
 class Hex(board.HexagonalGame):
@@ -83,7 +74,7 @@ class Hex(board.HexagonalGame):
     row_shift = 0.5
     endings = ("connection",)
     planes = PLANES
-    feature_sets = MappingProxyType({"stones": WINS, "distances": LINKED, "all": len(PLANES)})
+    feature_sets = MappingProxyType({"stones": WINS, "all": len(PLANES)})
     kernels = (start, play, observe, *board.SHARED_KERNELS)
     wording = Wording(
         goal="Black joins the top and the bottom. White joins the left and the right.",

@@ -1,9 +1,8 @@
 """Input planes for games on hexagonal cells. docs/bot-file.md defines each.
 
-Distances are sorted, so a mirrored position has mirrored planes.
+A *goal* is a run of marks, and how many of them one group must reach: two of two in Hex, three
+of six for Havannah's fork. Distances are sorted, so a mirrored position has mirrored planes.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +22,6 @@ from gonnect.games.hex_board import (
     WALL,
     WIDTH,
     WinBy,
-    around,
     cell_at,
     cell_of,
 )
@@ -31,17 +29,6 @@ from gonnect.games.hex_board import (
 STONE_PLANES = "board", "own", "opponent"
 WIN_PLANES = "own_wins", "opponent_wins"
 _MOST_NEEDED = 3
-
-
-class Goal(NamedTuple):
-    """Some of a run of marks, which one group must reach: three of six, for Havannah's fork."""
-
-    first: int
-    """The lowest mark's bit."""
-    marks: int
-    needed: int
-    counts_links: bool
-    """Whether two empty cells that join the same things, and so cannot be cut, cost nothing."""
 
 
 def goal_planes(goal: str, needed: int) -> tuple[str, ...]:
@@ -78,11 +65,13 @@ def observe_wins(state: np.ndarray, planes: np.ndarray, win_by: WinBy) -> None:
 
 
 @allocating_kernel
-def observe_goal(state: np.ndarray, planes: np.ndarray, side: int, goal: Goal) -> None:
-    """Write one side's half of a goal's planes."""
-    cells, count, needed = (state[VACANT] - HEADER) // CELL, goal.marks, goal.needed
+def observe_goal(
+    state: np.ndarray, planes: np.ndarray, side: int, first: int, count: int, needed: int
+) -> None:
+    """Write one side's half of a goal's planes. Its marks are `count` bits from bit `first`."""
+    cells = (state[VACANT] - HEADER) // CELL
     cost, distance = np.empty((count, cells), np.uint8), np.empty((count, cells), np.uint8)
-    _start_distances(state, colour_of(state, side), goal, cost, distance)
+    _start_distances(state, colour_of(state, side), first, cost, distance)
     spread(distance.reshape(-1), cost.reshape(-1), state[WIDTH] + 1, state[SLANT] // CELL)
     nearest = np.full((_MOST_NEEDED, cells), FAR, np.uint8)
     _keep_nearest(distance, nearest)
@@ -93,35 +82,18 @@ def observe_goal(state: np.ndarray, planes: np.ndarray, side: int, goal: Goal) -
 
 @kernel
 def _start_distances(
-    state: np.ndarray, colour: int, goal: Goal, cost: np.ndarray, distance: np.ndarray
+    state: np.ndarray, colour: int, first: int, cost: np.ndarray, distance: np.ndarray
 ) -> None:
     cells, steps = state[HEADER:], cost[0]
     for index in range(len(steps)):
         found = cells[index * CELL + COLOUR]
         steps[index] = 0 if found == colour else 1 if found == EMPTY else FAR
-    for index in range(len(steps) if goal.counts_links else 0):
-        if steps[index] == 1 and _is_in_link(state, HEADER + index * CELL, colour, goal):
-            steps[index] = 0
     for mark in range(len(cost)):
-        bit, costs, starts = 1 << (goal.first + mark), cost[mark], distance[mark]
+        bit, costs, starts = 1 << (first + mark), cost[mark], distance[mark]
         for index in range(len(steps)):
             starts[index] = steps[index] if cells[index * CELL + RIM] & bit else FAR
         for index in range(len(steps) if mark else 0):
             costs[index] = steps[index]
-
-
-@inline_kernel
-def _is_in_link(state: np.ndarray, cell: int, colour: int, goal: Goal) -> bool:
-    """Whether it is one of two empty cells that both join a stone to another, or to a mark."""
-    beside, marks = around(state, cell), ((1 << goal.marks) - 1) << goal.first
-    before, twin = beside[4], beside[5]
-    for after in beside:
-        if state[twin + COLOUR] == EMPTY:
-            friends = (state[before + COLOUR] == colour) + (state[after + COLOUR] == colour)
-            if friends + (state[cell + RIM] & state[twin + RIM] & marks != 0) >= 2:
-                return True
-        before, twin = twin, after
-    return False
 
 
 @kernel

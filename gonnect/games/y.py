@@ -13,7 +13,6 @@ from gonnect.games.hex_board import NO_WIN
 from gonnect.games.hex_planes import (
     STONE_PLANES,
     WIN_PLANES,
-    Goal,
     goal_planes,
     observe_goal,
     observe_stones,
@@ -22,8 +21,8 @@ from gonnect.games.hex_planes import (
 
 CONNECTION = 0
 TOP, LEFT, RIGHT = 1, 2, 4
-PLANES = *STONE_PLANES, *WIN_PLANES, *goal_planes("sides", 3), *goal_planes("linked", 3)
-WINS, GOAL, LINKED = map(PLANES.index, ("own_wins", "own_sides_nearest", "own_linked_nearest"))
+PLANES = *STONE_PLANES, *WIN_PLANES, *goal_planes("sides", 3)
+WINS, GOAL = map(PLANES.index, ("own_wins", "own_sides_nearest"))
 
 
 @inline_kernel
@@ -52,9 +51,7 @@ def observe(state: np.ndarray, planes: np.ndarray) -> None:
     if len(planes) > WINS:
         observe_wins(state, planes[WINS:], _win_by)
         for side in range(2):
-            observe_goal(state, planes[GOAL:], side, Goal(0, 3, 3, False))
-            if len(planes) > LINKED:
-                observe_goal(state, planes[LINKED:], side, Goal(0, 3, 3, True))
+            observe_goal(state, planes[GOAL:], side, 0, 3, 3)
 
 
 class Y(board.HexagonalGame):
@@ -64,7 +61,7 @@ class Y(board.HexagonalGame):
     row_shift = 0.5
     endings = ("connection",)
     planes = PLANES
-    feature_sets = MappingProxyType({"stones": WINS, "distances": LINKED, "all": len(PLANES)})
+    feature_sets = MappingProxyType({"stones": WINS, "all": len(PLANES)})
     kernels = (start, play, observe, *board.SHARED_KERNELS)
     wording = Wording(
         goal="Touch all three sides with one chain of your stones.",

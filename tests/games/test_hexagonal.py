@@ -149,22 +149,6 @@ def test_the_planes_agree_with_a_plain_search(name, seed):
             assert planes[f"{side}_wins"][place] == 255 * wins
 
 
-@pytest.mark.parametrize(
-    ("name", "black", "white", "missing"),
-    [
-        ("hex", "D2 C4", "", 0),  # Linked to each other, and each to its side.
-        ("hex", "D2 C4", "C3", 1),
-        ("hex", "D2 C4", "C3 E1", 2),
-        ("y", "B2 B3", "", 0),
-        ("y", "B2 B3", "B1", 1),
-    ],
-)
-def test_two_empty_cells_that_join_the_same_things_count_as_a_link(name, black, white, missing):
-    board = Board.from_stones(5, black, white, game=name)
-    planes = observations(board.game, board.state()[None], len(board.game.planes))[0]
-    assert planes[board.game.planes.index("own_linked_race"), 0, 0] == round(510 / (2 + missing))
-
-
 def test_the_board_is_written_with_slanting_rows():
     assert str(Board.from_stones(3, "B1", "A3", game="hex")).splitlines() == [
         "  A B C",
