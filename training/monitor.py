@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 import numpy as np
 
 from gonnect.games import Board, load_game
+from gonnect.players.bot import Style
 from gonnect.training import events
 from gonnect.training.actor import Effort
 from gonnect.training.devices import describe, idle_gpu_warning
@@ -121,7 +122,9 @@ class Monitor:
         if games is None:
             return
         board = Board(games.size, state.config.game, swap=False)
-        opening = state.examiner.bot(state.bot(), 1).analyse(board)
+        bot = state.examiner.bot(state.bot(), 1)
+        bot.style = Style(sharpness=1)  # The network's own policy.
+        opening = bot.analyse(board)
         for move in games.moves[len(games.moves) - games.lengths[-1] :]:
             board.play(board.game.move_names[move])
         self._report(events.Illustrated(state.counters, opening, board))

@@ -35,6 +35,8 @@ class Style:
     """PUCT's exploration constant."""
     fpu: float = 0.2
     """The first-play reduction."""
+    sharpness: float = 0.65
+    """The power of the priors. Gumbel's targets teach a policy that is too sure for PUCT."""
     variety: float = 0.05
     """In the opening, draw among the well-visited moves within this value of the best."""
     temperature: float = 0.0
@@ -102,7 +104,8 @@ class Bot(Analyst):
         thinker = self._thinkers.get(visits is None)
         if thinker is None or (thinker.game, thinker.visits) != (game, visits):
             self.file.check(game, self.name)
-            policy = Policy(c=self.style.c, first_play_reduction=self.style.fpu)
+            style = self.style
+            policy = Policy(c=style.c, first_play_reduction=style.fpu, sharpness=style.sharpness)
             thinker = self._thinkers[visits is None] = Thinker(game, self._network, policy, visits)
         return thinker
 

@@ -124,7 +124,8 @@ def back_up(
             node.proof = int(node.value)
         else:
             node.value = values[row] if abs(values[row]) <= 1 else 0.0
-            _expand(forest, index, at, leaves.moves[leaf, : leaves.move_count[leaf]], logits[row])
+            moves = leaves.moves[leaf, : leaves.move_count[leaf]]
+            _expand(forest, index, at, moves, logits[row], policy.sharpness)
             row += 1
             if at == ROOT and gumbel.applies(forest.trees[index], policy):
                 gumbel.draw_candidates(forest, index, policy, rng)
@@ -136,7 +137,9 @@ def back_up(
 
 
 @inline_kernel
-def _expand(forest: Forest, index: int, at: int, moves: np.ndarray, logits: np.ndarray) -> None:
+def _expand(
+    forest: Forest, index: int, at: int, moves: np.ndarray, logits: np.ndarray, sharpness: float
+) -> None:
     tree, node = forest.trees[index], forest.nodes[index, at]
     node.first_edge, node.edges = tree.edges, len(moves)
     tree.edges += len(moves)
@@ -149,7 +152,7 @@ def _expand(forest: Forest, index: int, at: int, moves: np.ndarray, logits: np.n
         top = priors[edge] if priors[edge] > top else top
     total = np.float32(0)
     for edge in range(len(priors)):
-        gap = priors[edge] - top
+        gap = (priors[edge] - top) * np.float32(sharpness)
         priors[edge] = math.exp(gap if gap > LEAST_LOGIT else np.float32(LEAST_LOGIT))
         total += priors[edge]
     for edge in range(len(priors)):

@@ -62,6 +62,8 @@ class Policy(NamedTuple):
     value_scale: float = 0.1
     skips_forced: bool = False
     """Whether a root with one legal move stops after its own evaluation."""
+    sharpness: float = 1.0
+    """The power to which the network's priors are raised."""
 
 
 class Forest(NamedTuple):

@@ -1,6 +1,7 @@
 import itertools
 import threading
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,7 +16,7 @@ from players.stand_ins import (
     wins_within,
 )
 
-from gonnect import BadInput, Board
+from gonnect import BadInput, Board, load_player
 from gonnect.players import Budget, thinker
 
 seeds = st.integers(0, 10_000)
@@ -265,3 +266,12 @@ def test_a_finished_game_and_an_empty_budget_are_refused():
         bot_with().choose(board_after("B1 A1 B2 A2 B3", 3))
     with pytest.raises(BadInput, match="at least one visit"):
         Budget(0)
+
+
+def test_sharpness_is_the_power_of_the_priors():
+    def priors(sharpness):
+        bot = load_player(f"builtin@1,sharpness={sharpness}", seed=0)
+        return np.sort([candidate.prior for candidate in bot.analyse(Board(5)).candidates])
+
+    roots = np.sqrt(priors(1))
+    assert priors(0.5) == pytest.approx(roots / roots.sum(), rel=1e-4)
