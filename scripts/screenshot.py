@@ -62,7 +62,6 @@ def save_hex(page: Page, path: Path, seed: int) -> None:
         board.play(player.choose(board))
     with Server(Api(player, board.game), listen("127.0.0.1", [0])).in_background() as url:
         open_game(page, url, board)
-        page.click("#last")
         save(page, path)
 
 
