@@ -53,8 +53,7 @@ def quantize(
     rewriter = _Rewriter(model)
     names = rewriter.tensors_to_measure()
     logits, values, *tensors = Session(model, ["policy", "value", *names])(planes)
-    ranges = {n: (float(t.min()), float(t.max())) for n, t in zip(names, tensors, strict=True)}
-    session = Session(rewriter.rewrite(ranges))
+    session = Session(rewriter.rewrite(dict(zip(names, tensors, strict=True))))
     return session, drift([logits, values], session(planes), legal)
 
 
@@ -69,6 +68,7 @@ class _Rewriter:
         self._model = model
         self._weights = {tensor.name: tensor for tensor in model.graph.initializer}
         self._results = dict(self._integer_steps())
+        self._measured: dict[str, np.ndarray] = {}
         self._scales: dict[str, float] = {}
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
@@ -104,9 +104,10 @@ class _Rewriter:
                 names.update(node.input[: 1 if node.op_type == "Conv" else 2])
         return sorted(names - {"policy", "value"})
 
-    def rewrite(self, ranges: dict[str, tuple[float, float]]) -> onnx.ModelProto:
-        for name, (low, high) in ranges.items():
-            low, high = min(low, 0.0), max(high, 1e-6)
+    def rewrite(self, measured: dict[str, np.ndarray]) -> onnx.ModelProto:
+        self._measured = measured
+        for name, tensor in measured.items():
+            low, high = min(float(tensor.min()), 0.0), max(float(tensor.max()), 1e-6)
             self._scales[name] = scale = (high - low) / 255
             self._constant(f"{name}:scale", np.float32(scale))
             self._constant(f"{name}:zero", np.uint8(round(-low / scale)))
@@ -148,12 +149,20 @@ class _Rewriter:
         peaks = np.abs(weights).reshape(len(weights), -1).max(1)
         scale = np.maximum(peaks, 1e-3) / _weight_limit()
         integers, scales, zeros = _integer(f"{node.output[0]}:weight")
-        self._constant(integers, np.rint(weights.T / scale).T.astype(np.int8))
+        rounded = np.rint(weights.T / scale)
+        self._constant(integers, rounded.T.astype(np.int8))
         self._constant(scales, scale.astype(np.float32))
         self._constant(zeros, np.zeros(len(weights), np.int8))
         if not bias:
             return [integers, scales, zeros], []
-        units = np.rint(bias[0] / (scale * self._scales[node.input[0]])).clip(-(2**30), 2**30)
+        # After a ReLU, the weights' rounding shifts each output on average. The bias undoes it.
+        errors = ((rounded * scale).T - weights).reshape(*weights.shape[:2], -1).sum(2)
+        inputs = self._measured[node.input[0]].mean(0)
+        means = inputs.reshape(len(inputs), -1).mean(1).reshape(-1, weights.shape[1])  # By group.
+        shift = (errors * means.repeat(len(weights) // len(means), 0)).sum(1)
+        units = np.rint((bias[0] - shift) / (scale * self._scales[node.input[0]])).clip(
+            -(2**30), 2**30
+        )
         self._constant(f"{node.output[0]}:bias", units.astype(np.int32))
         return [integers, scales, zeros], [f"{node.output[0]}:bias"]
 
