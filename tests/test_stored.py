@@ -26,7 +26,7 @@ def test_a_stored_bot_gives_the_answers_that_it_gave(stored):
     board = Board(5, swap=False)
     for move in expected["moves"]:
         board.play(move)
-    analysis = load_player(f"{run}@1,exact=true", seed=1).analyse(board)
+    analysis = load_player(f"{run}@1,exact=true,sharpness=1", seed=1).analyse(board)
     assert analysis.value == pytest.approx(expected["value"], abs=1e-4)
     assert {c.move: c.prior for c in analysis.candidates} == pytest.approx(
         expected["priors"], abs=1e-4
