@@ -43,6 +43,11 @@ replay:
   value_lambda: 0.9  # Later search values are less noisy than the result alone.
   length_penalty: 0.05  # A win is worth this much less per board of moves, so bots finish games.
 
+rehearsal:
+  sizes: []  # Smaller boards to go back to, for a bot that is to play them too.
+  share: 0.15  # Of the samples, for all of them. Their games are cheap, so it is less of the time.
+  cycle_samples: 400_000  # One spell on each. Under the window's worth, so that it holds them all.
+
 learner:
   batch: 128  # Small batches learn more per sample, and smaller ones than this waste a core.
   precision: auto  # bf16 where the hardware has it, f16 on older GPUs, else f32.

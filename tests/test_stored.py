@@ -38,7 +38,7 @@ def test_a_stored_run_opens_whole_and_goes_on(stored):
     state = TrainingState(load_config(f"resume={run}"), Run(run, pytest.fail))
     state.restore()
     assert (state.games, state.learner.samples, len(state.replay)) == tuple(expected["counts"])
-    assert len(state.unfinished.moves) == expected["unfinished_moves"]
+    assert len(state.unfinished[state.game.size].moves) == expected["unfinished_moves"]
     assert len(state.learner.optimizer.state) == len(list(state.learner.network.parameters()))
     assert load_player(f"{run}:best").file.checksum == expected["best"]
     before = metrics(run)

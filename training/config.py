@@ -1,7 +1,7 @@
 """The typed schema of a run's settings. Their defaults, and the reasons, are in `configs/`."""
 
 import math
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from importlib.util import find_spec
 from typing import Any
 
@@ -12,8 +12,8 @@ from gonnect.games.registry import size_within
 _USUAL_CURRICULUM = 49, 81  # In points, so that it suits boards of any shape.
 
 
-def _within(least: float, most: float = 1e15) -> Any:
-    return field(metadata={"range": (least, most)})
+def _within(least: float, most: float = 1e15, default: Any = MISSING) -> Any:
+    return field(default=default, metadata={"range": (least, most)})
 
 
 def _one_of(*choices: str) -> Any:
@@ -56,6 +56,23 @@ class ReplayConfig:
     growth: float = _within(0, 1)
     value_lambda: float = _within(0, 1)
     length_penalty: float = _within(0, 1)
+
+
+@dataclass(kw_only=True)
+class RehearsalConfig:
+    """Its defaults are for the runs whose saved settings lack it."""
+
+    sizes: list[int] = field(default_factory=list)
+    share: float = _within(0, 0.9, default=0.15)
+    cycle_samples: int = _within(1, default=400_000)
+
+    def size_at(self, samples: int, main: int) -> int:
+        """Each cycle is played on `main`, and ends with a spell on each of the smaller boards."""
+        boards = [size for size in self.sizes if size < main]
+        left = 1 - samples % self.cycle_samples / self.cycle_samples
+        return (
+            boards[int(len(boards) * left / self.share)] if boards and left < self.share else main
+        )
 
 
 @dataclass(kw_only=True)
@@ -115,6 +132,7 @@ class TrainConfig:
     search: SearchConfig
     selfplay: SelfPlayConfig
     replay: ReplayConfig
+    rehearsal: RehearsalConfig = field(default_factory=RehearsalConfig)
     learner: LearnerConfig
     checkpoint: CheckpointConfig
     evaluation: EvaluationConfig
@@ -138,9 +156,13 @@ class TrainConfig:
     def validate(self) -> None:
         _check_fields(self, "")
         load_game(self.game, self.size).plane_count(self.features)
-        for size in self.curriculum or ():
-            if load_game(self.game, size).size > self.size:
-                raise BadInput(f"curriculum lists smaller boards, but {size} exceeds {self.size}")
+        for key, sizes in (
+            ("curriculum", self.curriculum),
+            ("rehearsal.sizes", self.rehearsal.sizes),
+        ):
+            for size in sizes or ():
+                if load_game(self.game, size).size > self.size:
+                    raise BadInput(f"{key} lists smaller boards, but {size} exceeds {self.size}")
         if self.replay.min_positions > self.replay.max_positions:
             raise BadInput("replay.min_positions is above replay.max_positions")
         if self.cluster.address and self.cluster.kind != "ray":

@@ -11,7 +11,7 @@ from gonnect.players.bot import Style
 from gonnect.training import events
 from gonnect.training.actor import Effort
 from gonnect.training.devices import describe, idle_gpu_warning
-from gonnect.training.games import Games
+from gonnect.training.games import Games, no_games
 from gonnect.training.meter import Meter
 from gonnect.training.selfplay import SelfPlay
 from gonnect.training.state import TrainingState
@@ -59,6 +59,8 @@ class Monitor:
 
     def end_round(self, selfplay: SelfPlay, games: Games, effort: Effort) -> None:
         state, config = self._state, self._state.config.checkpoint
+        if games.size in state.config.rehearsal.sizes and games.size < state.game.size:
+            games = no_games(state.game)  # The curves are of one board.
         self._meter.count_round(selfplay.game, games, effort, state.learner.samples - self._samples)
         self._samples, self._unseen = state.learner.samples, games
         self._last_games = games if games.positions else self._last_games
@@ -81,7 +83,7 @@ class Monitor:
         counters, match = state.counters, None
         if not self._stop.is_set():
             self._illustrate()
-            match = state.examiner.final_match(state.bot(), selfplay.game, self._stop)
+            match = state.examiner.final_match(state.bot(), state.game, self._stop)
         if match:
             last.scalars["strength/final_score"] = match.score
         self._report(last)
@@ -96,7 +98,7 @@ class Monitor:
         if state.learner.steps and state.examiner.is_affordable(self._saved_at):
             with self.timing("evaluation"):
                 scalars = state.examiner.examine(
-                    folder.name, state.bot(), selfplay.game, self._saved_at, self._stop
+                    folder.name, state.bot(), state.game, self._saved_at, self._stop
                 )
                 if scalars and self._saved_at >= self._pictures_due:
                     self._pictures_due = self._saved_at * 1.5

@@ -20,7 +20,7 @@ from gonnect.training.devices import choose_device
 from gonnect.training.events import Counters
 from gonnect.training.examiner import Examiner
 from gonnect.training.export import Exporter, restore
-from gonnect.training.games import Games
+from gonnect.training.games import Games, no_games
 from gonnect.training.learner import Learner
 from gonnect.training.plugins import build_network
 from gonnect.training.replay import Replay
@@ -41,7 +41,8 @@ class TrainingState:
         self.games = 0
         self.owed = 0.0
         """Samples that the learner has yet to train on, to hold `replay.reuse`."""
-        self.unfinished: Games | None = None
+        self.unfinished: dict[int, Games] = {}
+        """By size, the games for self-play to take up when it next comes to that board."""
         self.has_checkpoint = False
         self._sizes: list[int] = []
         self._reached = 0
@@ -64,6 +65,12 @@ class TrainingState:
         due = self.config.size_at(self.learner.samples, self.budget_spent or 0)
         self._reached = max(self._reached, due)
         return load_game(self.config.game, self._reached)
+
+    @property
+    def game_to_play(self) -> Game:
+        """`game`, or a smaller board while one is rehearsed."""
+        size = self.config.rehearsal.size_at(self.learner.samples, self.game.size)
+        return load_game(self.config.game, size)
 
     @cached_property
     def exporter(self) -> Exporter:
@@ -122,7 +129,8 @@ class TrainingState:
             "random": self.random.bit_generator.state,
             "torch_random": torch.get_rng_state(),
         }
-        checkpoint = Checkpoint(self.bot(), state, unfinished)
+        game, by_size = self.game, self.unfinished | {unfinished.size: unfinished}
+        checkpoint = Checkpoint(self.bot(), state, by_size.get(game.size, no_games(game)))
         folder = self.run.save(checkpoint, self.learner.samples, len(self.replay))
         self.run.thin(self.config.checkpoint.keep, self.examiner.anchor_name)
         self.has_checkpoint = True
@@ -147,7 +155,7 @@ class TrainingState:
             state["examiner"], self._anchor(state["examiner"]) or checkpoint.bot
         )
         self._reached = checkpoint.unfinished.size
-        self.unfinished, self.has_checkpoint = checkpoint.unfinished, True
+        self.unfinished, self.has_checkpoint = {self._reached: checkpoint.unfinished}, True
 
     def _note_size(self, size: int) -> None:
         self._sizes = [*(other for other in self._sizes if other != size), size]

@@ -104,7 +104,8 @@ class Trainer:
         games, effort = self._selfplay.finish_round()
         state.add(games)
         monitor.end_round(self._selfplay, games, effort)
-        if self._selfplay.game.size != state.game.size:  # The curriculum has moved on.
+        if games.size != state.game_to_play.size:
+            state.unfinished[games.size] = self._selfplay.unfinished()
             self._selfplay.close()
             self._selfplay = self._new_selfplay()
 
@@ -163,9 +164,8 @@ class Trainer:
         selfplay = _selfplay(state, seed, self._must_stop, self._warn)
         use_threads(1)  # Back ends are timed as an actor runs them.
         self._publish(selfplay)
-        if state.unfinished and state.unfinished.size == state.game.size:
-            selfplay.take_up(state.unfinished)
-        state.unfinished = None
+        if unfinished := state.unfinished.pop(selfplay.game.size, None):
+            selfplay.take_up(unfinished)
         return selfplay
 
 
@@ -183,10 +183,10 @@ def _selfplay(
     must_stop: Callable[[], bool],
     warn: Callable[[str], None],
 ) -> SelfPlay:
-    config, device = state.config, state.device
+    config, device, game = state.config, state.device, state.game_to_play
     if config.cluster.kind == "local":
         inference = Inference(config.selfplay, device, state.learner.average, state.exporter)
-        return LocalSelfPlay(state.game, config, state.sizing, inference, seed, must_stop)
+        return LocalSelfPlay(game, config, state.sizing, inference, seed, must_stop)
     from gonnect.training.cluster.selfplay import ClusterSelfPlay
 
-    return ClusterSelfPlay(state.game, config, int(device.type == "cuda"), seed, must_stop, warn)
+    return ClusterSelfPlay(game, config, int(device.type == "cuda"), seed, must_stop, warn)

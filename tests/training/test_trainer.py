@@ -150,6 +150,30 @@ def test_a_curriculum_moves_from_board_to_board(tmp_path):
     assert newest(tmp_path).bot.info.sizes == [3, 4, 5]
 
 
+REHEARSAL = "size=5", "rehearsal.sizes=[3,4]", "rehearsal.share=0.5", "rehearsal.cycle_samples=6000"
+
+
+def test_a_rehearsal_takes_its_share_of_each_cycle_on_boards_below_the_one_reached(tmp_path):
+    rehearsal = tiny_config(tmp_path, *REHEARSAL).rehearsal
+    midpoints = range(750, 12_000, 1500)
+    assert [rehearsal.size_at(samples, 5) for samples in midpoints] == [5, 5, 4, 3] * 2
+    assert [rehearsal.size_at(samples, 4) for samples in midpoints] == [4, 4, 3, 3] * 2
+    assert [rehearsal.size_at(samples, 3) for samples in midpoints] == [3] * 8
+
+
+def test_a_run_stopped_in_a_rehearsal_keeps_its_own_board_and_its_games_there(tmp_path):
+    train(tiny_config(tmp_path, *REHEARSAL, "samples=5900"))
+    saved = newest(tmp_path)
+    assert saved.bot.info.sizes == [4, 3, 5]
+    assert saved.unfinished.size == 5
+    assert saved.unfinished.positions > 0
+    assert "games/length" not in metrics(tmp_path)[-1]
+
+    train(load_config(f"resume={tmp_path}", "samples=8000"))
+    shard = read_shard(max((tmp_path / "replay").iterdir()), "gonnect")
+    assert (shard.size, restored(tmp_path).game.size) == (5, 5)
+
+
 def test_a_short_run_ends_on_its_own_board_and_stays_there_when_extended(tmp_path):
     train(tiny_config(tmp_path, "size=5", "curriculum=[3]", "samples=4000"))
     assert read_shard(max((tmp_path / "replay").iterdir()), "gonnect").size == 5
