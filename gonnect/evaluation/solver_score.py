@@ -7,6 +7,7 @@ import numpy as np
 
 from gonnect.errors import BadInput, Failure, IllegalMove
 from gonnect.evaluation.solver import Solver
+from gonnect.evaluation.statistics import share_interval
 from gonnect.games import SWAP, Board
 from gonnect.games.contract import COLOUR_NAMES
 from gonnect.players import Player
@@ -36,11 +37,7 @@ class Score:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%."""
-        from scipy.stats import binomtest
-
-        low, high = binomtest(self.kept, self.positions).proportion_ci(method="wilson")
-        return float(low), float(high)
+        return share_interval(self.kept, self.positions)
 
 
 class _Unknown(Exception):

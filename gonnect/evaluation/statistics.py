@@ -54,10 +54,15 @@ def estimate(pair_scores: Sequence[float], odd_game: float | None = None) -> Est
     games = (effective_games(pair_scores) if len(pair_scores) else 0) + (odd_game is not None)
     mean, least = float(np.mean(scores)), 0.5 / (len(scores) + 1)
     mean = min(max(mean, least), 1 - least)
-    shrink = Z_95**2 / games
-    centre = (mean + shrink / 2) / (1 + shrink)
-    reach = math.sqrt(shrink * mean * (1 - mean) + shrink**2 / 4) / (1 + shrink)
-    return Estimate(elo_of(mean), elo_of(centre - reach), elo_of(centre + reach))
+    return Estimate(elo_of(mean), *map(elo_of, share_interval(mean * games, games)))
+
+
+def share_interval(count: float, total: float) -> tuple[float, float]:
+    """Wilson's, at 95%."""
+    share, shrink = count / total, Z_95**2 / total
+    centre = (share + shrink / 2) / (1 + shrink)
+    reach = math.sqrt(shrink * share * (1 - share) + shrink**2 / 4) / (1 + shrink)
+    return (centre - reach if count else 0.0), (centre + reach if count < total else 1.0)
 
 
 @dataclass(frozen=True)
