@@ -79,8 +79,9 @@ def games_of_run(run: Path) -> Iterator[Moves]:
 
 def random_games() -> Iterator[Moves]:
     """They fill the board far more often than a bot's, and have many more kos."""
+    player = load_player("random")
     for size in 7, 9, 13:
-        match = play_match(*[load_player("random")] * 2, load_game("gonnect", size), 500, seed=1)
+        match = play_match(player, player, load_game("gonnect", size), 500, seed=1)
         yield from ((game.board.moves, size) for game in match.games)
 
 
