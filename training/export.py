@@ -60,13 +60,17 @@ class Exporter:
 
 def restore(network: nn.Module, model: onnx.ModelProto) -> None:
     """Load a bot's weights into a network of its architecture."""
+    network.load_state_dict(stored_weights(network, model))
+
+
+def stored_weights(network: nn.Module, model: onnx.ModelProto) -> dict[str, Tensor]:
     stored = {tensor.name: tensor for tensor in model.graph.initializer}
     weights = {}
     for name, tensor in network.state_dict().items():
         if name not in stored or tuple(stored[name].dims) != tensor.shape:
             raise BadInput(f"the bot has no tensor {name} of shape {list(tensor.shape)}")
         weights[name] = torch.from_numpy(numpy_helper.to_array(stored[name]).copy())
-    network.load_state_dict(weights)
+    return weights
 
 
 def _cached_trace(network: nn.Module, game: Game, plane_count: int) -> onnx.ModelProto:

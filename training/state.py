@@ -21,6 +21,7 @@ from gonnect.training.events import Counters
 from gonnect.training.examiner import Examiner
 from gonnect.training.export import Exporter, restore
 from gonnect.training.games import Games, no_games
+from gonnect.training.inheritance import inherit_weights
 from gonnect.training.learner import Learner
 from gonnect.training.plugins import build_network
 from gonnect.training.replay import Replay
@@ -168,7 +169,7 @@ class TrainingState:
 
     def _inherit(self, bot: BotFile) -> None:
         """Take a bot's weights, and go on with the window that suits its age."""
-        restore(self.learner.network, bot.model)
-        restore(self.learner.average, bot.model)
+        inherit_weights(self.learner.network, bot, load_game(self.config.game))
+        self.learner.average.load_state_dict(self.learner.network.state_dict())
         self._sizes, self._inherited = bot.info.sizes, self._inherited | bot.info.compute
         self.replay.added = int(self._inherited["samples"] / self.config.replay.reuse)

@@ -136,6 +136,14 @@ def test_init_takes_the_whole_network_and_counts_its_compute(run, tmp_path):
     assert (state.counters.samples, state.bot().info.compute["samples"]) == (0, 640)
 
 
+def test_init_grows_a_bot_into_a_larger_network_that_plays_the_same(run, tmp_path):
+    settings = f"init={run}", "model.blocks=2", "model.channels=32", "size=5", "device=cpu"
+    grown = TrainingState(load_config(*settings), Run(tmp_path / "b", pytest.fail)).learner.average
+    planes = torch.rand(3, grown.stem.in_channels, 5, 5)
+    assert (len(grown.blocks), grown.stem.out_channels) == (2, 32)
+    torch.testing.assert_close(grown(planes), restored(run).learner.average(planes))
+
+
 def test_a_curriculum_moves_from_board_to_board(tmp_path):
     train(
         tiny_config(

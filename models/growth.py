@@ -1,0 +1,31 @@
+"""Carrying what a tower has learned into a deeper or wider one, which then answers alike."""
+
+import torch
+from torch import Tensor
+
+from gonnect.models.resnet import ResNet
+
+_READ_A_SUMMARY = "hidden.weight", "bias.weight"
+
+
+@torch.no_grad()
+def grow(small: ResNet, large: ResNet) -> None:
+    """Copy `small` into a new `large`. Added channels are unheard at first, and added blocks idle.
+
+    Raises `ValueError` if it does not fit.
+    """
+    old, new = small.state_dict(), large.state_dict()
+    kinds = [[(b.up is None, b.summary is None) for b in n.blocks] for n in (small, large)]
+    if kinds[0] != kinds[1][: len(kinds[0])]:
+        raise ValueError("it needs as many blocks or more, and the same bottleneck and pool_every")
+    for name, tensor in old.items():
+        source, target = _by_channel(name, tensor), _by_channel(name, new[name])
+        if any(had > has for had, has in zip(source.shape, target.shape, strict=True)):
+            raise ValueError("it needs as many channels, head_channels and features, or more")
+        target[: len(source)] = 0
+        target[tuple(map(slice, source.shape))] = source
+
+
+def _by_channel(name: str, tensor: Tensor) -> Tensor:
+    """A view. A summary is two runs of channels, and each must keep its place."""
+    return tensor.unflatten(1, (2, -1)) if name.endswith(_READ_A_SUMMARY) else tensor
