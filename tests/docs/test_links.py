@@ -5,6 +5,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("models/pretrained/*.md")]
+LINK = r"""(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)[)"]"""
 
 
 def anchors(page):
@@ -14,7 +15,7 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    links = re.findall(LINK, page.read_text(encoding="utf-8"))
     for file, anchor in links:
         target = page.parent / file if file else page
         assert target.exists(), file
