@@ -89,7 +89,7 @@ def test_a_stop_loses_nothing(tmp_path):
     assert (after.games, after.owed) == (before.games, before.owed)
     assert after.learner.rate_factor == before.learner.rate_factor
     np.testing.assert_equal(*(state.replay.sample(64, state.random) for state in (before, after)))
-    assert len(after.unfinished.moves) > 0
+    assert len(after.unfinished[4].moves) > 0
 
 
 def test_unfinished_games_go_on_after_a_resume(run):
