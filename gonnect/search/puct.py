@@ -123,7 +123,8 @@ def back_up(
             node.value = leaves.value[leaf]
             node.proof = int(node.value)
         else:
-            node.value = values[row] if abs(values[row]) <= 1 else 0.0
+            # ONNX Runtime's tanh can round to just over 1.
+            node.value = 0.0 if math.isnan(values[row]) else min(max(values[row], -1.0), 1.0)
             moves = leaves.moves[leaf, : leaves.move_count[leaf]]
             _expand(forest, index, at, moves, logits[row], policy.sharpness)
             row += 1

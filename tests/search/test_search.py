@@ -152,6 +152,11 @@ def test_useless_priors_and_values_still_give_a_legal_move_and_a_target(logit):
     assert target == pytest.approx([1 / 3] * 3, abs=0.05)
 
 
+@pytest.mark.parametrize("result", [-1, 1])
+def test_a_value_that_is_rounded_past_certainty_counts_as_certain(result):
+    assert concluded(Toy(value=lambda path: result * 1.0000002).search(1))[1] == result
+
+
 def test_an_endless_forced_line_ends_with_its_budget():
     assert max(map(len, tree_of(Toy(width=1).search(300)))) == 299
 
