@@ -68,11 +68,16 @@ class Reference:
 
     def distances(self, colour, edge):
         """The stones that `colour` must add to join each point to some edge points."""
+        usable = (p for p in self.points() if self.stones.get(p, colour) == colour)
+        return self.cheapest({p: int(p not in self.stones) for p in usable}, edge)
+
+    def cheapest(self, costs, edge):
+        """The least cost from each point to some edge points, through those that have a cost."""
         found, queue = {}, [(0, point) for point in edge]
         while queue:
             distance, point = heapq.heappop(queue)
-            if point not in found and self.stones.get(point, colour) == colour:
-                found[point] = distance + (point not in self.stones)
+            if point not in found and point in costs:
+                found[point] = distance + costs[point]
                 for other in self.neighbours(point):
                     heapq.heappush(queue, (found[point], other))
         return found

@@ -7,7 +7,6 @@ import numpy as np
 
 from gonnect.compiled import allocating_kernel, kernel, wide
 from gonnect.games.contract import EMPTY, ON, other
-from gonnect.games.distances import FAR, nearness, spread
 from gonnect.games.go_board import (
     CELL,
     COLOUR,
@@ -26,6 +25,7 @@ from gonnect.games.go_board import (
     edges_at,
     spans,
 )
+from gonnect.games.gonnect_paths import observe_distances, observe_tolls
 from gonnect.games.ladders import mark_ladders
 
 _SIDES = "own", "opponent"
@@ -37,13 +37,19 @@ PLANES = (
     *(f"{side}_to_{edge}" for side in _SIDES for edge in ("top", "bottom", "left", "right")),
     *(f"{side}_path_{axis}" for side in _SIDES for axis in ("down", "across")),
     *(f"{side}_{fact}" for fact in ("route", "race") for side in _SIDES),
+    *(f"{side}_toll_{axis}" for side in _SIDES for axis in ("down", "across")),
+    *(f"{side}_toll_{fact}" for fact in ("route", "race") for side in _SIDES),
 )
 BOARD_PLANE, OWN_PLANE, OPPONENT_PLANE, KO_PLANE, LIBERTY_PLANES = range(5)
 LEGAL_PLANES, WIN_PLANES = PLANES.index("own_legal"), PLANES.index("own_wins")
 CRAMPED_PLANES, LADDER_PLANES = PLANES.index("own_cramped"), PLANES.index("ladder_stones")
-DISTANCE_PLANES, PATH_PLANES = PLANES.index("own_to_top"), PLANES.index("own_path_down")
-ROUTE_PLANES, RACE_PLANES = PLANES.index("own_route"), PLANES.index("own_race")
-FEATURE_SETS = {"stones": LIBERTY_PLANES, "tactics": DISTANCE_PLANES, "all": len(PLANES)}
+DISTANCE_PLANES, TOLL_PLANES = PLANES.index("own_to_top"), PLANES.index("own_toll_down")
+FEATURE_SETS = {
+    "stones": LIBERTY_PLANES,
+    "tactics": DISTANCE_PLANES,
+    "distances": TOLL_PLANES,
+    "all": len(PLANES),
+}
 _OFFER = np.dtype([("room", np.uint8, 2), ("edges", np.uint8, 2)])  # By side.
 
 
@@ -52,9 +58,12 @@ def observe(state: np.ndarray, planes: np.ndarray) -> None:
     _observe_stones(state, planes)
     if len(planes) > LIBERTY_PLANES:
         _observe_tactics(state, planes)
+    size, stones = wide(state[SIZE]), planes[OWN_PLANE:KO_PLANE]
     if len(planes) > DISTANCE_PLANES:
-        _observe_distances(state, planes)
-        _observe_routes(planes)
+        observe_distances(size, stones, planes[DISTANCE_PLANES:])
+    if len(planes) > TOLL_PLANES:
+        liberties, caught = planes[LIBERTY_PLANES:LEGAL_PLANES], planes[LADDER_PLANES]
+        observe_tolls(size, stones, liberties, caught, planes[TOLL_PLANES:])
 
 
 @kernel
@@ -120,64 +129,3 @@ def _observe_moves(state: np.ndarray, planes: np.ndarray, offers: np.ndarray) ->
     if state[KO] != NOWHERE:
         for plane in LEGAL_PLANES, WIN_PLANES, CRAMPED_PLANES:
             planes[plane, state[state[KO] + POINT]] = 0
-
-
-@allocating_kernel
-def _observe_distances(state: np.ndarray, planes: np.ndarray) -> None:
-    """For each side, the stones it needs to join a point to each edge, and to both of an axis."""
-    size = wide(state[SIZE])
-    cost = np.full((8, size + 2, size + 1), FAR, np.uint8)
-    distance = cost.copy()
-    _start_distances(planes, cost, distance)
-    spread(distance.reshape(-1), cost.reshape(-1), size + 1, size + 1)
-    _write_distances(planes, cost, distance)
-
-
-@kernel
-def _start_distances(planes: np.ndarray, cost: np.ndarray, distance: np.ndarray) -> None:
-    size = cost.shape[2] - 1
-    for side in range(2):
-        top, bottom, left, right = 4 * side, 4 * side + 1, 4 * side + 2, 4 * side + 3
-        for row in range(size):
-            mine = planes[OWN_PLANE + side, row * size :]
-            theirs = planes[OPPONENT_PLANE - side, row * size :]
-            for column in range(size):
-                step = FAR * (theirs[column] >> 7) | (1 ^ mine[column] >> 7 ^ theirs[column] >> 7)
-                for grid in (top, bottom, left, right):
-                    cost[grid, row + 1, column] = step
-        for i in range(size):
-            distance[top, 1, i] = cost[top, 1, i]
-            distance[bottom, size, i] = cost[bottom, size, i]
-            distance[left, i + 1, 0] = cost[left, i + 1, 0]
-            distance[right, i + 1, size - 1] = cost[right, i + 1, size - 1]
-
-
-@kernel
-def _write_distances(planes: np.ndarray, cost: np.ndarray, distance: np.ndarray) -> None:
-    size = cost.shape[2] - 1
-    for axis in range(4):
-        for row in range(size):
-            step = cost[2 * axis, row + 1]
-            near, far = distance[2 * axis, row + 1], distance[2 * axis + 1, row + 1]
-            near_plane = planes[DISTANCE_PLANES + 2 * axis, row * size :]
-            far_plane = planes[DISTANCE_PLANES + 2 * axis + 1, row * size :]
-            for column in range(size):
-                near_plane[column] = nearness(near[column])
-                far_plane[column] = nearness(far[column])
-            path_plane = planes[PATH_PLANES + axis, row * size :]
-            for column in range(size):
-                path_plane[column] = nearness(near[column] + far[column] - step[column])
-
-
-@kernel
-def _observe_routes(planes: np.ndarray) -> None:
-    """For each side, the points of its shortest ways to win, and everywhere their length."""
-    for side in range(2):
-        down, across = planes[PATH_PLANES + 2 * side], planes[PATH_PLANES + 2 * side + 1]
-        route, best = planes[ROUTE_PLANES + side], np.uint8(0)
-        for point in range(len(route)):
-            route[point] = max(down[point], across[point])
-            best = max(best, route[point])
-        for point in range(len(route)):
-            route[point] = ON * ((route[point] == best) & (best > 0))
-        planes[RACE_PLANES + side] = best

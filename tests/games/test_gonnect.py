@@ -1,3 +1,4 @@
+import itertools
 import json
 import random
 
@@ -122,7 +123,7 @@ def test_outside_records_agree(shared_data):
         assert ["".join(row.split()[1:]) for row in str(board).splitlines()[:-1]] == record["final"]
 
 
-def expected_planes(reference):
+def expected_planes(reference, caught):
     size, stones, points = reference.size, reference.stones, reference.points()
     own = reference.turn
     planes = {"board": dict.fromkeys(points, 1)}
@@ -158,7 +159,36 @@ def expected_planes(reference):
         paths = {p: round(255 * max(down.get(p, 0), across.get(p, 0))) for p in points}
         planes[f"{side}_route"] = {p: 0 < near == max(paths.values()) for p, near in paths.items()}
         planes[f"{side}_race"] = dict.fromkeys(points, max(paths.values()) / 255)
+        tolls = {p: toll(reference, p, colour, caught) for p in points}
+        edges = [[p for p in points if p[axis] == at] for axis, at in lines.values()]
+        planes |= {f"{side}_toll_{k}": v for k, v in toll_planes(reference, tolls, edges).items()}
     return planes
+
+
+def toll(reference, point, colour, caught):
+    stones = reference.stones
+    if stones.get(point) == colour:
+        return 6 if point in caught else 0
+    if point in stones:
+        return 3 if point in caught else 8 + 4 * min(len(reference.liberties(stones, point)), 4)
+    total = 4
+    for down, across in itertools.product((-1, 0, 1), repeat=2):
+        if other := stones.get((point[0] + down, point[1] + across)):
+            total += (2 if down and across else 3) * (-1 if other == colour else 1)
+    return max(total, 1)
+
+
+def toll_planes(reference, tolls, edges):
+    top, bottom, left, right = (reference.cheapest(tolls, edge) for edge in edges)
+    down, across = (
+        {p: max(0, 255 - 3 * (min(a[p], 100) + min(b[p], 100) - tolls[p])) for p in tolls}
+        for a, b in ((top, bottom), (left, right))
+    )
+    either = {p: max(down[p], across[p]) for p in tolls}
+    best = max(either.values())
+    route = {p: max(0, 255 - 5 * (best - near)) for p, near in either.items() if near}
+    planes = {"down": down, "across": across, "route": route, "race": dict.fromkeys(tolls, best)}
+    return {name: {p: n / 255 for p, n in plane.items()} for name, plane in planes.items()}
 
 
 def room(reference, point, colour):
@@ -197,8 +227,10 @@ def test_planes_agree_with_the_reference(size, games, every):
         for board, reference in random_game(size, seed):
             if len(board.moves) % every:
                 continue
-            names, expected = board.game.planes, expected_planes(reference)
+            names = board.game.planes
             observed = observations(board.game, board.state()[None], len(names))[0]
+            caught = set(zip(*observed[names.index("ladder_stones")].nonzero(), strict=True))
+            expected = expected_planes(reference, caught)
             for name, plane in zip(names, observed, strict=True):
                 if name.startswith("ladder"):
                     continue
