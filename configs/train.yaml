@@ -34,6 +34,7 @@ selfplay:
   random_start_share: null  # null: 0.3, and more under 7x7, where its own games soon repeat.
   random_start_moves: 8  # At most. More would leave the positions that games reach.
   cuda_graphs: true  # One launch a batch, instead of one a layer.
+  cache: null  # Remember the network's latest answers. null: on a CPU, where it is the bottleneck.
 
 replay:
   reuse: 2.5  # Samples trained for each position played: the learner then takes half of the time.

@@ -76,6 +76,7 @@ class Lane:
             visits=search.visits,
             fast_visits=search.fast_visits,
             fast_share=float(search.fast_share),
+            settled_share=float(search.settled_share),
             temperature=float(search.temperature),
             late_temperature=float(search.late_temperature),
             cooling_moves=game.size,

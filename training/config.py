@@ -26,6 +26,7 @@ class SearchConfig:
     visits: int = _within(2, 100_000)
     fast_visits: int = _within(1, 100_000)
     fast_share: float = _within(0, 0.99)
+    settled_share: float = _within(0, 1, default=0.0)  # For the runs whose saved settings lack it.
     c: float = _within(0, 100)
     first_play_reduction: float = _within(0, 2)
     noise_weight: float = _within(0, 1)
@@ -46,6 +47,7 @@ class SelfPlayConfig:
     random_start_share: float | None = _within(0, 1)
     random_start_moves: int = _within(1, 400)
     cuda_graphs: bool = field()
+    cache: bool | None = None  # For the runs whose saved settings lack it.
 
 
 @dataclass(kw_only=True)

@@ -21,6 +21,7 @@ class Plan(NamedTuple):
     visits: int
     fast_visits: int
     fast_share: float
+    settled_share: float
     temperature: float
     late_temperature: float
     cooling_moves: int
@@ -102,9 +103,17 @@ def advance(
             # Short openings come most often, since swap is judged after one move.
             moves = 1 + int(uniform(rng) ** 2 * plan.random_start_moves) if is_random else 0
             restart(rules, journal, game, moves, scratch, rng)
-        is_fast = uniform(rng) < plan.fast_share
+        full_share = (1 - plan.fast_share) * (1 - plan.settled_share * _certainty(journal, game))
+        is_fast = uniform(rng) < 1 - full_share
         plant(forest, game, plan.fast_visits if is_fast else plan.visits, not is_fast)
     return True
+
+
+@kernel
+def _certainty(journal: Journal, game: int) -> float:
+    """From 0 to 1, how sure both of the last two searches were of the result."""
+    values, ply = journal.values[game], journal.lengths[game]
+    return min(abs(values[ply - 1]), abs(values[ply - 2])) ** 4 if ply > 1 else 0.0
 
 
 @kernel

@@ -11,6 +11,7 @@ from torch import nn
 
 from gonnect.games import Game
 from gonnect.search import Evaluator
+from gonnect.search.cache import CachedEvaluator
 from gonnect.training import journal
 from gonnect.training.actor import Actor, Effort, Lane
 from gonnect.training.backends import Backend, Inference, Probe
@@ -74,11 +75,11 @@ class LocalSelfPlay:
         self._seeds = seed.spawn(sizing.actors)
         self._actors: list[Actor] = []
         self._backend: Backend | None = None
-        self._backend_in_use: Backend | None = None
         self._pool = ThreadPoolExecutor(sizing.actors, "self-play", use_threads, (1,))
         self._waiting: deque[tuple[Actor, int]] = deque()
         self._threads: list[Future[None]] = []
         self._abandoned = False
+        self._is_outdated = False  # Whether the lanes have an old back end, or old answers.
 
     @property
     def backend_name(self) -> str:
@@ -89,16 +90,17 @@ class LocalSelfPlay:
         return not self._waiting and all(thread.done() for thread in self._threads)
 
     def publish(self, network: nn.Module, probe: Probe, version: int) -> None:
-        self._backend = self._inference.load(network, probe)
+        before, self._backend = self._backend, self._inference.load(network, probe)
+        if self._actors and (self._sizing.cached or self._backend is not before):
+            self._is_outdated = True
         self._shape = (self._sizing.batch, *probe.planes.shape[1:])
         while self._seeds:
             evaluators = [self._evaluator() for _ in range(self._sizing.lanes)]
             self._actors.append(Actor(self.game, self._config, evaluators, self._seeds.pop()))
-            self._backend_in_use = self._backend
 
     def start_round(self) -> None:
-        if self._backend_in_use is not self._backend:
-            self._backend_in_use = self._backend
+        if self._is_outdated:
+            self._is_outdated = False
             for lane in self._lanes():
                 lane.search.evaluator = self._evaluator()
         self._waiting.extend((actor, self._config.selfplay.round_batches) for actor in self._actors)
@@ -127,7 +129,8 @@ class LocalSelfPlay:
 
     def _evaluator(self) -> Evaluator:
         assert self._backend is not None
-        return self._backend.evaluator(self._shape)
+        network, cached = self._backend.evaluator(self._shape), self._sizing.cached
+        return CachedEvaluator(network, self.game.move_count, cached) if cached else network
 
     def _lanes(self) -> list[Lane]:
         return [lane for actor in self._actors for lane in actor.lanes]

@@ -15,6 +15,7 @@ from gonnect.training.replay import bytes_per_position
 
 _CPU_BATCH = 64  # Larger ones gain little speed, and more games at once make each one staler.
 _MOST_GPU_ACTORS = 8  # Together they outrun any one card.
+_CACHED_SEARCHES = 3  # Of each game. Little of an older tree is met again.
 _BASE_BYTES = 1 << 30  # Python, torch and the kernels.
 
 
@@ -29,19 +30,24 @@ class Sizing:
     lanes: int
     """An actor's batches in flight."""
     prefetches: bool
+    cached: int
+    """The network's answers that each lane remembers."""
 
 
 def size_run(config: TrainConfig, device: torch.device) -> Sizing:
     cores, on_cpu = config.threads or usable_cores(), device.type == "cpu"
     actors = cores if on_cpu else max(1, min(cores - 1, _MOST_GPU_ACTORS))
     learner_cpus = config.cluster.learner_cpus if config.cluster.kind == "ray" else cores // 2
+    batch = config.selfplay.batch or (_CPU_BATCH if on_cpu else _gpu_batch(device))
+    caches = on_cpu if config.selfplay.cache is None else config.selfplay.cache
     return Sizing(
         threads=cores if on_cpu else actors + 1,
         learner_threads=max(1, learner_cpus) if on_cpu else 1,
         actors=actors,
-        batch=config.selfplay.batch or (_CPU_BATCH if on_cpu else _gpu_batch(device)),
+        batch=batch,
         lanes=config.selfplay.batches_in_flight or (1 if on_cpu else 2),
         prefetches=not on_cpu if config.learner.prefetch is None else config.learner.prefetch,
+        cached=caches * _CACHED_SEARCHES * batch * config.search.visits,
     )
 
 
@@ -60,7 +66,7 @@ def check_memory(config: TrainConfig, sizing: Sizing, device: torch.device) -> N
         network = build_network(config.model, game, game.plane_count(config.features))
     games = sizing.actors * sizing.lanes * sizing.batch
     per_game = tree_nodes(config.search) * node_bytes(game.move_count)
-    per_game += game.point_count * game.move_count
+    per_game += (game.point_count + 4 * sizing.cached // sizing.batch) * game.move_count
     convolutions = [m for m in network.modules() if isinstance(m, torch.nn.Conv2d)]
     activations = 8 * game.point_count * sum(conv.out_channels for conv in convolutions)
     host = {

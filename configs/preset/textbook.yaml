@@ -26,6 +26,7 @@ search:
 
 selfplay:
   backend: f32
+  cache: false
   random_start_share: 0
 
 replay:

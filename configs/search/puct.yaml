@@ -3,6 +3,7 @@ root: puct
 visits: 32  # Of a full search, the root's own evaluation included.
 fast_visits: 8  # Of a fast one, which moves the game on and gives no policy target.
 fast_share: 0.5  # More games for the value head, at little cost to the policy.
+settled_share: 0  # Of the other searches, those that are fast too once the result looks certain.
 c: 1.1  # KataGo's, like the next four.
 first_play_reduction: 0.2
 noise_weight: 0.25

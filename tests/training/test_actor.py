@@ -11,8 +11,16 @@ from gonnect.training.shards import read_shard, write_shard
 GAME = load_game(size=5)
 
 
-def played(path, *overrides, lanes=1, batches=1500):
-    evaluators = [FixedEvaluator((8, 4, 5, 5), GAME.move_count) for _ in range(lanes)]
+class SureOfItself(FixedEvaluator):
+    """Black is winning: it is to move when the stones are even, since captures are rare."""
+
+    def wait(self):
+        own, opponent = (self.planes[:, side].sum((1, 2)) for side in (1, 2))
+        return super().wait()[0], np.where(own == opponent, 0.99, -0.99).astype(np.float32)
+
+
+def played(path, *overrides, lanes=1, batches=1500, network=FixedEvaluator):
+    evaluators = [network((8, 4, 5, 5), GAME.move_count) for _ in range(lanes)]
     actor = Actor(GAME, tiny_config(path, *overrides), evaluators, np.random.SeedSequence(0))
     actor.play(batches)
     return actor.take()[0]
@@ -33,6 +41,15 @@ def test_fast_searches_give_no_policy_target(tmp_path):
         played(tmp_path, *plain, f"search.fast_share={s}").has_policy.mean() for s in (0, 0.75)
     ]
     assert shares == pytest.approx([1, 0.25], abs=0.08)
+
+
+@pytest.mark.parametrize(("network", "expected"), [(FixedEvaluator, 1), (SureOfItself, 0.23)])
+def test_searches_turn_fast_only_once_the_result_looks_certain(tmp_path, network, expected):
+    settings = "search.fast_share=0", "search.settled_share=0.8", "selfplay.random_start_share=0"
+    games = played(tmp_path, *settings, network=network, batches=4000)
+    first_moves = (games.lengths.cumsum() - games.lengths)[20:]
+    assert games.has_policy[first_moves + 1].all()
+    assert games.has_policy[first_moves + 2].mean() == pytest.approx(expected, abs=0.1)
 
 
 def test_a_share_of_games_start_with_random_moves_that_are_no_target(tmp_path):

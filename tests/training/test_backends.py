@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import numpy as np
 import onnxruntime
 import pytest
@@ -12,6 +14,8 @@ from gonnect.training.backends import Inference, Probe, backend_drift
 from gonnect.training.export import Exporter, restore
 from gonnect.training.learner import Learner
 from gonnect.training.samples import empty_batch
+from gonnect.training.selfplay import LocalSelfPlay
+from gonnect.training.sizing import size_run
 from gonnect.training.torch_inference import DeviceEvaluator, SharedModel
 
 GAME, CPU = load_game(size=5), torch.device("cpu")
@@ -63,6 +67,25 @@ def test_each_back_end_agrees_with_the_network_and_takes_new_weights(tmp_path, n
     chooser = inference(tmp_path, old, name)
     assert not backend_drift(chooser.load(old, probe), new, probe).acceptable
     assert backend_drift(chooser.load(new, probe), new, probe).acceptable
+
+
+@pytest.mark.parametrize("cache", [True, False])
+def test_a_round_of_self_play_has_no_answers_from_older_weights(tmp_path, cache):
+    """On 3x3 every opening is soon in the cache."""
+    game, network = load_game(size=3), random_network()
+    settings = "size=3", "selfplay.backend=f32", "search.visits=2", "selfplay.random_start_share=0"
+    config = tiny_config(tmp_path, *settings, f"selfplay.cache={cache}")
+    chooser, seed = inference(tmp_path, network, "f32"), np.random.SeedSequence(0)
+    selfplay = LocalSelfPlay(game, config, size_run(config, CPU), chooser, seed, lambda: False)
+    with closing(selfplay):
+        for bias in 4, -4:
+            torch.nn.init.constant_(network.value.bias, bias)
+            selfplay.publish(network, Probe.random(game, "all"), 0)
+            for _ in range(2):
+                selfplay.start_round()
+                games, _ = selfplay.finish_round()
+            after_one_move = games.values[games.lengths.cumsum() - games.lengths][-10:]
+            assert after_one_move == pytest.approx([-np.sign(bias)] * 10, abs=0.01)
 
 
 def test_int8_covers_every_convolution(monkeypatch):

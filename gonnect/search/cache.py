@@ -1,0 +1,114 @@
+"""An evaluator that remembers its latest answers: each search meets part of the last one again."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gonnect.compiled import inline_kernel, kernel
+from gonnect.search.evaluator import Evaluator
+
+_SLOTS_PER_ANSWER = 8
+_UNUSED = np.uint64(0)
+
+
+class _Memory(NamedTuple):
+    """A ring of answers, in which the newest replaces the oldest."""
+
+    slots: np.ndarray  # int32: by key, where in the ring to look
+    keys: np.ndarray  # uint64 (answers,)
+    logits: np.ndarray  # float32 (answers, moves)
+    values: np.ndarray  # float32 (answers,)
+    written: np.ndarray  # int64 (1,)
+
+
+class _Batch(NamedTuple):
+    keys: np.ndarray  # uint64 (batch,)
+    missed: np.ndarray  # int32 (batch,): the rows that go on to the network
+    logits: np.ndarray  # float32 (batch, moves)
+    values: np.ndarray  # float32 (batch,)
+
+
+class CachedEvaluator:
+    def __init__(self, network: Evaluator, move_count: int, answers: int) -> None:
+        self._network, self.planes = network, network.planes
+        self._rows = self.planes.reshape(len(self.planes), -1)
+        self._memory = _Memory(
+            np.zeros(_SLOTS_PER_ANSWER * answers, np.int32),
+            np.full(answers, _UNUSED),
+            np.zeros((answers, move_count), np.float32),
+            np.zeros(answers, np.float32),
+            np.zeros(1, np.int64),
+        )
+        count = len(self.planes)
+        self._batch = _Batch(
+            np.zeros(count, np.uint64),
+            np.zeros(count, np.int32),
+            np.zeros((count, move_count), np.float32),
+            np.zeros(count, np.float32),
+        )
+        self._misses = 0
+
+    def submit(self, count: int) -> None:
+        self._misses = _recall(self._memory, self._batch, self._rows, count)
+        if self._misses:
+            self._network.submit(self._misses)
+
+    def wait(self) -> tuple[np.ndarray, np.ndarray]:
+        if self._misses:
+            _remember(self._memory, self._batch, self._misses, *self._network.wait())
+        return self._batch.logits, self._batch.values
+
+
+@kernel
+def _recall(memory: _Memory, batch: _Batch, rows: np.ndarray, count: int) -> int:
+    """Answer the rows that are known, move the others to the front, and count those."""
+    misses = 0
+    for row in range(count):
+        key = batch.keys[row] = _key(rows[row])
+        at = memory.slots[key % np.uint64(len(memory.slots))]
+        if memory.keys[at] == key:
+            _copy(memory.logits[at], batch.logits[row])
+            batch.values[row] = memory.values[at]
+        else:
+            if misses < row:
+                _copy(rows[row], rows[misses])
+            batch.missed[misses] = row
+            misses += 1
+    return misses
+
+
+@kernel
+def _remember(
+    memory: _Memory, batch: _Batch, misses: int, logits: np.ndarray, values: np.ndarray
+) -> None:
+    for miss in range(misses):
+        row, at = batch.missed[miss], (memory.written[0] + miss) % len(memory.keys)
+        key = memory.keys[at] = batch.keys[row]
+        memory.slots[key % np.uint64(len(memory.slots))] = at
+        memory.values[at] = batch.values[row] = values[miss]
+        _copy(logits[miss], memory.logits[at])
+        _copy(logits[miss], batch.logits[row])
+    memory.written[0] += misses
+
+
+@inline_kernel
+def _key(row: np.ndarray) -> np.uint64:
+    """A hash that is never `_UNUSED`."""
+    whole, key = len(row) // 8 * 8, np.uint64(0)
+    for word in row[:whole].view(np.uint64):
+        key = _stir(key, word)
+    for byte in row[whole:]:
+        key = _stir(key, np.uint64(byte))
+    return max(key, np.uint64(1))
+
+
+@inline_kernel
+def _stir(key: np.uint64, word: np.uint64) -> np.uint64:
+    key = (key + word + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    return key ^ key >> np.uint64(32)
+
+
+@inline_kernel
+def _copy(source: np.ndarray, target: np.ndarray) -> None:
+    for at in range(len(source)):
+        target[at] = source[at]
