@@ -33,6 +33,7 @@ selfplay:
   # Games that begin with random moves, or the bot never learns weak openings and cannot judge swap.
   random_start_share: null  # null: 0.3, and more under 7x7, where its own games soon repeat.
   random_start_moves: 8  # At most. More would leave the positions that games reach.
+  drill_share: 0  # Games that begin at a long ladder: for Gonnect from 9x9, once a bot is strong.
   cuda_graphs: true  # One launch a batch, instead of one a layer.
   cache: null  # Remember the network's latest answers. null: on a CPU, where it is the bottleneck.
 

@@ -82,12 +82,22 @@ class Lane:
             cooling_moves=game.size,
             random_start_share=random_start_share(config, game),
             random_start_moves=selfplay.random_start_moves,
+            drill_share=float(selfplay.drill_share if game.has_drills else 0),
         )
+        self._drill_random = np.random.default_rng(*seed.spawn(1))
         # Staggered, so that the first games do not all end at the same late moment.
         scratch, rng = np.empty(game.move_count, np.int16), self.search.rng
         for index in range(count):
             moves = below(rng, game.area // 2)
             journal.restart(game.rules, self.journal, index, moves, scratch, rng)
+
+    def deal_drills(self) -> None:
+        """Replace those that games have started from."""
+        if self._plan.drill_share:
+            for index in np.flatnonzero(self.journal.drill_lengths == 0):
+                moves = self.game.drill(self._drill_random)
+                self.journal.drills[index, : len(moves)] = moves
+                self.journal.drill_lengths[index] = len(moves)
 
     def submit(self) -> None:
         rules, search = self.game.rules, self.search
@@ -126,6 +136,8 @@ class Actor:
     def play(self, batches: int) -> None:
         """Run so many batches in each lane. They stay in flight until `play` or `settle`."""
         started, waited = time.perf_counter(), 0.0
+        for lane in self.lanes:
+            lane.deal_drills()
         for _ in range(batches):
             for lane in self.lanes:
                 waited += lane.search.receive()

@@ -47,7 +47,9 @@ class SelfPlayConfig:
     random_start_share: float | None = _within(0, 1)
     random_start_moves: int = _within(1, 400)
     cuda_graphs: bool = field()
-    cache: bool | None = None  # For the runs whose saved settings lack it.
+    # These defaults are for the runs whose saved settings lack them.
+    cache: bool | None = None
+    drill_share: float = _within(0, 1, default=0.0)
 
 
 @dataclass(kw_only=True)
@@ -157,7 +159,10 @@ class TrainConfig:
 
     def validate(self) -> None:
         _check_fields(self, "")
-        load_game(self.game, self.size).plane_count(self.features)
+        game = load_game(self.game, self.size)
+        game.plane_count(self.features)
+        if self.selfplay.drill_share and not game.has_drills:
+            raise BadInput(f"selfplay.drill_share is set, but {game} has no drills")
         for key, sizes in (
             ("curriculum", self.curriculum),
             ("rehearsal.sizes", self.rehearsal.sizes),

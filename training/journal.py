@@ -28,6 +28,7 @@ class Plan(NamedTuple):
     """The moves in which the temperature falls halfway to `late_temperature`."""
     random_start_share: float
     random_start_moves: int
+    drill_share: float
 
 
 class Journal(NamedTuple):
@@ -41,6 +42,8 @@ class Journal(NamedTuple):
     has_policy: np.ndarray  # bool (games, cap)
     positions: np.ndarray  # int32 (games,)
     policies: np.ndarray  # uint8 (games, cap, move_count); the first `positions` are in use
+    drills: np.ndarray  # int16 (games, points): the moves of each row's next drill
+    drill_lengths: np.ndarray  # int32 (games,): zero where it has none
 
 
 GAMES, MOVES, POSITIONS = range(3)
@@ -69,6 +72,8 @@ def new_journal(game: Game, states: np.ndarray) -> Journal:
         has_policy=np.zeros((count, game.move_cap), bool),
         positions=np.zeros(count, np.int32),
         policies=np.zeros((count, game.move_cap, game.move_count), np.uint8),
+        drills=np.zeros((count, game.point_count), np.int16),
+        drill_lengths=np.zeros(count, np.int32),
     )
 
 
@@ -99,14 +104,33 @@ def advance(
             _make_move(rules, forest, policy, plan, journal, game, weights, rng)
         if contract.result(rules, journal.states[game]) != ONGOING:
             write_out(rules, journal, game, outbox)
-            is_random = uniform(rng) < plan.random_start_share
-            # Short openings come most often, since swap is judged after one move.
-            moves = 1 + int(uniform(rng) ** 2 * plan.random_start_moves) if is_random else 0
-            restart(rules, journal, game, moves, scratch, rng)
+            _start_next(rules, plan, journal, game, scratch, rng)
         full_share = (1 - plan.fast_share) * (1 - plan.settled_share * _certainty(journal, game))
         is_fast = uniform(rng) < 1 - full_share
         plant(forest, game, plan.fast_visits if is_fast else plan.visits, not is_fast)
     return True
+
+
+@kernel
+def _start_next(
+    rules: Rules, plan: Plan, journal: Journal, game: int, scratch: np.ndarray, rng: np.ndarray
+) -> None:
+    if journal.drill_lengths[game] > 0 and uniform(rng) < plan.drill_share:
+        _clear(journal, game)
+        for ply in range(journal.drill_lengths[game]):
+            _record(rules, journal, game, wide(journal.drills[game, ply]), 0.0, False)
+        journal.drill_lengths[game] = 0
+    else:
+        is_random = uniform(rng) < plan.random_start_share
+        # Short openings come most often, since swap is judged after one move.
+        moves = 1 + int(uniform(rng) ** 2 * plan.random_start_moves) if is_random else 0
+        restart(rules, journal, game, moves, scratch, rng)
+
+
+@kernel
+def _clear(journal: Journal, game: int) -> None:
+    copy_state(journal.opening, journal.states[game])
+    journal.lengths[game] = journal.positions[game] = 0
 
 
 @kernel
@@ -163,8 +187,7 @@ def restart(
     """Begin a game with so many random moves, or with fewer if they would end it."""
     state = journal.states[game]
     while True:
-        copy_state(journal.opening, state)
-        journal.lengths[game] = journal.positions[game] = 0
+        _clear(journal, game)
         while journal.lengths[game] < moves and contract.result(rules, state) == ONGOING:
             move = scratch[below(rng, contract.legal(rules, state, scratch))]
             _record(rules, journal, game, wide(move), 0.0, False)
@@ -198,8 +221,7 @@ def read_in(rules: Rules, journal: Journal, games: Games, first: int) -> None:
     for number in range(min(len(games.lengths), first + len(journal.states))):
         game = number - first
         if game >= 0:
-            copy_state(journal.opening, journal.states[game])
-            journal.lengths[game] = journal.positions[game] = 0
+            _clear(journal, game)
         for _ in range(games.lengths[number]):
             has_policy = games.has_policy[at]
             if game >= 0:

@@ -114,6 +114,14 @@ class Game(ABC):
         return EMPTY
 
     @property
+    def has_drills(self) -> bool:
+        return False
+
+    def drill(self, random: np.random.Generator) -> list[int]:
+        """If it `has_drills`, a random opening of a kind that self-play seldom reaches."""
+        raise NotImplementedError
+
+    @property
     def is_hexagonal(self) -> bool:
         return self.row_shift != 0
 

@@ -39,6 +39,7 @@ from gonnect.games.go_board import (
     vacate,
 )
 from gonnect.games.gonnect_planes import FEATURE_SETS, PLANES, observe
+from gonnect.games.ladder_drills import SMALLEST_BOARD, ladder_drill
 from gonnect.randomness import below
 
 CONNECTION, NO_MOVE, MOVE_CAP = range(3)
@@ -219,6 +220,13 @@ class Gonnect(Game):
     @property
     def row_names(self) -> Sequence[str]:
         return [str(row) for row in range(self.size, 0, -1)]
+
+    @property
+    def has_drills(self) -> bool:
+        return self.size >= SMALLEST_BOARD
+
+    def drill(self, random: np.random.Generator) -> list[int]:
+        return ladder_drill(self, random)
 
     def why_illegal(self, state: np.ndarray, move: int) -> str:
         row, column = divmod(move, self.size)

@@ -84,6 +84,8 @@ def test_a_sweep_gives_each_job_a_folder_and_rate_compares_them(cli, tmp_path):
         ("size=7 curriculum=[9]", "curriculum lists smaller boards"),
         ("size=7 rehearsal.sizes=[5,9]", "rehearsal.sizes lists smaller boards"),
         ("rehearsal.sizes=[2]", "sizes 3 to 19"),
+        ("size=7 selfplay.drill_share=0.1", "gonnect 7x7 has no drills"),
+        ("game=hex selfplay.drill_share=0.1", "hex .* has no drills"),
         ("optimizer.lr=0", "lr > 0"),
         ("init=absent.onnx", "no bot"),
         ("init=builtin model.blocks=1", "cannot grow.*as many blocks"),

@@ -19,10 +19,11 @@ class SureOfItself(FixedEvaluator):
         return super().wait()[0], np.where(own == opponent, 0.99, -0.99).astype(np.float32)
 
 
-def played(path, *overrides, lanes=1, batches=1500, network=FixedEvaluator):
-    evaluators = [network((8, 4, 5, 5), GAME.move_count) for _ in range(lanes)]
-    actor = Actor(GAME, tiny_config(path, *overrides), evaluators, np.random.SeedSequence(0))
-    actor.play(batches)
+def played(path, *overrides, lanes=1, batches=1500, network=FixedEvaluator, game=GAME):
+    evaluators = [network((8, 4, *game.shape), game.move_count) for _ in range(lanes)]
+    actor = Actor(game, tiny_config(path, *overrides), evaluators, np.random.SeedSequence(0))
+    for _ in range(batches // 100):
+        actor.play(100)
     return actor.take()[0]
 
 
@@ -56,3 +57,16 @@ def test_a_share_of_games_start_with_random_moves_that_are_no_target(tmp_path):
     games = played(tmp_path, "search.fast_share=0", "selfplay.random_start_share=0.5", batches=4000)
     first_moves = games.lengths.cumsum() - games.lengths
     assert games.has_policy[first_moves[20:]].mean() == pytest.approx(0.5, abs=0.1)
+
+
+@pytest.mark.parametrize(("size", "expected"), [(9, 0.5), (5, 0)])
+def test_a_share_of_games_start_from_fresh_drills_on_boards_that_have_them(
+    tmp_path, size, expected
+):
+    settings = "search.fast_share=0", "selfplay.random_start_share=0", "selfplay.drill_share=0.5"
+    games = played(tmp_path, "size=9", *settings, game=load_game(size=size), batches=15_000)
+    write_shard(tmp_path / "shard.npz", games)
+    later = split(read_shard(tmp_path / "shard.npz", "gonnect"), len(games.lengths))[20:]
+    drills = [one.moves[:n].tobytes() for one in later if (n := one.has_policy.argmax())]
+    assert len(drills) / len(later) == pytest.approx(expected, abs=0.12)
+    assert len(set(drills)) == len(drills)
