@@ -22,7 +22,7 @@ from gonnect.training.games import Games, joined
 from gonnect.training.shards import read_shard, write_shard
 from gonnect.yaml_files import read_yaml
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 1
 RUNS = Path("runs")
 REPLAY, LOCK, DAMAGED = "replay", ".lock", "damaged"
 _NOT_SAVED = ("run_dir", "resume")  # A run can be moved.
@@ -53,10 +53,7 @@ def saved_settings(path: Path) -> dict[str, Any] | None:
             raise BadInput(f"{path} holds other files, such as {others[0]}, and is not a run")
         return None
     settings = read_yaml(path / CONFIG)
-    version = settings.pop("format_version", None)
-    check_version(path / CONFIG, version, FORMAT_VERSION)
-    if (version, settings.get("game"), settings.get("features")) == (1, "gonnect", "all"):
-        settings["features"] = "distances"  # What `all` meant in that version.
+    check_version(path / CONFIG, settings.pop("format_version", None), FORMAT_VERSION)
     return settings
 
 

@@ -52,7 +52,7 @@ class TrainingState:
         self._clock: Callable[[], float] = lambda: 0.0
 
         game = load_game(config.game, config.size)
-        self._planes = list(game.planes[: game.plane_count(config.features)])
+        self._planes = game.plane_names(config.features)
         check_memory(config, self.sizing, self.device)
         torch.manual_seed(config.seed)
         network = build_network(config.model, game, len(self._planes))

@@ -107,7 +107,7 @@ def _check_planes(board: Board, futures: dict[bytes, Future]) -> None:
     game, state = board.game, board.state()
     if board.is_over:
         return
-    whole = _seen(game, state, len(game.planes))
+    whole = _seen(game, state, len(game.planes) + len(game.extra_planes))
     _require((state == board.state()).all(), board, "observing leaves the state alone")
     _require((whole[0] == ON * game.on_board.ravel()).all(), board, "plane 0 marks the board")
     for count in game.feature_sets.values():

@@ -64,8 +64,10 @@ class Game(ABC):
     """The ways in which a game can end."""
     planes: ClassVar[tuple[str, ...]]
     """The input planes. The first marks the board. Stored bots read a prefix, so only append."""
+    extra_planes: ClassVar[tuple[str, ...]] = ()
+    """Those that follow `planes`, for feature sets that are longer than `all`."""
     feature_sets: ClassVar[Mapping[str, int]]
-    """Prefixes of `planes`, by length. `stones`, of 0 and ON, tells positions apart."""
+    """Prefixes of the planes, by length. `stones`, of 0 and ON, tells positions apart."""
     kernels: ClassVar[Sequence[Callable[..., Any]]]
     """A kernel with the name of each field of `Rules`."""
     wording: ClassVar[Wording]
@@ -162,6 +164,9 @@ class Game(ABC):
             known = ", ".join(self.feature_sets)
             raise BadInput(f"{self.name} has no features {features!r}; it has: {known}")
         return self.feature_sets[features]
+
+    def plane_names(self, features: str) -> list[str]:
+        return [*self.planes, *self.extra_planes][: self.plane_count(features)]
 
     def parse_move(self, name: str) -> int:
         """The move called `name`, in either letter case."""

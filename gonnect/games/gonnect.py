@@ -38,7 +38,7 @@ from gonnect.games.go_board import (
     spans,
     vacate,
 )
-from gonnect.games.gonnect_planes import FEATURE_SETS, PLANES, observe
+from gonnect.games.gonnect_planes import EXTRA_PLANES, FEATURE_SETS, PLANES, observe
 from gonnect.games.ladder_drills import SMALLEST_BOARD, ladder_drill
 from gonnect.randomness import below
 
@@ -175,6 +175,7 @@ class Gonnect(Game):
     standard_size = 13
     endings = ("connection", "no-move", "cap")
     planes = PLANES
+    extra_planes = EXTRA_PLANES
     feature_sets = MappingProxyType(FEATURE_SETS)
     kernels = (start, play, legal, mover, result, ending, observe, survey, rollout_move)
     wording = Wording(

@@ -37,18 +37,20 @@ PLANES = (
     *(f"{side}_to_{edge}" for side in _SIDES for edge in ("top", "bottom", "left", "right")),
     *(f"{side}_path_{axis}" for side in _SIDES for axis in ("down", "across")),
     *(f"{side}_{fact}" for fact in ("route", "race") for side in _SIDES),
+)
+EXTRA_PLANES = (
     *(f"{side}_toll_{axis}" for side in _SIDES for axis in ("down", "across")),
     *(f"{side}_toll_{fact}" for fact in ("route", "race") for side in _SIDES),
 )
 BOARD_PLANE, OWN_PLANE, OPPONENT_PLANE, KO_PLANE, LIBERTY_PLANES = range(5)
 LEGAL_PLANES, WIN_PLANES = PLANES.index("own_legal"), PLANES.index("own_wins")
 CRAMPED_PLANES, LADDER_PLANES = PLANES.index("own_cramped"), PLANES.index("ladder_stones")
-DISTANCE_PLANES, TOLL_PLANES = PLANES.index("own_to_top"), PLANES.index("own_toll_down")
+DISTANCE_PLANES, TOLL_PLANES = PLANES.index("own_to_top"), len(PLANES)
 FEATURE_SETS = {
     "stones": LIBERTY_PLANES,
     "tactics": DISTANCE_PLANES,
-    "distances": TOLL_PLANES,
     "all": len(PLANES),
+    "tolls": len(PLANES + EXTRA_PLANES),
 }
 _OFFER = np.dtype([("room", np.uint8, 2), ("edges", np.uint8, 2)])  # By side.
 

@@ -77,7 +77,7 @@ class BotFile:
         """Refuse a game that this bot, known to the user as `name`, was not made for."""
         if self.info.game != game.name:
             raise BadInput(f"{name} plays {self.info.game}, not {game.name}")
-        if not any(self.info.planes == list(game.planes[:n]) for n in game.feature_sets.values()):
+        if self.info.planes not in map(game.plane_names, game.feature_sets):
             raise BadInput(f"{name} reads input planes that this version does not have; upgrade")
 
 

@@ -17,11 +17,12 @@ from gonnect.players.locate import locate_bot
 DOCS = Path(__file__).parents[2] / "docs"
 TEXT = (DOCS / "bot-file.md").read_text(encoding="utf-8")
 VECTORS = json.loads((DOCS / "test-vectors.json").read_text(encoding="utf-8"))
+NAMES = Board().game.plane_names("tolls")
 BOARDS = [board_after(" ".join(p["moves"]), p["size"]) for p in VECTORS["positions"]]
 
 
 def planes_of(board):
-    return observations(board.game, board.state()[None], len(board.game.planes))[0]
+    return observations(board.game, board.state()[None], len(NAMES))[0]
 
 
 def test_the_vectors_are_the_builtin_bots():
@@ -48,7 +49,7 @@ def test_the_example_runs_without_our_package_and_prints_legal_moves(tmp_path):
 
 def test_the_page_lists_every_plane_in_order_and_all_metadata():
     table = TEXT.partition("## Planes")[2].partition("## Planes of Hex")[0]
-    assert tuple(re.findall(r"`(\w+)`", table)) == Board().game.planes
+    assert re.findall(r"`(\w+)`", "".join(re.findall(r"\n\|.*", table))) == NAMES
     model = BotFile.read(locate_bot("builtin")).model
     names = [entry.key for entry in model.metadata_props] + [o.name for o in model.graph.output]
     assert [name for name in names if f"| `{name}` |" not in TEXT] == []
@@ -91,7 +92,7 @@ def planes_as_described(board, side, colour):
 
 @pytest.mark.parametrize("board", [*BOARDS, *list(random_game(6, 0))[10::8]])
 def test_the_planes_are_what_the_page_says(board):
-    found = dict(zip(board.game.planes, planes_of(board), strict=True))
+    found = dict(zip(NAMES, planes_of(board), strict=True))
     waiting = "white" if board.turn == "black" else "black"
     for side, colour in ("own", board.turn), ("opponent", waiting):
         for name, plane in planes_as_described(board, side, colour).items():

@@ -227,7 +227,7 @@ def test_planes_agree_with_the_reference(size, games, every):
         for board, reference in random_game(size, seed):
             if len(board.moves) % every:
                 continue
-            names = board.game.planes
+            names = board.game.plane_names("tolls")
             observed = observations(board.game, board.state()[None], len(names))[0]
             caught = set(zip(*observed[names.index("ladder_stones")].nonzero(), strict=True))
             expected = expected_planes(reference, caught)

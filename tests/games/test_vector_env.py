@@ -26,6 +26,12 @@ def test_planes_are_as_the_mover_sees_them():
     env.step([0, 7])
     planes = env.observe()
     assert (planes.shape, planes.dtype) == ((2, len(env.game.planes), 5, 5), np.uint8)
+    assert [env.observe(f).shape[1] for f in ("stones", "tactics", "all", "tolls")] == [
+        4,
+        16,
+        32,
+        40,
+    ]
     opponent = planes[:, env.game.planes.index("opponent")].reshape(2, -1)
     assert np.argwhere(opponent).tolist() == [[0, 0], [1, 7]]
     env.reset()

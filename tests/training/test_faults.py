@@ -2,7 +2,6 @@ import errno
 import itertools
 import os
 import pickle
-import re
 import signal
 import subprocess
 import sys
@@ -157,7 +156,7 @@ def test_a_checkpoint_cannot_run_code(run, tmp_path):
 def test_a_file_from_a_newer_release_is_refused_by_name_and_kept(run, monkeypatch, name):
     if name == "config.yaml":
         path = run / name
-        path.write_text(re.sub("format_version: .*", "format_version: 99", path.read_text()))
+        path.write_text(path.read_text().replace("format_version: 1", "format_version: 99"))
     elif name == "trainer.pt":
         path = checkpoints(run)[-1] / name
         torch.save({"format_version": 99}, path)

@@ -146,7 +146,7 @@ def test_init_grows_a_bot_into_a_larger_network_that_plays_the_same(run, tmp_pat
 
 def test_init_gives_a_bot_more_planes_and_it_plays_the_same(tmp_path):
     train(tiny_config(tmp_path / "a", "features=tactics"))
-    config = load_config(f"init={tmp_path / 'a'}", "features=all", "device=cpu")
+    config = load_config(f"init={tmp_path / 'a'}", "features=tolls", "device=cpu")
     grown = TrainingState(config, Run(tmp_path / "b", pytest.fail)).learner.average
     planes = torch.rand(3, 40, 5, 5)
     expected = restored(tmp_path / "a").learner.average(planes[:, :16])
