@@ -1,17 +1,17 @@
 """Random Gonnect openings that hang on a long ladder, which a bot's own games seldom hold.
 
-They set the question and leave the answer to self-play: the ladder may work or be broken. Most
-begin in mid-chase, where the stakes are high and the end is near enough to learn from.
+A capture alone is worth little, so the hunted group cuts the hunters' way across the board. Its
+ladder may work or be broken: a drill sets the question, and self-play finds the answer.
 """
 
 import numpy as np
 
+from gonnect.errors import BadInput
 from gonnect.games.batch import observations, try_move
 from gonnect.games.contract import BLACK, ONGOING, WHITE, Game, result
 from gonnect.games.gonnect_planes import DISTANCE_PLANES, LADDER_PLANES
 
 SMALLEST_BOARD = 9
-_LONGEST_PREY = _MOST_SPARE_STONES = 4
 _SIDES = (0, 1), (1, 0), (0, -1), (-1, 0)
 
 Points = set[int]
@@ -21,21 +21,23 @@ def ladder_drill(game: Game, random: np.random.Generator) -> list[int]:
     """Moves from the empty board, after which the mover can chase a group."""
     while True:
         prey, hunters = _hunt(game, random)
-        for _ in range(random.integers(game.size // 2)):
+        for _ in range(random.choice([0, 0, 0, 1, 2, 3])):
             prey, hunters = _chase(game, prey, hunters, random)
+        hunters |= _arms(game, prey, hunters, random)
         if moves := _with_far_stones(game, prey, hunters, random):
             return moves
 
 
 def _hunt(game: Game, random: np.random.Generator) -> tuple[Points, Points]:
-    """A group, and stones that leave it two liberties."""
-    row, column = random.integers(2, game.size - 2, 2).tolist()
-    prey = {row * game.size + column}
-    for _ in range(random.integers(_LONGEST_PREY)):
-        prey |= _some(_beside(game, prey), 1, random)
+    """A group that reaches in from the left, and stones that leave it two liberties at its head."""
+    size = game.size
+    start, bend = int(random.integers(3, size - 3)) * size, random.choice([-size, size])
+    steps = random.permutation([1] * (size - 4) + [bend] * 2)[: random.integers(size // 2 - 1)]
+    *body, head = np.cumsum([start, 1, *steps]).tolist()
+    prey = {*body, head}
     air = _beside(game, prey)
-    liberties = _some(air, 2, random)
-    flanks = _some(_beside(game, liberties) - prey - air, int(random.integers(3)), random)
+    liberties = _some(_beside(game, {head}) - prey, 2, random)
+    flanks = _some(_beside(game, liberties) - prey - air, int(random.integers(2)), random)
     return prey, air - liberties | flanks
 
 
@@ -49,34 +51,46 @@ def _chase(
     return (longer, hunters | atari) if goes_on else (prey, hunters)
 
 
+def _arms(game: Game, prey: Points, hunters: Points, random: np.random.Generator) -> Points:
+    """Lines from the hunters to the top and to the bottom, with up to two gaps."""
+    up, down = random.choice(sorted(p for p in prey if p + 1 in prey), 2)
+    arms = {*range(up, -1, -game.size), *range(down, game.point_count, game.size)}
+    arms -= prey | hunters | _beside(game, prey)
+    return arms - _some(arms, int(random.integers(3)), random)
+
+
 def _with_far_stones(
     game: Game, prey: Points, hunters: Points, random: np.random.Generator
 ) -> list[int]:
-    """Moves that add scattered stones, or none unless some such stones can break the ladder."""
-    near = prey | hunters | _beside(game, prey | hunters | _beside(game, prey))
-    far = sorted({*range(game.point_count)} - near)
-    each = max(len(hunters), len(prey)) + int(random.integers(_MOST_SPARE_STONES + 1))
-    breaking, others = (random.permutation(far).tolist() for _ in range(2))
-    alone = _working_ataris(game, prey, hunters)
-    if _working_ataris(game, {*prey, *breaking[: each - len(prey)]}, hunters) >= alone:
+    """Moves that scatter the prey's other stones, or none unless one can break the ladder."""
+    if not (alone := _working_ataris(game, prey, hunters)):
         return []
-    scatter = breaking if random.random() < 0.5 else others
-    return _in_turns(game, [*prey, *scatter], [*hunters, *scatter[::-1]], each, random)
+    near = prey | hunters | _beside(game, prey)
+    far = {*range(game.point_count)} - near - _beside(game, near)
+    breakers = {point for point in far if _working_ataris(game, prey | {point}, hunters) < alone}
+    if not breakers:
+        return []
+    scatter = [*_some(breakers, int(random.random() < 0.7), random)]
+    scatter += random.permutation(sorted(far - breakers)).tolist()
+    return _in_turns(game, [*prey, *scatter], [*hunters], random)
 
 
 def _working_ataris(game: Game, prey: Points, hunters: Points) -> Points:
     stones = np.zeros(game.point_count, np.int8)
     stones[[*prey]], stones[[*hunters]] = WHITE, BLACK
-    planes = observations(game, game.new_state(stones)[None], DISTANCE_PLANES)[0]
+    try:
+        planes = observations(game, game.new_state(stones)[None], DISTANCE_PLANES)[0]
+    except BadInput:  # The chase has left a hunter with no liberty.
+        return set()
     return {*np.flatnonzero(planes[LADDER_PLANES + 1]).tolist()} & _beside(game, prey)
 
 
 def _in_turns(
-    game: Game, prey: list[int], hunters: list[int], each: int, random: np.random.Generator
+    game: Game, prey: list[int], hunters: list[int], random: np.random.Generator
 ) -> list[int]:
-    """So many moves from each list, with hunters of either colour, or none if play stops."""
-    turns = [move for pair in zip(hunters[:each], prey, strict=False) for move in pair]
-    moves = turns if random.random() < 0.5 else prey[each : each + 1] + turns
+    """Moves until the hunters, of either colour, are all placed, or none if play stops before."""
+    turns = [move for pair in zip(hunters, prey, strict=False) for move in pair]
+    moves = turns if random.random() < 0.5 else prey[len(hunters) :][:1] + turns
     state = game.new_state()
     is_legal = all(try_move(game.rules, state, move, game.move_count) for move in moves)
     return moves if is_legal and result(game.rules, state) == ONGOING else []
