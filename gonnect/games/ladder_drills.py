@@ -21,7 +21,7 @@ def ladder_drill(game: Game, random: np.random.Generator) -> list[int]:
     """Moves from the empty board, after which the mover can chase a group."""
     while True:
         prey, hunters = _hunt(game, random)
-        for _ in range(random.choice([0, 0, 0, 1, 2, 3])):
+        for _ in range(random.integers(1, 4) * (random.random() < 0.2)):
             prey, hunters = _chase(game, prey, hunters, random)
         hunters |= _arms(game, prey, hunters, random)
         if moves := _with_far_stones(game, prey, hunters, random):
@@ -36,7 +36,9 @@ def _hunt(game: Game, random: np.random.Generator) -> tuple[Points, Points]:
     *body, head = np.cumsum([start, 1, *steps]).tolist()
     prey = {*body, head}
     air = _beside(game, prey)
-    liberties = _some(_beside(game, {head}) - prey, 2, random)
+    # Blocked in front, it can be chased either way, and the choice is the hardest lesson.
+    front = {2 * head - body[-1]} if random.random() < 0.6 else set()
+    liberties = _some(_beside(game, {head}) - prey - front, 2, random)
     flanks = _some(_beside(game, liberties) - prey - air, int(random.integers(2)), random)
     return prey, air - liberties | flanks
 
@@ -70,7 +72,7 @@ def _with_far_stones(
     breakers = {point for point in far if _working_ataris(game, prey | {point}, hunters) < alone}
     if not breakers:
         return []
-    scatter = [*_some(breakers, int(random.random() < 0.7), random)]
+    scatter = [*_some(breakers, int(random.random() < 0.8), random)]
     scatter += random.permutation(sorted(far - breakers)).tolist()
     return _in_turns(game, [*prey, *scatter], [*hunters], random)
 
