@@ -12,7 +12,7 @@ from gonnect.games import load_game
 
 # Size, player, opponent and games.
 MATCHES = {
-    "first": [(13, "{bot}@0.02s", "{first}@0.02s", 200)],
+    "first": [(13, "{bot}@0.02s", "{first}@0.02s", 400)],
     "sizes": [
         *((size, "{bot}@16", "{first}@16", 400) for size in (5, 7, 9)),
         (11, "{bot}@16", "{first}@16", 100),

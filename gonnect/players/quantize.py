@@ -149,14 +149,14 @@ class _Rewriter:
         peaks = np.abs(weights).reshape(len(weights), -1).max(1)
         scale = np.maximum(peaks, 1e-3) / _weight_limit()
         integers, scales, zeros = _integer(f"{node.output[0]}:weight")
-        rounded = np.rint(weights.T / scale)
-        self._constant(integers, rounded.T.astype(np.int8))
+        rounded = round_keeping_sums((weights.T / scale).T)
+        self._constant(integers, rounded.astype(np.int8))
         self._constant(scales, scale.astype(np.float32))
         self._constant(zeros, np.zeros(len(weights), np.int8))
         if not bias:
             return [integers, scales, zeros], []
         # After a ReLU, the weights' rounding shifts each output on average. The bias undoes it.
-        errors = ((rounded * scale).T - weights).reshape(*weights.shape[:2], -1).sum(2)
+        errors = ((rounded.T * scale).T - weights).reshape(*weights.shape[:2], -1).sum(2)
         inputs = self._measured[node.input[0]].mean(0)
         means = inputs.reshape(len(inputs), -1).mean(1).reshape(-1, weights.shape[1])  # By group.
         shift = (errors * means.repeat(len(weights) // len(means), 0)).sum(1)
@@ -172,6 +172,15 @@ class _Rewriter:
 
     def _constant(self, name: str, value: np.ndarray | np.generic) -> None:
         self._constants.append(numpy_helper.from_array(np.asarray(value), name))
+
+
+def round_keeping_sums(weights: np.ndarray) -> np.ndarray:
+    """Round so that each kernel keeps its sum, since neighbouring points hold much the same."""
+    kernels = weights.reshape(*weights.shape[:2], -1)
+    rounded = np.rint(kernels)
+    excess = np.rint((rounded - kernels).sum(2, keepdims=True))
+    rank = (np.sign(excess) * (kernels - rounded)).argsort(2).argsort(2)
+    return (rounded - np.sign(excess) * (rank < np.abs(excess))).reshape(weights.shape)
 
 
 def _integer(name: str) -> list[str]:
