@@ -149,14 +149,15 @@ class _Rewriter:
         peaks = np.abs(weights).reshape(len(weights), -1).max(1)
         scale = np.maximum(peaks, 1e-3) / _weight_limit()
         integers, scales, zeros = _integer(f"{node.output[0]}:weight")
-        rounded = round_keeping_sums((weights.T / scale).T)
-        self._constant(integers, rounded.astype(np.int8))
+        kernels, step = weights.reshape(*weights.shape[:2], -1), scale[:, None, None]
+        rounded = round_keeping_sums(kernels / step)
+        self._constant(integers, rounded.reshape(weights.shape).astype(np.int8))
         self._constant(scales, scale.astype(np.float32))
         self._constant(zeros, np.zeros(len(weights), np.int8))
         if not bias:
             return [integers, scales, zeros], []
         # After a ReLU, the weights' rounding shifts each output on average. The bias undoes it.
-        errors = ((rounded.T * scale).T - weights).reshape(*weights.shape[:2], -1).sum(2)
+        errors = (rounded * step - kernels).sum(2)
         inputs = self._measured[node.input[0]].mean(0)
         means = inputs.reshape(len(inputs), -1).mean(1).reshape(-1, weights.shape[1])  # By group.
         shift = (errors * means.repeat(len(weights) // len(means), 0)).sum(1)
