@@ -58,6 +58,7 @@ learner:
   average_share: 0.03  # The weights that play average this share of the run so far...
   max_average_samples: 200_000  # ...up to this, past which they would lag.
   max_gradient_norm: 5  # Only a freak batch reaches it.
+  centring: true  # Train each layer on its inputs less their mean, or the first blocks die.
   value_weight: 1.5  # KataGo's, like the next two.
   ownership_weight: 1.5
   reply_weight: 0.15

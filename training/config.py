@@ -88,6 +88,7 @@ class LearnerConfig:
     average_share: float = _within(0, 1)
     max_average_samples: int = _within(0)
     max_gradient_norm: float = _within(1e-6)
+    centring: bool = False  # For the runs whose saved settings lack it.
     value_weight: float = _within(0, 100)
     ownership_weight: float = _within(0, 100)
     reply_weight: float = _within(0, 100)

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from gonnect.errors import Failure
+from gonnect.training.centring import Centring
 from gonnect.training.config import TrainConfig
 from gonnect.training.devices import compute_dtype
 from gonnect.training.losses import log_policy, losses
@@ -24,6 +25,8 @@ class Learner:
         self.average = copy.deepcopy(self.network).requires_grad_(False).eval()
         """The weights that play."""
         self.optimizer = build_optimizer(config.optimizer, self.network)
+        if config.learner.centring:
+            Centring(self.network, self.optimizer)
         self.samples = self.steps = 0
         self.device, self.dtype = device, compute_dtype(device, config.learner.precision)
         self._config = config.learner

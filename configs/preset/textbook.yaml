@@ -39,6 +39,7 @@ learner:
   precision: f32
   warmup_samples: 10_000
   average_share: 0
+  centring: false
   value_weight: 1
   ownership_weight: 0
   reply_weight: 0
