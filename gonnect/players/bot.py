@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice
 from typing import Self
 
 import numpy as np
@@ -121,11 +122,11 @@ class Bot(Analyst):
         """Each board with its tree, which is good until the next board is taken."""
         for board in boards:
             require_ongoing(board)
-        while boards:
-            thinker = self._thinker(boards[0].game, visits)
-            part, boards = boards[: thinker.trees], boards[thinker.trees :]
-            thinker.think_many(part, self._random)
-            yield from ((board, thinker, index) for index, board in enumerate(part))
+        for game, alike in groupby(boards, lambda board: board.game):
+            thinker = self._thinker(game, visits)
+            while part := [*islice(alike, thinker.trees)]:
+                thinker.think_many(part, self._random)
+                yield from ((board, thinker, index) for index, board in enumerate(part))
 
     def _pick(self, board: Board, thinker: Thinker, index: int) -> tuple[str, float]:
         game, forest = board.game, thinker.search.forest

@@ -88,7 +88,7 @@ class Player(ABC):
         """A legal move, which may be swap. `budget` replaces the player's own."""
 
     def choose_many(self, boards: Sequence[Board]) -> list[str]:
-        """A move for each of several boards of one game and size."""
+        """A move for each board. It is fastest if boards of one game and size stand together."""
         return [self.choose(board) for board in boards]
 
     def check(self, game: Game) -> None:  # noqa: B027
@@ -125,7 +125,7 @@ class Analyst(Player):
         """Search one position. `budget` replaces the player's own."""
 
     def analyse_many(self, boards: Sequence[Board], budget: Budget | None = None) -> list[Analysis]:
-        """Search several positions of one game and size, each with the whole budget."""
+        """Search several positions, each with the whole budget."""
         return [self.analyse(board, budget) for board in boards]
 
     def analyse_live(

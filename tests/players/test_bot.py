@@ -245,6 +245,14 @@ def test_a_search_without_limit_stops_when_its_memory_is_full(monkeypatch):
     assert 200 < bot.analyse_many([board], Budget(10_000))[0].visits < 300
 
 
+def test_boards_of_several_sizes_are_each_searched_on_their_own_board():
+    bot, boards = load_player("builtin@1,exact=true"), [Board(n) for n in (5, 5, 9, 4, 5)]
+    for board, analysis in zip(boards, bot.analyse_many(boards), strict=True):
+        assert {candidate.move for candidate in analysis.candidates} == {*board.legal_moves()}
+    for board, move in zip(boards, bot.choose_many(boards), strict=True):
+        assert move in board.legal_moves()
+
+
 def test_live_analysis_deepens_until_it_is_stopped(ticking):
     stop, visits = threading.Event(), []
     for analysis in bot_with(ticking).analyse_live(Board(9), 0.05, stop):
