@@ -114,7 +114,7 @@ class LocalSelfPlay:
         return joined(games), sum(efforts, Effort())
 
     def take_figures(self) -> dict[str, float]:
-        return {}
+        return {"speed/int8": float(self.backend_name == "int8")}
 
     def unfinished(self) -> Games:
         return joined([lane.unfinished() for lane in self._lanes()])

@@ -48,6 +48,7 @@ def test_metrics_reach_the_file_and_tensorboard(finished_run):
     lines = metrics(finished_run)
     assert all(line.keys() >= {"seconds", "games", "samples", "steps"} for line in lines)
     assert (lines[-1]["samples"], lines[-1]["steps"]) == (640, 20)
+    assert lines[-1]["speed/int8"] == 1
     board = EventAccumulator(str(finished_run / "tensorboard")).Reload()
     wanted = {
         *("loss/policy", "loss/value", "unseen/policy_entropy", "unseen/value_accuracy"),
