@@ -27,6 +27,7 @@ from gonnect.training.shards import read_shard
 SHORTEST_LADDER = 16
 EACH, TRIES = 20, 200  # Of a theme on a size: the positions kept, and those given to the solver.
 SOLVER_SECONDS = 0.04  # Few endgames that take longer are proved at all.
+CROWDED = 146  # Stones on 13x13.
 
 Moves = tuple[list[str], int]  # Of a game, with its board's size.
 
@@ -68,6 +69,19 @@ def endgames(games: Iterable[Moves]) -> Iterator[Position]:
                     yield Position.of(theme, boards[number - 1], [moves[number - 1]], right)
 
 
+def crowded_kos() -> Iterator[Position]:
+    """On 13x13 the solver proves a ko only on a nearly full board, which random games reach."""
+    for moves, _ in random_games([13], 1000):
+        board = Board(13, swap=False)
+        for move, reply in itertools.pairwise(moves):
+            if len(board.moves) >= CROWDED and _stone_count(board) >= CROWDED:
+                now = after(board, move)
+                if _theme(now, after(now, reply)) == "ko" and (right := _proven_answers(now)):
+                    yield Position.of("crowded ko", board, [move], right)
+                    break
+            board.play(move)
+
+
 def games_of_run(run: Path) -> Iterator[Moves]:
     for path in sorted(run.glob("replay/*.npz"), reverse=True):
         games = read_shard(path, "gonnect")
@@ -77,12 +91,16 @@ def games_of_run(run: Path) -> Iterator[Moves]:
                 yield [names[move] for move in moves], games.size
 
 
-def random_games() -> Iterator[Moves]:
+def random_games(sizes: Iterable[int] = (7, 9, 13), count: int = 500) -> Iterator[Moves]:
     """They fill the board far more often than a bot's, and have many more kos."""
     player = load_player("random")
-    for size in 7, 9, 13:
-        match = play_match(player, player, load_game("gonnect", size), 500, seed=1)
+    for size in sizes:
+        match = play_match(player, player, load_game("gonnect", size), count, seed=1)
         yield from ((game.board.moves, size) for game in match.games)
+
+
+def _stone_count(board: Board) -> int:
+    return len(board.stones("black")) + len(board.stones("white"))
 
 
 def _theme(board: Board, next_board: Board) -> str:
@@ -110,7 +128,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("run", type=Path)
     found = *endgames(games_of_run(parser.parse_args().run)), *endgames(random_games())
-    positions = [*ladders(), *sorted(found, key=lambda p: (p.theme, len(p.rows)))]
+    positions = [*ladders(), *sorted(found, key=lambda p: (p.theme, len(p.rows))), *crowded_kos()]
     POSITIONS.write_text("".join(f"{json.dumps(asdict(position))}\n" for position in positions))
     print(Counter((position.theme, len(position.rows)) for position in positions))
 

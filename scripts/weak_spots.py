@@ -19,6 +19,7 @@ from gonnect.randomness import Seed
 
 POSITIONS = Path(__file__).with_name("weak_spots.jsonl")
 EDGE_STONES = 5
+TRIES = 8  # At each position, since a bot sees it under a random symmetry.
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,10 @@ class EdgeRunner(Player):
 def report_positions(player: Player, positions: list[Position]) -> None:
     for theme in dict.fromkeys(position.theme for position in positions):
         chosen = [position for position in positions if position.theme == theme]
-        right = sum(player.choose(position.board()) in position.right for position in chosen)
-        print(f"  {theme}: right in {right} of {len(chosen)}", flush=True)
+        tried = chosen * TRIES
+        moves = player.choose_many([position.board() for position in tried])
+        right = sum(move in position.right for move, position in zip(moves, tried, strict=True))
+        print(f"  {theme}, {len(chosen)} positions: right in {right / len(tried):.0%}", flush=True)
 
 
 def report_games(player: Player, games: int) -> None:

@@ -20,7 +20,7 @@ def test_the_stored_ladders_are_those_that_the_rules_give():
 
 def test_the_stored_endgames_have_the_answers_that_the_solver_proves():
     endgames = [p for p in read_positions() if p.theme != "ladder"]
-    assert {p.theme for p in endgames} == {"eyes", "ko"}
+    assert {p.theme for p in endgames} == {"eyes", "ko", "crowded ko"}
     for position in endgames:
         board = position.board()
         values = Solver(board.game, megabytes=8).solve(board).moves
