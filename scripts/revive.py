@@ -16,7 +16,7 @@ import torch
 from torch import Tensor, nn
 
 from gonnect.games import VectorEnv, load_game
-from gonnect.models.resnet import ResNet
+from gonnect.models.resnet import Block, ResNet
 from gonnect.players.bot_file import BotFile
 from gonnect.players.locate import locate_bot
 from gonnect.players.runtime import Session
@@ -46,7 +46,9 @@ def own_positions(bot: BotFile) -> Tensor:
 
 def inner_layers(network: ResNet) -> Iterator[tuple[Layer, list[Layer]]]:
     """Each layer that feeds a ReLU directly and stands outside the trunk, and its readers."""
-    yield from ((block.first, [block.second]) for block in network.blocks if not block.summary)
+    for block in network.blocks:
+        if isinstance(block, Block) and not block.summary:
+            yield block.first, [block.second]
     yield network.hidden, [head for head in (network.value, network.extra) if head]
 
 
