@@ -39,7 +39,8 @@ def test_openings_are_distinct_up_to_symmetry_while_they_last():
 def test_a_bot_against_itself_is_even_and_its_games_differ():
     bot = load_player("builtin@4")
     match = play_match(bot, bot, load_game(size=7), 200, seed=1, threads=2)
-    assert match.elo.low < 0 < match.elo.high
+    # Four standard errors. A 95% interval would miss for one bot, or one kind of CPU, in twenty.
+    assert abs(match.elo.elo) < 80
     assert match.distinct_games >= 190
 
 
