@@ -1,7 +1,7 @@
 """The matches on the built-in bot's card.
 
 `--first FILE` adds those against the first bot that was shipped, which is in the history of
-models/pretrained/gonnect.onnx. Against rollouts, all of them take half an hour on two cores.
+models/pretrained/gonnect.onnx. Together they take about 40 minutes on two cores.
 """
 
 import argparse
