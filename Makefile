@@ -20,7 +20,7 @@ lint: .venv/has-dev
 	$(BIN)/python .ci/check_wheel.py
 
 peers: .venv/has-peers
-	$(BIN)/python scripts/peers.py $(ARGS)
+	$(BIN)/python scripts/benchmarks/peers.py $(ARGS)
 
 .venv/has-package: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

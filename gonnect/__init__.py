@@ -1,6 +1,7 @@
 """Gonnect Zero: self-play training for Gonnect and other connection games."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gonnect.errors import BadInput, IllegalMove
@@ -10,6 +11,10 @@ if TYPE_CHECKING:
     from gonnect.players import load_player
 
 __all__ = ["BadInput", "Board", "IllegalMove", "VectorEnv", "load_player"]
+
+# A wheel has training/, models/ and configs/ inside this package. A checkout has them beside it.
+if not Path(__file__).with_name("training").is_dir():
+    __path__.append(str(Path(__file__).parents[1]))
 
 # Loaded on first use, so that `gonnect --help` does not wait for numba.
 _HOMES = {"Board": "games", "VectorEnv": "games", "load_player": "players"}

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from gonnect.models.resnet import ResNet
+from .resnet import ResNet
 
 _READ_A_SUMMARY = "hidden.weight", "bias.weight"
 

@@ -7,7 +7,7 @@ Each block instead begins as the identity, which is enough to train a deep tower
 import torch
 from torch import Tensor, nn
 
-from gonnect.models.prediction import Prediction
+from .prediction import Prediction
 
 
 def _conv(inputs: int, outputs: int, width: int, gain: float = 1.0) -> nn.Conv2d:

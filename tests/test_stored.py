@@ -5,12 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from tiny import metrics
+from tiny import metrics, restored
 
 from gonnect import Board, load_player
-from gonnect.training import load_config, train
-from gonnect.training.run import Run
-from gonnect.training.state import TrainingState
+from gonnect.training import train
 
 VERSIONS = sorted((Path(__file__).parent / "stored").iterdir())
 
@@ -35,10 +33,11 @@ def test_a_stored_bot_gives_the_answers_that_it_gave(stored):
 
 def test_a_stored_run_opens_whole_and_goes_on(stored):
     run, expected = stored
-    state = TrainingState(load_config(f"resume={run}"), Run(run, pytest.fail))
-    state.restore()
-    assert (state.games, state.learner.samples, len(state.replay)) == tuple(expected["counts"])
-    assert len(state.unfinished[state.game.size].moves) == expected["unfinished_moves"]
+    state = restored(run)
+    counts = [state.progress.games, state.learner.samples, len(state.replay)]
+    assert counts == expected["counts"]
+    (unfinished,) = state.boards.unfinished.values()
+    assert len(unfinished.moves) == expected["unfinished_moves"]
     assert len(state.learner.optimizer.state) == len(list(state.learner.network.parameters()))
     assert load_player(f"{run}:best").file.checksum == expected["best"]
     before = metrics(run)

@@ -2,9 +2,16 @@
 
 import json
 
-from gonnect.players.locate import checkpoints
+import pytest
+
+from gonnect.inference.bot_file import BotFile
+from gonnect.players.locate import checkpoints, locate_bot
 from gonnect.training import load_config
-from gonnect.training.checkpoints import Checkpoint
+from gonnect.training.network.devices import choose_device
+from gonnect.training.sizing import size_run
+from gonnect.training.state import TrainingState
+from gonnect.training.storage.checkpoints import Checkpoint
+from gonnect.training.storage.run import Run
 
 MODEL = ["model.blocks=1", "model.channels=16", "model.pool_every=1", "model.head_channels=8"]
 SPEED = [
@@ -31,6 +38,23 @@ TINY = SPEED + MODEL
 
 def tiny_config(path, *overrides):
     return load_config(*TINY, f"run_dir={path}", *overrides)
+
+
+def sized(config):
+    return size_run(config, choose_device(config.device))
+
+
+def new_state(config):
+    state = TrainingState(config, sized(config))
+    if config.init:
+        state.inherit(BotFile.read(locate_bot(config.init)))
+    return state
+
+
+def restored(path, *overrides):
+    state, run = new_state(load_config(f"resume={path}", *overrides)), Run(path, pytest.fail)
+    state.restore(run.newest_checkpoint(), run)
+    return state
 
 
 def newest(run):

@@ -1,13 +1,14 @@
 """The typed schema of a run's settings. Their defaults, and the reasons, are in `configs/`."""
 
 import math
-from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass, make_dataclass
 from importlib.util import find_spec
 from typing import Any
 
 from gonnect.errors import BadInput
 from gonnect.games import load_game
 from gonnect.games.registry import size_within
+from gonnect.search.settings import DIRICHLET, GUMBEL, Dirichlet, Gumbel, Pace, Puct, SearchSettings
 
 _USUAL_CURRICULUM = 49, 81  # In points, so that it suits boards of any shape.
 
@@ -20,22 +21,40 @@ def _one_of(*choices: str) -> Any:
     return field(metadata={"choices": choices})
 
 
+def _fields_of(*groups: Any) -> Any:
+    """A dataclass with the fields, defaults and ranges of some of the search's named tuples."""
+    declared = []
+    for group in groups:
+        for name, hint in group.__annotations__.items():
+            least, most = hint.__metadata__
+            declared.append((name, hint.__origin__, _within(least, most, getattr(group(), name))))
+    return make_dataclass("SearchFields", declared, kw_only=True)
+
+
+_SearchFields: Any = _fields_of(Pace, Puct, Dirichlet, Gumbel)
+_ROOT_RULES = {"puct": DIRICHLET, "gumbel": GUMBEL}
+
+
 @dataclass(kw_only=True)
-class SearchConfig:
-    root: str = _one_of("puct", "gumbel")
-    visits: int = _within(2, 100_000)
-    fast_visits: int = _within(1, 100_000)
-    fast_share: float = _within(0, 0.99)
-    settled_share: float = _within(0, 1, default=0.0)  # For the runs whose saved settings lack it.
-    c: float = _within(0, 100)
-    first_play_reduction: float = _within(0, 2)
-    noise_weight: float = _within(0, 1)
-    noise_concentration: float = _within(0.01, 1e4)
-    forced_playouts: float = _within(0, 100)
-    temperature: float = _within(0, 10)
-    late_temperature: float = _within(0, 10)
-    candidates: int = _within(1, 1000)
-    value_scale: float = _within(0, 100)
+class SearchConfig(_SearchFields):
+    """Flat, as the keys are spelled. `gonnect.search.settings` declares them."""
+
+    root: str = _one_of(*_ROOT_RULES)
+
+    def changed(self, **values: float) -> "SearchConfig":
+        return SearchConfig(**(vars(self) | values))
+
+    def pace(self) -> Pace:
+        return self._group(Pace)
+
+    def settings(self) -> SearchSettings:
+        puct, dirichlet, gumbel = map(self._group, (Puct, Dirichlet, Gumbel))
+        return SearchSettings(puct, _ROOT_RULES[self.root], dirichlet, gumbel, skips_forced=True)
+
+    def _group(self, group: Any) -> Any:
+        """Each value has its declared type, since a kernel is compiled anew for any other."""
+        hints = group.__annotations__.items()
+        return group(*(hint.__origin__(getattr(self, name)) for name, hint in hints))
 
 
 @dataclass(kw_only=True)

@@ -1,12 +1,14 @@
 """What a run reports. The trainer speaks; the terminal, TensorBoard and `metrics.jsonl` listen."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from gonnect.evaluation.match import Match
+from gonnect.evaluation.matches.match import Match
 from gonnect.games import Board
 from gonnect.players import Analysis
-from gonnect.training.config import TrainConfig
+
+from .config import TrainConfig
 
 
 @dataclass(frozen=True)
@@ -65,3 +67,4 @@ class Ended:
 
 
 Event = Started | Progressed | Measured | Illustrated | Noted | Ended
+Listener = Callable[[Event], None]

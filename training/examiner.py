@@ -9,14 +9,15 @@ from typing import Any
 import torch
 
 from gonnect.errors import BadInput
-from gonnect.evaluation.match import Match, play_match
+from gonnect.evaluation.matches.match import Match, play_match
 from gonnect.games import Game, load_game
+from gonnect.inference.bot_file import BotFile
 from gonnect.players import Budget, Player, load_player
 from gonnect.players.bot import Bot
-from gonnect.players.bot_file import BotFile
-from gonnect.training.config import TrainConfig
-from gonnect.training.plugins import OWN_TARGETS, TARGET
-from gonnect.training.torch_inference import torch_network
+
+from .config import TrainConfig
+from .network.plugins import OWN_TARGETS, TARGET
+from .network.torch_inference import torch_evaluators
 
 _STEP_UP_SCORE = 0.65
 
@@ -39,8 +40,8 @@ class Examiner:
     def bot(self, file: BotFile, visits: int) -> Bot:
         is_ours = file.info.architecture.get(TARGET) in OWN_TARGETS
         on_device = self._device.type != "cpu" and is_ours
-        network = torch_network(file, self._device) if on_device else None
-        return Bot("the bot", file, Budget(visits), network=network)
+        evaluators = torch_evaluators(file, self._device) if on_device else None
+        return Bot("the bot", file, Budget(visits), evaluators=evaluators)
 
     def warm_up(self, file: BotFile, game: Game) -> None:
         """Compile what an exam needs, which would otherwise use up the time for many."""

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dataclasses import asdict, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, cast
-from unittest.mock import patch
 
 from hydra import compose, initialize_config_module
 from hydra._internal.core_plugins import file_config_source
@@ -22,13 +21,15 @@ from omegaconf.errors import OmegaConfBaseException
 from gonnect.errors import BadInput
 from gonnect.games import load_game
 from gonnect.games.registry import DEFAULT_GAME, game_names, size_within
-from gonnect.players.bot_file import BotFile
+from gonnect.inference.bot_file import BotFile
+from gonnect.patching import patched
 from gonnect.players.locate import CONFIG, is_run, locate_bot
-from gonnect.training.config import TrainConfig
-from gonnect.training.devices import choose_device
-from gonnect.training.plugins import check_trusted
-from gonnect.training.run import RUNS, latest_run, saved_settings
 from gonnect.yaml_files import flattened, read_yaml_text
+
+from .config import TrainConfig
+from .network.devices import choose_device
+from .network.plugins import check_trusted
+from .storage.run import RUNS, latest_run, saved_settings
 
 CONFIG_MODULE, CONFIG_NAME = "gonnect.configs", "train"
 _FIXED = ("game", "size", "preset", "features", "init", "optimizer._target_")
@@ -140,7 +141,7 @@ def reading_configs() -> Iterator[None]:
     """Let Hydra read files as people save them, and turn its errors into one line for the user."""
     try:
         # Hydra reads only plain UTF-8: it would miss a `# @package` line after a byte-order mark.
-        with patch.object(file_config_source, "open", _open_config, create=True):
+        with patched(file_config_source, "open", _open_config):
             yield
     except (HydraException, OmegaConfBaseException) as error:
         raise BadInput(_explain(error)) from None

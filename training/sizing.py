@@ -8,10 +8,11 @@ from gonnect.errors import BadInput
 from gonnect.games import load_game
 from gonnect.hardware import usable_cores, usable_memory
 from gonnect.search.tree import node_bytes
-from gonnect.training.actor import tree_nodes
-from gonnect.training.config import TrainConfig
-from gonnect.training.plugins import build_network
-from gonnect.training.replay import bytes_per_position
+
+from .config import TrainConfig
+from .network.plugins import build_network
+from .replay.window import bytes_per_position
+from .selfplay.actor import tree_nodes
 
 _CPU_BATCH = 64  # Larger ones gain little speed, and more games at once make each one staler.
 _MOST_GPU_ACTORS = 8  # Together they outrun any one card.
@@ -21,6 +22,7 @@ _BASE_BYTES = 1 << 30  # Python, torch and the kernels.
 
 @dataclass(frozen=True)
 class Sizing:
+    device: torch.device
     threads: int
     learner_threads: int
     """Of `threads`, those that the learner has while it is behind."""
@@ -41,6 +43,7 @@ def size_run(config: TrainConfig, device: torch.device) -> Sizing:
     batch = config.selfplay.batch or (_CPU_BATCH if on_cpu else _gpu_batch(device))
     caches = on_cpu if config.selfplay.cache is None else config.selfplay.cache
     return Sizing(
+        device=device,
         threads=cores if on_cpu else actors + 1,
         learner_threads=max(1, learner_cpus) if on_cpu else 1,
         actors=actors,
@@ -59,9 +62,9 @@ def _gpu_batch(device: torch.device) -> int:
     return min(512, max(64, 1 << (2 * processors).bit_length() - 1))
 
 
-def check_memory(config: TrainConfig, sizing: Sizing, device: torch.device) -> None:
+def check_memory(config: TrainConfig, sizing: Sizing) -> None:
     """Refuse settings that cannot fit, naming the largest part."""
-    game = load_game(config.game, config.size)
+    game, device = load_game(config.game, config.size), sizing.device
     with torch.device("meta"):
         network = build_network(config.model, game, game.plane_count(config.features))
     games = sizing.actors * sizing.lanes * sizing.batch

@@ -11,7 +11,7 @@ features: stones
 curriculum: []
 
 model:
-  blocks: 2  # With the next, the best of the three tries in scripts/learning.py.
+  blocks: 2  # With the next, the best of the three tries in scripts/benchmarks/learning.py.
   pool_every: 0
 
 optimizer:

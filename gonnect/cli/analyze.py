@@ -18,7 +18,7 @@ from gonnect.errors import BadInput
 from gonnect.files import check_writable, write_atomically
 
 if TYPE_CHECKING:
-    from gonnect.evaluation.review import Review, ReviewedMove
+    from gonnect.evaluation.analysis.review import Review, ReviewedMove
     from gonnect.records import Record
 
 _BAR = 20
@@ -41,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from gonnect.evaluation.review import review_game
+    from gonnect.evaluation.analysis.review import review_game
 
     given = None if arguments.player is None else options.analyst(arguments.player, arguments)
     record = _read(arguments, options.game_name(arguments, [given]))
@@ -74,7 +74,7 @@ def _read(arguments: Namespace, game: str | None) -> Record:
 
 def _check_outputs(arguments: Namespace) -> None:
     if arguments.plot:
-        from gonnect.evaluation.pictures import check_plot_path
+        from gonnect.evaluation.analysis.pictures import check_plot_path
 
         check_plot_path(arguments.plot)
     if arguments.sgf:
@@ -88,7 +88,7 @@ def _check_outputs(arguments: Namespace) -> None:
 
 
 def _is_review(path: Path) -> bool:
-    from gonnect.evaluation.review import SIGNATURE
+    from gonnect.evaluation.analysis.review import SIGNATURE
     from gonnect.records import read_record
 
     with suppress(BadInput):
@@ -97,14 +97,14 @@ def _is_review(path: Path) -> bool:
 
 
 def _write_outputs(record: Record, review: Review, arguments: Namespace) -> None:
-    from gonnect.evaluation.review import annotate
+    from gonnect.evaluation.analysis.review import annotate
     from gonnect.records import to_sgf
 
     if arguments.sgf:
         write_atomically(arguments.sgf, to_sgf(annotate(record, review)).encode())
         note(f"Wrote {arguments.sgf}.")
     if arguments.plot:
-        from gonnect.evaluation.pictures import if_drawable, review_figure, save_figure
+        from gonnect.evaluation.analysis.pictures import if_drawable, review_figure, save_figure
 
         save_figure(review_figure(review, _title(record, if_drawable)), arguments.plot)
         note(f"Wrote {arguments.plot}.")

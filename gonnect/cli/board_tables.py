@@ -40,7 +40,7 @@ def print_map(board: Board, labels: Mapping[str, str], chances: Mapping[str, flo
     from rich.console import Console
     from rich.text import Text
 
-    from gonnect.games import layout
+    from gonnect.games.drawing import layout
 
     def cell(point: str) -> Text:
         label = labels.get(point) or _STONES[board[point]]

@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from gonnect.players.bot_file import BotFile
+    from gonnect.inference.bot_file import BotFile
     from gonnect.players.locate import locate_bot
     from gonnect.players.specs import split_spec
 

@@ -15,8 +15,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from gonnect.play.gtp import converse
-    from gonnect.play.gtp_engine import NO_LIMIT, Engine
+    from gonnect.play.gtp.engine import NO_LIMIT, Engine
+    from gonnect.play.gtp.protocol import converse
     from gonnect.players.specs import written_budget
 
     if sys.stderr.isatty():  # Then a person reads it, not a client.

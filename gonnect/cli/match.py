@@ -12,8 +12,8 @@ from gonnect.cli import options
 from gonnect.cli.display import note, progress
 
 if TYPE_CHECKING:
-    from gonnect.evaluation.match import Match, MatchGame
-    from gonnect.evaluation.statistics import Sprt
+    from gonnect.evaluation.matches.match import Match, MatchGame
+    from gonnect.evaluation.matches.statistics import Sprt
 
 DEFAULT_GAMES, DEFAULT_SPRT_GAMES = 100, 20_000
 MAX_SPRT_ELO = 1000
@@ -39,9 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from gonnect.evaluation.match import check_match, play_match
-    from gonnect.evaluation.match_records import RecordFolder
-    from gonnect.evaluation.statistics import Sprt
+    from gonnect.evaluation.matches.match import check_match, play_match
+    from gonnect.evaluation.matches.records import RecordFolder
+    from gonnect.evaluation.matches.statistics import Sprt
 
     a, b = (options.player(spec, arguments) for spec in (arguments.a, arguments.b))
     game = options.game(arguments, (a, b))

@@ -13,7 +13,7 @@ from gonnect.cli.board_tables import board_after, print_map, print_table
 from gonnect.cli.display import note, progress
 
 if TYPE_CHECKING:
-    from gonnect.evaluation.openings import Opening, OpeningMap
+    from gonnect.evaluation.analysis.openings import Opening, OpeningMap
 
 _LINE_LENGTH = 6
 
@@ -29,10 +29,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from gonnect.evaluation.openings import map_openings
+    from gonnect.evaluation.analysis.openings import map_openings
 
     if arguments.plot:
-        from gonnect.evaluation import pictures
+        from gonnect.evaluation.analysis import pictures
 
         pictures.check_plot_path(arguments.plot)
     analyst = options.analyst(arguments.player, arguments)

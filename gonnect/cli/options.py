@@ -11,8 +11,8 @@ from gonnect.errors import BadInput
 
 if TYPE_CHECKING:
     from gonnect.games import Game
+    from gonnect.inference.bot_file import BotInfo
     from gonnect.players import Analyst, Player
-    from gonnect.players.bot_file import BotInfo
 
 PLAYER_HELP = "random, uct@N, rave@N, builtin@N, PATH@N (a run, checkpoint or bot), or gtp:COMMAND"
 GAMES_HELP = "gonnect, hex, y, havannah, or a game from another package"
@@ -61,9 +61,9 @@ def player(spec: str | None, arguments: Namespace, game: str | None = None) -> P
         spec = default_player(load_game(game or arguments.game or DEFAULT_GAME).name)
     if arguments.device.lower() == "cpu":
         return load_player(spec, seed=arguments.seed)
-    from gonnect.training.torch_inference import networks_on
+    from gonnect.training.network.torch_inference import evaluators_on
 
-    return load_player(spec, seed=arguments.seed, network=networks_on(arguments.device))
+    return load_player(spec, seed=arguments.seed, network=evaluators_on(arguments.device))
 
 
 def analyst(spec: str | None, arguments: Namespace, game: str | None = None) -> Analyst:

@@ -13,11 +13,11 @@ from gonnect.cli.display import note, progress
 from gonnect.files import check_writable
 
 if TYPE_CHECKING:
-    from gonnect.evaluation.entrants import Entrant
-    from gonnect.evaluation.match import MatchGame
-    from gonnect.evaluation.ratings import Ratings
-    from gonnect.evaluation.recipes import Recipe
-    from gonnect.evaluation.standings import Standings
+    from gonnect.evaluation.matches.match import MatchGame
+    from gonnect.evaluation.rating.entrants import Entrant
+    from gonnect.evaluation.rating.ratings import Ratings
+    from gonnect.evaluation.rating.recipes import Recipe
+    from gonnect.evaluation.rating.standings import Standings
 
 BASELINE = "rave@100"
 
@@ -48,8 +48,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from gonnect.evaluation import rating_files, recipes
-    from gonnect.evaluation.pictures import check_plot_path, save_figure
+    from gonnect.evaluation.analysis.pictures import check_plot_path, save_figure
+    from gonnect.evaluation.rating import files, recipes
 
     if arguments.plot:
         check_plot_path(arguments.plot)
@@ -65,19 +65,19 @@ def run(arguments: Namespace) -> None:
     else:
         print(_report(standings, compared))
     if arguments.csv:
-        rating_files.write_csv(standings, arguments.csv)
+        files.write_csv(standings, arguments.csv)
     if arguments.plot:
-        figure = rating_files.rating_figure(standings, groups or {str(r): [r] for r in runs})
+        figure = files.rating_figure(standings, groups or {str(r): [r] for r in runs})
         save_figure(figure, arguments.plot)
     for folder in runs:
         try:
-            rating_files.write_into_run(standings, folder)
+            files.write_into_run(standings, folder)
         except OSError as error:
             note(f"The ratings were not saved in {folder}: {error.strerror}.")
 
 
 def _entrants(arguments: Namespace) -> list[Entrant]:
-    from gonnect.evaluation.entrants import Entrant, entrants_of
+    from gonnect.evaluation.rating.entrants import Entrant, entrants_of
 
     entrants = [Entrant(options.player(arguments.baseline, arguments))]
     for spec in arguments.entrants:
@@ -87,7 +87,7 @@ def _entrants(arguments: Namespace) -> list[Entrant]:
 
 def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, int]:
     """Also returns the count of games that it played."""
-    from gonnect.evaluation.standings import rate
+    from gonnect.evaluation.rating.standings import rate
 
     # Under a curriculum, only a run's last checkpoints know its board.
     game = options.game(arguments, [entrant.player for entrant in reversed(entrants)])
@@ -132,7 +132,7 @@ def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, int
 
 
 def _figures(standings: Standings, compared: list[Recipe]) -> dict[str, Any]:
-    from gonnect.evaluation.rating_files import row
+    from gonnect.evaluation.rating.files import row
 
     return {
         "baseline": standings.entrants[0].name,

@@ -14,8 +14,8 @@ from gonnect.cli.display import progress
 from gonnect.errors import BadInput
 
 if TYPE_CHECKING:
-    from gonnect.evaluation.solver import Solution, Solver
-    from gonnect.evaluation.solver_score import Score
+    from gonnect.evaluation.solver.exact import Solution, Solver
+    from gonnect.evaluation.solver.score import Score
     from gonnect.games import Board
     from gonnect.players import Player
 
@@ -51,7 +51,7 @@ def _seconds(text: str) -> float:
 
 
 def run(arguments: Namespace) -> None:
-    from gonnect.evaluation.solver import Solver
+    from gonnect.evaluation.solver.exact import Solver
     from gonnect.hardware import usable_memory
 
     player = options.player(arguments.score, arguments) if arguments.score is not None else None
@@ -91,7 +91,7 @@ def _position(arguments: Namespace, game: str | None) -> Board:
 
 
 def _score(player: Player, solver: Solver, board: Board, arguments: Namespace) -> Score | None:
-    from gonnect.evaluation.solver_score import score_player
+    from gonnect.evaluation.solver.score import score_player
 
     with closing(player), progress("Positions scored", arguments.positions) as advance:
         return score_player(player, solver, board, arguments.positions, arguments.seed, advance)

@@ -1,10 +1,8 @@
 """`gonnect train`: a Hydra application."""
 
-import os
 import re
 import sys
 from pathlib import Path
-from unittest.mock import patch
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
@@ -14,6 +12,7 @@ from omegaconf import DictConfig
 from gonnect.cli.display import announce_compiling
 from gonnect.cli.train_display import TrainDisplay
 from gonnect.errors import BadInput, Failure
+from gonnect.patching import environment, patched
 from gonnect.training import settings, train
 
 
@@ -25,8 +24,8 @@ def main(argv: list[str]) -> None:
     application = hydra.main(f"pkg://{settings.CONFIG_MODULE}", settings.CONFIG_NAME, "1.3")(_job)
     # Hydra reads sys.argv, and without this variable it prints errors itself and exits with 1.
     with (
-        patch.object(sys, "argv", ["gonnect train", *map(settings.forgiving, argv)]),
-        patch.dict(os.environ, HYDRA_FULL_ERROR="1"),
+        patched(sys, "argv", ["gonnect train", *map(settings.forgiving, argv)]),
+        environment(HYDRA_FULL_ERROR="1"),
         settings.reading_configs(),
     ):
         try:

@@ -16,7 +16,7 @@ from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from gonnect.training import TrainConfig, events
-from gonnect.training.plugins import OWN_TARGETS, TARGET
+from gonnect.training.network.plugins import OWN_TARGETS, TARGET
 from gonnect.training.settings import quoted
 
 _SHOWN = {

@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 
 from gonnect.errors import BadInput, IllegalMove
-from gonnect.games import batch, contract, layout, svg
+from gonnect.games import batch, contract
 from gonnect.games.contract import BLACK, COLOUR_NAMES, EMPTY, ONGOING, WHITE
+from gonnect.games.drawing import layout, svg
 from gonnect.games.registry import DEFAULT_GAME, load_game
 
 SWAP = "swap"

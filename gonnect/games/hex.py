@@ -6,10 +6,10 @@ from types import MappingProxyType
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel
-from gonnect.games import hex_board as board
 from gonnect.games.contract import BLACK, ON, WHITE, Wording
-from gonnect.games.hex_board import MOVER, NO_WIN, RIM, cell_of
-from gonnect.games.hex_planes import (
+from gonnect.games.kit import hexagonal as board
+from gonnect.games.kit.hexagonal import MOVER, NO_WIN, RIM, cell_of
+from gonnect.games.kit.planes import (
     STONE_PLANES,
     WIN_PLANES,
     colour_of,

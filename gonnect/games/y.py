@@ -7,10 +7,10 @@ from types import MappingProxyType
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel
-from gonnect.games import hex_board as board
 from gonnect.games.contract import Wording
-from gonnect.games.hex_board import NO_WIN
-from gonnect.games.hex_planes import (
+from gonnect.games.kit import hexagonal as board
+from gonnect.games.kit.hexagonal import NO_WIN
+from gonnect.games.kit.planes import (
     STONE_PLANES,
     WIN_PLANES,
     goal_planes,

@@ -3,7 +3,8 @@
 from rich.console import Console
 from rich.text import Text
 
-from gonnect.games import Board, layout
+from gonnect.games import Board
+from gonnect.games.drawing import layout
 
 _WOOD, _LAST, _CHAIN = "on #d7af5f", "on #00af00", "on #d70000"
 _INKS = {"black": "#000000", "white": "#ffffff", None: "#303030"}

@@ -10,8 +10,8 @@ import numpy as np
 
 from gonnect.games import Board, Game
 from gonnect.games.batch import winning_move
-from gonnect.players.bot_file import BotFile
-from gonnect.players.cpu_network import CpuNetwork, Network
+from gonnect.inference.bot_file import BotFile
+from gonnect.inference.cpu import CpuEvaluators, EvaluatorFactory
 from gonnect.players.player import (
     Analysis,
     Analyst,
@@ -24,17 +24,17 @@ from gonnect.players.player import (
 from gonnect.players.tactics import unanswerable_threat
 from gonnect.players.thinker import Thinker
 from gonnect.randomness import Seed
-from gonnect.search import Policy, outcome
-from gonnect.search.tree import ROOT, WON
+from gonnect.search.outcome import Result
+from gonnect.search.settings import Puct, SearchSettings
 
 
 @dataclass(frozen=True)
 class Style:
     """The settings that may follow a bot's budget, as in `PATH@200,c=1.5`."""
 
-    c: float = 1.1
+    c: float = Puct().c
     """PUCT's exploration constant."""
-    fpu: float = 0.2
+    fpu: float = Puct().first_play_reduction
     """The first-play reduction."""
     sharpness: float = 0.65
     """The power of the priors. Gumbel's targets teach a policy that is too sure for PUCT."""
@@ -54,13 +54,13 @@ class Bot(Analyst):
         budget: Budget,
         style: Style = Style(),
         *,
-        network: Network | None = None,
+        evaluators: EvaluatorFactory | None = None,
         seed: Seed = None,
     ) -> None:
         super().__init__(name, budget, seed)
         self.file, self.style = file, style
         self.batched = budget.seconds is None
-        self._network = network or CpuNetwork(file, exact=style.exact)
+        self._evaluators = evaluators or CpuEvaluators(file, exact=style.exact)
         self._thinkers: dict[bool, Thinker] = {}
 
     @property
@@ -106,8 +106,9 @@ class Bot(Analyst):
         if thinker is None or (thinker.game, thinker.visits) != (game, visits):
             self.file.check(game, self.name)
             style = self.style
-            policy = Policy(c=style.c, first_play_reduction=style.fpu, sharpness=style.sharpness)
-            thinker = self._thinkers[visits is None] = Thinker(game, self._network, policy, visits)
+            settings = SearchSettings(Puct(style.c, style.fpu), sharpness=style.sharpness)
+            thinker = Thinker(game, self._evaluators, settings, visits)
+            self._thinkers[visits is None] = thinker
         return thinker
 
     def _think(self, board: Board, budget: Budget) -> Thinker:
@@ -129,18 +130,16 @@ class Bot(Analyst):
                 yield from ((board, thinker, index) for index, board in enumerate(part))
 
     def _pick(self, board: Board, thinker: Thinker, index: int) -> tuple[str, float]:
-        game, forest = board.game, thinker.search.forest
-        root = forest.nodes[index, ROOT]
-        if (win := _short_win(board, root)) is not None:
+        result, weights = thinker.search.conclude(index)
+        if (win := _short_win(board, result)) is not None:
             return win, 1.0
-        weights = np.empty(game.move_count, np.float32)
-        move, value = outcome.conclude(forest, index, thinker.search.policy, weights)
+        move, is_opening = result.move, len(board.moves) <= 2 * board.game.size
         if self.style.temperature > 0:
             move = self._draw((weights / weights.max()) ** (1 / self.style.temperature), move)
-        elif self.style.variety > 0 and root["tried"] and len(board.moves) <= 2 * game.size:
-            outcome.keep_near_best(forest, index, self.style.variety, weights)
+        elif self.style.variety > 0 and result.visits > 1 and is_opening:
+            thinker.search.keep_near_best(index, self.style.variety, weights)
             move = self._draw(weights, move)
-        return _names(thinker, index)[move], value
+        return _names(thinker, index)[move], result.value
 
     def _draw(self, weights: np.ndarray, default: int) -> int:
         totals = weights.cumsum(dtype=float)
@@ -149,10 +148,8 @@ class Bot(Analyst):
         return int(totals.searchsorted(self._random.random() * totals[-1], "right"))
 
     def _analysis(self, board: Board, thinker: Thinker, index: int) -> Analysis:
-        forest, names = thinker.search.forest, _names(thinker, index)
-        weights = np.empty(board.game.move_count, np.float32)
-        move, value = outcome.conclude(forest, index, thinker.search.policy, weights)
-        best, root = names[move], forest.nodes[index, ROOT]
+        result, names = thinker.search.conclude(index)[0], _names(thinker, index)
+        best, value = names[result.move], result.value
         candidates = {
             names[line.moves[0]]: Candidate(
                 move=names[line.moves[0]],
@@ -162,13 +159,13 @@ class Bot(Analyst):
                 line=tuple(names[step] for step in line.moves),
                 proven=line.proven,
             )
-            for line in outcome.lines(forest, index)
+            for line in thinker.search.lines(index)
         }
-        if (win := _short_win(board, root)) is not None:
+        if (win := _short_win(board, result)) is not None:
             best, value, found = win, 1.0, candidates[win]
             candidates[win] = Candidate(win, max(found.visits, 1), 1.0, found.prior, (win,), True)
         ranked = sorted(candidates.values(), key=lambda c: (c.move != best, -c.visits, -c.prior))
-        return Analysis(best, value, int(root["visits"]), tuple(ranked), bool(win or root["proof"]))
+        return Analysis(best, value, result.visits, tuple(ranked), bool(win or result.proof))
 
 
 def _names(thinker: Thinker, index: int) -> dict[int, str]:
@@ -177,10 +174,10 @@ def _names(thinker: Thinker, index: int) -> dict[int, str]:
     return dict(zip(mapping.tolist(), thinker.game.move_names, strict=True))
 
 
-def _short_win(board: Board, root: np.void) -> str | None:
+def _short_win(board: Board, result: Result) -> str | None:
     """A win in one; else a win in two, if the search stopped at its proof of a longer one."""
     game, state = board.game, board.state()
     move = winning_move(game.rules, state, game.move_count)
-    if move < 0 and root["proof"] == WON and root["proof_length"] > 3:
+    if move < 0 and result.proof > 0 and result.proof_length > 3:
         move = unanswerable_threat(game.rules, state, game.move_count)
     return game.move_names[move] if move >= 0 else None

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from gonnect.errors import BadInput
+from gonnect.inference.bot_file import BotFile
+from gonnect.inference.cpu import EvaluatorFactory
 from gonnect.players.bot import Bot, Style
-from gonnect.players.bot_file import BotFile
-from gonnect.players.cpu_network import Network
 from gonnect.players.gtp import GtpPlayer
 from gonnect.players.locate import BEST, BUILTIN, home_expanded, locate_bot, shipped_bot
 from gonnect.players.player import Budget, Player, RandomPlayer
@@ -33,7 +33,7 @@ def load_player(
     spec: str | Path = BUILTIN,
     *,
     seed: Seed = None,
-    network: Callable[[BotFile], Network] | None = None,
+    network: Callable[[BotFile], EvaluatorFactory] | None = None,
 ) -> Player:
     """The player that `spec` names. `network` runs a bot somewhere other than on the CPU."""
     spec = str(spec).strip()
@@ -53,7 +53,7 @@ def load_player(
     file = BotFile.read(locate_bot(name))
     full_name = ",".join([f"{name}@{limits}", *settings])
     return Bot(
-        full_name, file, limits, style, network=network(file) if network else None, seed=seed
+        full_name, file, limits, style, evaluators=network(file) if network else None, seed=seed
     )
 
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from gonnect.games import Board, Game
 from gonnect.games.batch import Roots
-from gonnect.players.cpu_network import Network
+from gonnect.inference.cpu import EvaluatorFactory
 from gonnect.players.player import Budget
-from gonnect.search import Policy, Search
-from gonnect.search.tree import ROOT, descend, node_bytes, plant
+from gonnect.search import Search
+from gonnect.search.settings import SearchSettings
+from gonnect.search.tree import node_bytes
 
 MAX_BYTES = 512 << 20  # For one player's trees. A search that fills them stops there.
 MAX_TREES = 128
@@ -21,7 +22,9 @@ MAX_VISITS = 2**31 - 1
 class Thinker:
     """Trees, and for each the symmetry under which it sees its board."""
 
-    def __init__(self, game: Game, network: Network, policy: Policy, visits: int | None) -> None:
+    def __init__(
+        self, game: Game, evaluators: EvaluatorFactory, settings: SearchSettings, visits: int | None
+    ) -> None:
         """With `visits`, for many boards and that budget. Without, for one and any."""
         most = MAX_BYTES // node_bytes(game.move_count)
         # A full tree ends its search, so a spare node lets a lone root be evaluated.
@@ -33,42 +36,41 @@ class Thinker:
         self._last: Board | None = None
         self.search = Search(
             self._roots.follow,
-            network(game, max(self.trees, MAX_WIDTH)),
+            evaluators(game, max(self.trees, MAX_WIDTH)),
             trees=self.trees,
             nodes=self.nodes,
             move_count=game.move_count,
-            policy=policy,
+            settings=settings,
         )
 
     def think_many(self, boards: Sequence[Board], random: np.random.Generator) -> None:
         """Search up to `trees` boards, one leaf of each to a batch."""
-        self.search.forest.trees["budget"] = 0
+        self.search.allow(slice(None), 0)
         self.symmetries = random.integers(len(self.game.symmetries), size=len(boards))
         for index, board in enumerate(boards):
             self._roots.states[index] = board.state(self.symmetries[index])
-            plant(self.search.forest, index, self.visits or self.nodes, False)
+            self.search.start(index, self.visits or self.nodes)
         self.search.run()
 
     def think(
         self, board: Board, budget: Budget, deadline: float, random: np.random.Generator
     ) -> None:
         """Search one board, filling batches by virtual loss. Visits kept from before count."""
-        forest, limit = self.search.forest, min(budget.visits or MAX_VISITS, MAX_VISITS)
-        root, allowed = forest.nodes[0, ROOT], forest.trees["budget"]
+        search, limit = self.search, min(budget.visits or MAX_VISITS, MAX_VISITS)
         # A tree with more visits than the budget would make a weak level play like a strong one.
-        if not self._reuse(board) or root["visits"] > limit:
+        if not self._reuse(board) or search.visits(0) > limit:
             self.symmetries[0] = random.integers(len(self.game.symmetries))
-            plant(forest, 0, 0, False)
+            search.start(0, 0)
         self._last = None  # An interrupted batch leaves the tree unfit for reuse.
         self._roots.states[0] = board.state(self.symmetries[0])
         visits, started = -1, time.monotonic()
-        while root["visits"] > visits:
-            visits = int(root["visits"])
+        while search.visits(0) > visits:
+            visits = search.visits(0)
             # Visits to a known draw fill no batch, so only this returns them to the clock.
-            allowed[0] = min(limit, visits + 4 * MAX_WIDTH)
+            search.allow(0, min(limit, visits + 4 * MAX_WIDTH))
             # Wide batches in a small tree would spend its few visits blindly.
-            self.search.submit(min(MAX_WIDTH, 1 + visits // 8))
-            self.search.receive()
+            search.submit(min(MAX_WIDTH, 1 + visits // 8))
+            search.receive()
             now = time.monotonic()
             if budget.stopped() or now + (now - started) >= deadline:
                 break
@@ -78,4 +80,4 @@ class Thinker:
     def _reuse(self, board: Board) -> bool:
         moves = board.moves_since(self._last) if self._last else None
         mapping = self.game.symmetries[self.symmetries[0]]
-        return moves is not None and all(descend(self.search.forest, 0, mapping[m]) for m in moves)
+        return moves is not None and all(self.search.descend(0, mapping[m]) for m in moves)

@@ -9,9 +9,9 @@ from gonnect.games import Game, load_game
 from gonnect.games.registry import DEFAULT_GAME, game_names
 from gonnect.records.encodings import decode
 from gonnect.records.move_list import read_move_list
+from gonnect.records.play_through import play_through
 from gonnect.records.points import LETTERINGS, STANDARD, WITH_I, Points, column_of
 from gonnect.records.record import Record
-from gonnect.records.replay import replay
 from gonnect.records.sgf_reader import is_sgf, read_sgf
 from gonnect.records.transcript import Transcript
 
@@ -56,9 +56,9 @@ def parse_record(
         transcript.notices.append(f"The text's encoding is not given; it was read as {guess}.")
     played = _game(transcript, game, size)
     if transcript.is_from_little_golem:
-        return replay(transcript, Points(played, counts_from_rim=True))
+        return play_through(transcript, Points(played, counts_from_rim=True))
     if lettering:
-        return replay(transcript, Points(played, lettering))
+        return play_through(transcript, Points(played, lettering))
     return _in_either_lettering(transcript, played)
 
 
@@ -98,7 +98,7 @@ def _in_either_lettering(transcript: Transcript, game: Game) -> Record:
     plain, own = ascii_uppercase[: game.shape[1]], "".join(game.column_names)
     used = {column_of(step.move) or "" for step in transcript.steps} - {""}
     if all(own.find(letter) == plain.find(letter) for letter in used):
-        return replay(transcript, Points(game))
+        return play_through(transcript, Points(game))
     has_i = "I" in used
     first, second = (_attempt(transcript, Points(game, name)) for name in (STANDARD, WITH_I))
     if isinstance(first, Record):
@@ -117,6 +117,6 @@ def _in_either_lettering(transcript: Transcript, game: Game) -> Record:
 
 def _attempt(transcript: Transcript, points: Points) -> Record | IllegalMove:
     try:
-        return replay(transcript, points)
+        return play_through(transcript, points)
     except IllegalMove as refusal:
         return refusal

@@ -6,9 +6,11 @@ from collections.abc import Callable
 import numpy as np
 
 from gonnect.randomness import Seed, new_rng
-from gonnect.search import puct
+from gonnect.search import outcome, puct, tree
 from gonnect.search.evaluator import Evaluator
-from gonnect.search.tree import Leaves, Policy, new_forest, new_leaves
+from gonnect.search.policy import Policy
+from gonnect.search.settings import SearchSettings
+from gonnect.search.tree import ROOT, Leaves, new_forest, new_leaves
 
 Follow = Callable[[Leaves, int, np.ndarray], int]
 """The game's phase: fill in so many leaves, observe the unfinished, and return how many."""
@@ -25,12 +27,13 @@ class Search:
         trees: int,
         nodes: int,
         move_count: int,
-        policy: Policy,
+        settings: SearchSettings | None = None,
+        policy: Policy | None = None,
         seed: Seed = None,
     ) -> None:
         batch = len(evaluator.planes)
         self.forest = new_forest(trees, nodes, move_count)
-        self.policy = policy
+        self.settings = policy.settings() if policy else settings or SearchSettings()
         self.evaluator = evaluator
         self.rng = new_rng(seed)
         self.simulations = 0
@@ -39,11 +42,35 @@ class Search:
         self._chosen = np.zeros(batch, np.int32)
         self._count = 0
 
+    @property
+    def policy(self) -> Policy:
+        """`settings`, flat."""
+        return Policy.of(self.settings)
+
+    @policy.setter
+    def policy(self, policy: Policy) -> None:
+        self.settings = policy.settings()
+
+    def start(self, index: int, visits: int, *, explores: bool = False) -> None:
+        """Begin anew in one tree. A root that `explores` follows the root rule."""
+        tree.plant(self.forest, index, visits, explores)
+
+    def allow(self, index: int | slice, visits: int) -> None:
+        """Change the visits at which trees are finished."""
+        self.forest.trees["budget"][index] = visits
+
+    def visits(self, index: int) -> int:
+        return int(self.forest.nodes["visits"][index, ROOT])
+
+    def descend(self, index: int, move: int) -> bool:
+        """Keep what a tree knows of the position after `move`. False if it knows nothing."""
+        return tree.descend(self.forest, index, move)
+
     def submit(self, width: int = 1) -> int:
         """Send up to `width` leaves of each unfinished tree to the evaluator; return how many."""
         if width * np.count_nonzero(self.forest.trees["budget"]) > len(self._chosen):
             raise ValueError(f"{width} leaves a tree do not fit a batch of {len(self._chosen)}")
-        self._count = puct.select(self.forest, self.policy, width, self._leaves, self._chosen)
+        self._count = puct.select(self.forest, self.settings, width, self._leaves, self._chosen)
         if self._count:
             planes = self.evaluator.planes
             planes = planes.reshape(*planes.shape[:2], -1)
@@ -58,7 +85,7 @@ class Search:
         logits, values = self.evaluator.wait()
         waited = time.perf_counter() - started
         chosen = self._chosen[: self._count]
-        puct.back_up(self.forest, self.policy, self._leaves, chosen, logits, values, self.rng)
+        puct.back_up(self.forest, self.settings, self._leaves, chosen, logits, values, self.rng)
         self.simulations += self._count
         self._count = 0
         return waited
@@ -67,3 +94,14 @@ class Search:
         """Search until every tree is finished."""
         while self.submit(width):
             self.receive()
+
+    def conclude(self, index: int) -> tuple[outcome.Result, np.ndarray]:
+        """A tree's result, and float32 (moves,) weights for its moves."""
+        weights = np.empty(self._leaves.moves.shape[1], np.float32)
+        return outcome.conclude(self.forest, index, self.settings, weights), weights
+
+    def keep_near_best(self, index: int, margin: float, weights: np.ndarray) -> None:
+        outcome.keep_near_best(self.forest, index, margin, weights)
+
+    def lines(self, index: int) -> list[outcome.Line]:
+        return outcome.lines(self.forest, index)

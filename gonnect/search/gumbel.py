@@ -6,13 +6,12 @@ import numpy as np
 
 from gonnect import randomness
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel
+from gonnect.search.settings import Gumbel
 from gonnect.search.tree import (
     LOST,
     NONE,
     ROOT,
     Forest,
-    Policy,
-    Record,
     bring_forward,
     mean_value,
     sign,
@@ -22,13 +21,8 @@ from gonnect.search.tree import (
 VISIT_OFFSET = 50
 
 
-@inline_kernel
-def applies(tree: Record, policy: Policy) -> bool:
-    return tree.explores and policy.candidates > 0
-
-
 @allocating_kernel
-def draw_candidates(forest: Forest, index: int, policy: Policy, rng: np.ndarray) -> None:
+def draw_candidates(forest: Forest, index: int, rule: Gumbel, rng: np.ndarray) -> None:
     """Give nodes to moves drawn from the prior without replacement."""
     root = forest.nodes[index, ROOT]
     moves = forest.edge_moves[index, root.first_edge : root.first_edge + root.edges].copy()
@@ -36,7 +30,7 @@ def draw_candidates(forest: Forest, index: int, policy: Policy, rng: np.ndarray)
     for edge in range(root.edges):
         prior = forest.edge_priors[index, root.first_edge + edge]
         keys[edge] = math.log(prior) + randomness.gumbel(rng)
-    for _ in range(min(policy.candidates, root.edges, forest.trees[index].budget - 1)):
+    for _ in range(min(rule.candidates, root.edges, forest.trees[index].budget - 1)):
         drawn = keys.argmax()
         _try_move(forest, index, moves[drawn], keys[drawn])
         keys[drawn] = -np.inf
@@ -67,31 +61,31 @@ def visits_due(candidates: int, simulations: int, done: int) -> int:
 
 
 @kernel
-def next_candidate(forest: Forest, index: int, policy: Policy) -> int:
+def next_candidate(forest: Forest, index: int, rule: Gumbel) -> int:
     nodes = forest.nodes[index]
     root = nodes[ROOT]
     due = visits_due(root.tried, forest.trees[index].budget - 1, root.visits - 1)
-    best = _leader(nodes, policy, due, due)
+    best = _leader(nodes, rule, due, due)
     if best == NONE:  # Those that were due are proven to lose.
-        best = _leader(nodes, policy, 0, root.visits)
+        best = _leader(nodes, rule, 0, root.visits)
     return best if best != NONE else try_next_edge(forest, index, ROOT)
 
 
 @kernel
-def winner(nodes: np.ndarray, policy: Policy) -> int:
+def winner(nodes: np.ndarray, rule: Gumbel) -> int:
     """The best of the most visited candidates that are not proven to lose, or NONE."""
     most, at = 1, nodes[ROOT].child
     while at != NONE:
         if sign(nodes[ROOT], nodes[at]) * nodes[at].proof != LOST:
             most = max(most, nodes[at].visits)
         at = nodes[at].sibling
-    return _leader(nodes, policy, most, most)
+    return _leader(nodes, rule, most, most)
 
 
 @kernel
-def _leader(nodes: np.ndarray, policy: Policy, least_visits: int, most_visits: int) -> int:
+def _leader(nodes: np.ndarray, rule: Gumbel, least_visits: int, most_visits: int) -> int:
     root = nodes[ROOT]
-    untried_value, weight = _completion(nodes, policy)
+    untried_value, weight = _completion(nodes, rule)
     best, best_score, at = NONE, -math.inf, root.child
     while at != NONE:
         child = nodes[at]
@@ -104,7 +98,7 @@ def _leader(nodes: np.ndarray, policy: Policy, least_visits: int, most_visits: i
 
 
 @kernel
-def _completion(nodes: np.ndarray, policy: Policy) -> tuple[float, float]:
+def _completion(nodes: np.ndarray, rule: Gumbel) -> tuple[float, float]:
     """The value that stands in for unvisited moves, and the logits that a unit of Q is worth."""
     root = nodes[ROOT]
     low, high, most = math.inf, -math.inf, 0
@@ -125,15 +119,15 @@ def _completion(nodes: np.ndarray, policy: Policy) -> tuple[float, float]:
     if visited < root.edges:
         low, high = min(low, mixed), max(high, mixed)
     spread = max(high - low, 1e-6)
-    return mixed, (VISIT_OFFSET + most) * policy.value_scale / spread
+    return mixed, (VISIT_OFFSET + most) * rule.value_scale / spread
 
 
 @kernel
-def write_target(forest: Forest, index: int, policy: Policy, target: np.ndarray) -> None:
+def write_target(forest: Forest, index: int, rule: Gumbel, target: np.ndarray) -> None:
     """prior · exp(σ(completed Q)), up to a constant."""
     nodes = forest.nodes[index]
     root = nodes[ROOT]
-    untried_value, weight = _completion(nodes, policy)
+    untried_value, weight = _completion(nodes, rule)
     for edge in range(root.first_edge, root.first_edge + root.edges):
         target[forest.edge_moves[index, edge]] = forest.edge_priors[index, edge]
     at = root.child

@@ -4,65 +4,52 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gonnect.compiled import kernel
-from gonnect.search import dirichlet, gumbel
-from gonnect.search.tree import (
-    LOST,
-    NONE,
-    ROOT,
-    UNPROVEN,
-    WON,
-    Forest,
-    Policy,
-    mean_value,
-    sign,
-)
+from gonnect.compiled import kernel, wide
+from gonnect.search.root import decide, draws_candidates
+from gonnect.search.settings import SearchSettings
+from gonnect.search.tree import NONE, ROOT, Forest, best_child, mean_value, sign
+
+
+class Result(NamedTuple):
+    """For the root's mover."""
+
+    move: int
+    value: float
+    """The best move's, since the root's mean is dragged down by what was explored."""
+    visits: int
+    proof: int
+    """1 for a proven win, -1 for a proven loss, else 0."""
+    proof_length: int
+    is_target: bool
+    """Whether the weights are worth learning: the root explored, and had a choice."""
+    is_sampled: bool
+    """Whether `move` is already drawn at random by its weight."""
 
 
 @kernel
-def best_child(nodes: np.ndarray, parent: int) -> int:
-    """The shortest proven win, else the most visited move, else the longest loss, or NONE.
-
-    A proven loss is only chosen when there is no untried move.
-    """
-    node = nodes[parent]
-    best, best_rank, at = NONE, (LOST - 1, 0, 0.0), node.child
-    while at != NONE:
-        child = nodes[at]
-        proof = sign(node, child) * child.proof
-        if child.visits and (proof != LOST or node.tried == node.edges):
-            merit = child.visits if proof == UNPROVEN else -proof * child.proof_length
-            rank = (proof, merit, sign(node, child) * child.total / child.visits)
-            if rank > best_rank:
-                best, best_rank = at, rank
-        at = child.sibling
-    return best
-
-
-@kernel
-def conclude(forest: Forest, index: int, policy: Policy, target: np.ndarray) -> tuple[int, float]:
-    """Return the best move and its value, and write weights for the moves to float32 (moves,).
-
-    The value is the best move's, since the root's mean is dragged down by what was explored.
-    """
+def conclude(forest: Forest, index: int, settings: SearchSettings, weights: np.ndarray) -> Result:
+    """Also write the moves' weights, which sum to no set figure, to float32 (moves,)."""
     nodes = forest.nodes[index]
     root = nodes[ROOT]
-    is_gumbel = gumbel.applies(forest.trees[index], policy) and root.proof == UNPROVEN
-    best = gumbel.winner(nodes, policy) if is_gumbel else best_child(nodes, ROOT)
-    target[:] = 0
+    weights[:] = 0
+    best = decide(forest, index, settings, weights)
     if best == NONE:  # No move was visited, or all that were lose: the prior decides.
         untried = root.first_edge + root.tried
         first = untried if root.tried < root.edges else root.first_edge
         for edge in range(first, root.first_edge + root.edges):
-            target[forest.edge_moves[index, edge]] = forest.edge_priors[index, edge]
-        return int(forest.edge_moves[index, first]), mean_value(root)
-    if root.proof == WON:
-        target[nodes[best].move] = 1
-    elif is_gumbel:
-        gumbel.write_target(forest, index, policy, target)
+            weights[forest.edge_moves[index, edge]] = forest.edge_priors[index, edge]
+        move, value = forest.edge_moves[index, first], mean_value(root)
     else:
-        dirichlet.write_target(forest, index, policy, best, target)
-    return int(nodes[best].move), sign(root, nodes[best]) * mean_value(nodes[best])
+        move, value = nodes[best].move, sign(root, nodes[best]) * mean_value(nodes[best])
+    return Result(
+        wide(move),
+        value,
+        root.visits,
+        root.proof,
+        root.proof_length,
+        forest.trees[index].explores and root.edges > 1,
+        draws_candidates(forest, index, settings),
+    )
 
 
 @kernel

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from gonnect.compiled import inline_kernel, kernel
-from gonnect.search import dirichlet, gumbel
+from gonnect.search import root
+from gonnect.search.settings import Puct, SearchSettings
 from gonnect.search.tree import (
     LOST,
     NONE,
@@ -13,7 +14,6 @@ from gonnect.search.tree import (
     UNPROVEN,
     Forest,
     Leaves,
-    Policy,
     bring_best_forward,
     prove,
     sign,
@@ -24,28 +24,31 @@ LEAST_LOGIT = -30.0  # Below the best legal move's. It keeps every prior above z
 
 
 @inline_kernel
-def is_finished(forest: Forest, index: int, policy: Policy) -> bool:
-    tree, root = forest.trees[index], forest.nodes[index, ROOT]
+def is_finished(forest: Forest, index: int, settings: SearchSettings) -> bool:
+    tree, top = forest.trees[index], forest.nodes[index, ROOT]
+    is_full = tree.nodes == forest.nodes.shape[1]
     return (
         tree.budget == 0
-        or root.visits >= tree.budget
-        or root.proof != UNPROVEN
-        or (policy.skips_forced and root.edges == 1)
-        or (tree.nodes == forest.nodes.shape[1] and not gumbel.applies(tree, policy))
+        or top.visits >= tree.budget
+        or top.proof != UNPROVEN
+        or (settings.skips_forced and top.edges == 1)
+        or (is_full and not root.draws_candidates(forest, index, settings))
     )
 
 
 @kernel
-def select(forest: Forest, policy: Policy, width: int, leaves: Leaves, chosen: np.ndarray) -> int:
+def select(
+    forest: Forest, settings: SearchSettings, width: int, leaves: Leaves, chosen: np.ndarray
+) -> int:
     """Pick up to `width` leaves in each unfinished tree, their nodes in `chosen`; count them."""
     count = 0
     for index in range(len(forest.trees)):
         nodes = forest.nodes[index]
         found = collisions = 0
-        while found < width and collisions <= width and not is_finished(forest, index, policy):
+        while found < width and collisions <= width and not is_finished(forest, index, settings):
             if nodes[ROOT].visits + found >= forest.trees[index].budget:
                 break
-            at, depth = _find_leaf(forest, index, policy, leaves.path[count])
+            at, depth = _find_leaf(forest, index, settings, leaves.path[count])
             if nodes[at].visits > 0:  # A known end of the game, which needs no evaluation.
                 _add_value(nodes, at, nodes[at].value)
             elif nodes[at].pending > 1:  # Its extra virtual loss steers the next try elsewhere.
@@ -58,14 +61,15 @@ def select(forest: Forest, policy: Policy, width: int, leaves: Leaves, chosen: n
 
 
 @inline_kernel
-def _find_leaf(forest: Forest, index: int, policy: Policy, path: np.ndarray) -> tuple[int, int]:
+def _find_leaf(
+    forest: Forest, index: int, settings: SearchSettings, path: np.ndarray
+) -> tuple[int, int]:
     nodes = forest.nodes[index]
     at = depth = 0
     while nodes[at].edges > 0 and nodes[at].proof == UNPROVEN and depth < len(path):
-        if at == ROOT and gumbel.applies(forest.trees[index], policy):
-            child = gumbel.next_candidate(forest, index, policy)
-        else:
-            child = _best_child(forest, index, at, policy)
+        child = root.next_child(forest, index, settings) if at == ROOT else NONE
+        if child == NONE:
+            child = _best_child(forest, index, at, settings.puct)
         nodes[at].pending += 1
         at = child
         path[depth] = nodes[at].move
@@ -75,11 +79,10 @@ def _find_leaf(forest: Forest, index: int, policy: Policy, path: np.ndarray) -> 
 
 
 @inline_kernel
-def _best_child(forest: Forest, index: int, at: int, policy: Policy) -> int:
+def _best_child(forest: Forest, index: int, at: int, puct: Puct) -> int:
     nodes = forest.nodes[index]
     node = nodes[at]
-    exploration = policy.c * math.sqrt(node.visits + node.pending)
-    forces = at == ROOT and forest.trees[index].explores
+    exploration = puct.c * math.sqrt(node.visits + node.pending)
     best, best_score, tried_prior = NONE, -math.inf, 0.0
     other = node.child
     while other != NONE:
@@ -89,13 +92,11 @@ def _best_child(forest: Forest, index: int, at: int, policy: Policy) -> int:
             visits = child.visits + child.pending
             score = (sign(node, child) * child.total - child.pending) / visits
             score += exploration * child.prior / (1 + visits)
-            if forces and visits < dirichlet.forced_visits(node, child, policy):
-                return other
             if score > best_score:
                 best, best_score = other, score
         other = child.sibling
     if node.tried < node.edges:
-        score = node.total / node.visits - policy.first_play_reduction * math.sqrt(tried_prior)
+        score = node.total / node.visits - puct.first_play_reduction * math.sqrt(tried_prior)
         score += exploration * forest.edge_priors[index, node.first_edge + node.tried]
         if best == NONE or score > best_score:
             return try_next_edge(forest, index, at)
@@ -105,7 +106,7 @@ def _best_child(forest: Forest, index: int, at: int, policy: Policy) -> int:
 @kernel
 def back_up(
     forest: Forest,
-    policy: Policy,
+    settings: SearchSettings,
     leaves: Leaves,
     chosen: np.ndarray,
     logits: np.ndarray,
@@ -126,12 +127,10 @@ def back_up(
             # ONNX Runtime's tanh can round to just over 1.
             node.value = 0.0 if math.isnan(values[row]) else min(max(values[row], -1.0), 1.0)
             moves = leaves.moves[leaf, : leaves.move_count[leaf]]
-            _expand(forest, index, at, moves, logits[row], policy.sharpness)
+            _expand(forest, index, at, moves, logits[row], settings.sharpness)
             row += 1
-            if at == ROOT and gumbel.applies(forest.trees[index], policy):
-                gumbel.draw_candidates(forest, index, policy, rng)
-            elif at == ROOT and forest.trees[index].explores:
-                dirichlet.add_noise(forest, index, policy, rng)
+            if at == ROOT:
+                root.prepare(forest, index, settings, rng)
         _add_value(nodes, at, node.value)
         while nodes[at].proof != UNPROVEN and at != ROOT and prove(nodes, nodes[at].parent):
             at = nodes[at].parent

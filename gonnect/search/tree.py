@@ -49,23 +49,6 @@ TREE = np.dtype(
 Record = Any  # One element of a structured array, whose fields a kernel reads as attributes.
 
 
-class Policy(NamedTuple):
-    """How a search chooses. See docs/methods.md for the formulas."""
-
-    c: float = 1.1
-    first_play_reduction: float = 0.2
-    noise_weight: float = 0.25
-    noise_concentration: float = 10.83
-    forced_playouts: float = 2.0
-    candidates: int = 0
-    """Above zero, an exploring root is Gumbel's, with this many candidates, not Dirichlet's."""
-    value_scale: float = 0.1
-    skips_forced: bool = False
-    """Whether a root with one legal move stops after its own evaluation."""
-    sharpness: float = 1.0
-    """The power to which the network's priors are raised."""
-
-
 class Forest(NamedTuple):
     trees: np.ndarray  # TREE (trees,)
     nodes: np.ndarray  # NODE (trees, nodes)
@@ -119,6 +102,11 @@ def plant(forest: Forest, index: int, budget: int, explores: bool) -> None:
     tree.nodes = tree.edges = 0
     tree.budget, tree.explores = budget, explores
     _new_node(forest, index, NONE, NONE, 1.0)
+
+
+@inline_kernel
+def is_planted(forest: Forest, index: int) -> bool:
+    return forest.trees[index].budget > 0
 
 
 @inline_kernel
@@ -179,6 +167,26 @@ def sign(node: Record, other: Record) -> int:
 def mean_value(node: Record) -> float:
     """For the node's own mover: exact if proven, else the mean of its visits."""
     return float(node.proof) if node.proof != UNPROVEN else node.total / node.visits
+
+
+@kernel
+def best_child(nodes: np.ndarray, parent: int) -> int:
+    """The shortest proven win, else the most visited move, else the longest loss, or NONE.
+
+    A proven loss is only chosen when there is no untried move.
+    """
+    node = nodes[parent]
+    best, best_rank, at = NONE, (LOST - 1, 0, 0.0), node.child
+    while at != NONE:
+        child = nodes[at]
+        proof = sign(node, child) * child.proof
+        if child.visits and (proof != LOST or node.tried == node.edges):
+            merit = child.visits if proof == UNPROVEN else -proof * child.proof_length
+            rank = (proof, merit, sign(node, child) * child.total / child.visits)
+            if rank > best_rank:
+                best, best_rank = at, rank
+        at = child.sibling
+    return best
 
 
 @kernel

@@ -5,7 +5,7 @@ import torch
 from tiny import TINY, contents
 
 from gonnect.training import load_config
-from gonnect.training.rates import advice
+from gonnect.training.reporting.benchmark import advice
 
 RATES = "env_steps", "search_sims", "net_evals", "selfplay_sims", "train_samples"
 

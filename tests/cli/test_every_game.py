@@ -7,9 +7,9 @@ import pytest
 from tiny import metrics, tiny_config
 
 from gonnect import Board, load_player
-from gonnect.evaluation.match import play_match
+from gonnect.evaluation.matches.match import play_match
 from gonnect.games import load_game
-from gonnect.play.gtp_engine import Engine
+from gonnect.play.gtp.engine import Engine
 from gonnect.players.locate import checkpoints
 from gonnect.training import load_config, train
 

@@ -11,7 +11,7 @@ from players.stand_ins import after, board_after, random_game
 
 from gonnect import Board
 from gonnect.games.batch import observations
-from gonnect.players.bot_file import BotFile
+from gonnect.inference.bot_file import BotFile
 from gonnect.players.locate import locate_bot
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -27,7 +27,7 @@ def planes_of(board):
 
 def test_the_vectors_are_the_builtin_bots():
     checksum = BotFile.read(locate_bot("builtin")).checksum
-    assert VECTORS["checksum"] == checksum, "run scripts/test_vectors.py"
+    assert VECTORS["checksum"] == checksum, "run scripts/manual/test_vectors.py"
 
 
 def test_the_vectors_hold_the_planes_of_their_positions():

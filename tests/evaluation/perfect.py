@@ -1,6 +1,6 @@
 """An analyst that knows the exact values of 3x3."""
 
-from gonnect.evaluation.solver import Solver
+from gonnect.evaluation.solver.exact import Solver
 from gonnect.games import load_game
 from gonnect.players import Analysis, Analyst, Budget, Candidate
 from gonnect.records import parse_record

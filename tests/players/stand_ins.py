@@ -5,16 +5,16 @@ import onnx
 
 from gonnect import Board
 from gonnect.games import load_game
+from gonnect.inference.bot_file import BotFile, BotInfo
+from gonnect.inference.runtime import OnnxEvaluator
 from gonnect.players import Budget
 from gonnect.players.bot import Bot, Style
-from gonnect.players.bot_file import BotFile, BotInfo
-from gonnect.players.runtime import OnnxEvaluator
 
 PLANES = list(load_game().planes)
 
 
 class StandIn:
-    """A `Network`. `policy` and `value` take planes, as floats, for one position."""
+    """An `EvaluatorFactory`. `policy` and `value` take planes, as floats, for one position."""
 
     def __init__(self, policy=lambda planes: 0 * planes[0], value=lambda planes: 0):
         self.policy, self.value = policy, value
@@ -37,7 +37,7 @@ class StandIn:
 def bot_with(network=None, visits=100, seed=0, **style):
     file = BotFile(onnx.ModelProto(), BotInfo("gonnect", PLANES, {}, [], {}), "0" * 64)
     network = network or StandIn()
-    return Bot("stand-in", file, Budget(visits), Style(**style), network=network, seed=seed)
+    return Bot("stand-in", file, Budget(visits), Style(**style), evaluators=network, seed=seed)
 
 
 def plane(planes, name):

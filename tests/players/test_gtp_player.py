@@ -7,7 +7,7 @@ import pytest
 from players.stand_ins import board_after
 
 from gonnect import BadInput, Board, load_player
-from gonnect.evaluation.match import play_match
+from gonnect.evaluation.matches.match import play_match
 from gonnect.players import gtp_process
 from gonnect.players.player import Forfeit
 

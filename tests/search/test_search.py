@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gonnect.search import Policy, Search, outcome
+from gonnect.search import Policy, Search
 from gonnect.search.gumbel import visits_due
-from gonnect.search.tree import LOST, ROOT, WON, descend, plant
+from gonnect.search.tree import LOST, ROOT, WON
 
 PUCT = Policy()
 
@@ -53,7 +53,7 @@ class Toy:
             policy=policy,
             seed=seed,
         )
-        plant(search.forest, 0, visits, explores)
+        search.start(0, visits, explores=explores)
         search.run(width)
         return search
 
@@ -68,8 +68,7 @@ def tree_of(search):
 
 
 def concluded(search):
-    weights = np.empty(search.forest.edge_moves.shape[1] // search.forest.nodes.shape[1], "f4")
-    move, value = outcome.conclude(search.forest, 0, search.policy, weights)
+    (move, value, *_), weights = search.conclude(0)
     return move, value, weights / weights.sum()
 
 
@@ -184,7 +183,7 @@ def test_a_draw_is_worth_nothing_and_proves_nothing():
 def test_descending_keeps_exactly_the_subtree():
     search = random_toy(1).search(80)
     before, (move, *_) = tree_of(search), concluded(search)
-    assert descend(search.forest, 0, move)
+    assert search.descend(0, move)
     assert tree_of(search) == {
         path[1:]: node for path, node in before.items() if path[:1] == (move,)
     }
@@ -229,3 +228,8 @@ def test_gumbel_target_is_the_prior_improved_by_completed_values():
     improved = np.exp(logits + (50 + 1) * 0.1 * (worth + 0.2) / 0.6)
     assert target == pytest.approx(improved / improved.sum(), abs=1e-5)
     assert value == pytest.approx(worth[move])
+
+
+@pytest.mark.parametrize("policy", [Policy(), Policy(1.0, 0.1, 0.3, 5.0, 1.0, 4, 0.2, True, 0.5)])
+def test_a_flat_policy_reads_back_as_it_was_given(policy):
+    assert Toy().search(1, policy).policy == policy

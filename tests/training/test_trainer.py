@@ -4,23 +4,16 @@ import numpy as np
 import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-from tiny import contents, metrics, newest, tiny_config
+from tiny import contents, metrics, new_state, newest, restored, sized, tiny_config
 
 import gonnect
-from gonnect.evaluation.match import play_match
+from gonnect.evaluation.matches.match import play_match
 from gonnect.games import load_game
 from gonnect.players.locate import checkpoints
 from gonnect.training import events, load_config, train
-from gonnect.training.run import Run
-from gonnect.training.shards import read_shard
-from gonnect.training.state import TrainingState
+from gonnect.training.storage.run import Run
+from gonnect.training.storage.shards import read_shard
 from gonnect.training.trainer import Trainer
-
-
-def restored(run, *overrides):
-    state = TrainingState(load_config(f"resume={run}", *overrides), Run(run, pytest.fail))
-    state.restore()
-    return state
 
 
 @pytest.mark.parametrize("search", ["puct", "gumbel"])
@@ -74,10 +67,11 @@ def test_the_same_seed_gives_the_same_bot(finished_run, tmp_path):
 
 
 def test_a_stop_loses_nothing(tmp_path):
-    before = TrainingState(tiny_config(tmp_path), Run(tmp_path, pytest.fail))
-    with before.run.locked():
-        before.run.save_settings(before.config)
-        trainer = Trainer(before, lambda event: None)
+    config, run = tiny_config(tmp_path), Run(tmp_path, pytest.fail)
+    before = new_state(config)
+    with run.locked():
+        run.save_settings(config)
+        trainer = Trainer(config, sized(config), before, run, lambda event: None)
         trainer.run()
         trainer.close()
     after = restored(tmp_path)
@@ -87,10 +81,10 @@ def test_a_stop_loses_nothing(tmp_path):
     moments = [state.learner.optimizer.state_dict()["state"] for state in (before, after)]
     assert moments[0]
     torch.testing.assert_close(*moments, rtol=0, atol=0)
-    assert (after.games, after.owed) == (before.games, before.owed)
+    assert (after.progress.games, after.replay.owed) == (before.progress.games, before.replay.owed)
     assert after.learner.rate_factor == before.learner.rate_factor
     np.testing.assert_equal(*(state.replay.sample(64, state.random) for state in (before, after)))
-    assert len(after.unfinished[4].moves) > 0
+    assert len(after.boards.unfinished[4].moves) > 0
 
 
 def test_unfinished_games_go_on_after_a_resume(run):
@@ -131,15 +125,15 @@ def test_a_run_from_a_gpu_goes_on_without_one(run, monkeypatch):
 
 def test_init_takes_the_whole_network_and_counts_its_compute(run, tmp_path):
     config = load_config(f"init={run / 'bot.onnx'}", "size=5", f"run_dir={tmp_path / 'b'}")
-    state = TrainingState(config, Run(tmp_path / "b", pytest.fail))
+    state = new_state(config)
     expected = restored(run).learner.average.state_dict()
     torch.testing.assert_close(state.learner.network.cpu().state_dict(), expected, rtol=0, atol=0)
-    assert (state.counters.samples, state.bot().info.compute["samples"]) == (0, 640)
+    assert (state.progress.counters.samples, state.bot().info.compute["samples"]) == (0, 640)
 
 
 def test_init_grows_a_bot_into_a_larger_network_that_plays_the_same(run, tmp_path):
     settings = f"init={run}", "model.blocks=2", "model.channels=32", "size=5", "device=cpu"
-    grown = TrainingState(load_config(*settings), Run(tmp_path / "b", pytest.fail)).learner.average
+    grown = new_state(load_config(*settings)).learner.average
     planes = torch.rand(3, grown.stem.in_channels, 5, 5)
     assert (len(grown.blocks), grown.stem.out_channels) == (2, 32)
     torch.testing.assert_close(grown(planes), restored(run).learner.average(planes))
@@ -148,7 +142,7 @@ def test_init_grows_a_bot_into_a_larger_network_that_plays_the_same(run, tmp_pat
 def test_init_gives_a_bot_more_planes_and_it_plays_the_same(tmp_path):
     train(tiny_config(tmp_path / "a", "features=tactics"))
     config = load_config(f"init={tmp_path / 'a'}", "features=tolls", "device=cpu")
-    grown = TrainingState(config, Run(tmp_path / "b", pytest.fail)).learner.average
+    grown = new_state(config).learner.average
     planes = torch.rand(3, 40, 5, 5)
     expected = restored(tmp_path / "a").learner.average(planes[:, :16])
     torch.testing.assert_close(grown(planes), expected)
@@ -189,13 +183,13 @@ def test_a_run_stopped_in_a_rehearsal_keeps_its_own_board_and_its_games_there(tm
 
     train(load_config(f"resume={tmp_path}", "samples=8000"))
     shard = read_shard(max((tmp_path / "replay").iterdir()), "gonnect")
-    assert (shard.size, restored(tmp_path).game.size) == (5, 5)
+    assert (shard.size, restored(tmp_path).boards.reached.size) == (5, 5)
 
 
 def test_a_short_run_ends_on_its_own_board_and_stays_there_when_extended(tmp_path):
     train(tiny_config(tmp_path, "size=5", "curriculum=[3]", "samples=4000"))
     assert read_shard(max((tmp_path / "replay").iterdir()), "gonnect").size == 5
-    assert restored(tmp_path, "samples=1000000").game.size == 5
+    assert restored(tmp_path, "samples=1000000").boards.reached.size == 5
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import threading
 
-from gonnect.evaluation.review import find_mistakes
+from gonnect.evaluation.analysis.review import find_mistakes
 from gonnect.games import SWAP, Board
 from gonnect.play.web.levels import Level
 from gonnect.play.web.views import View

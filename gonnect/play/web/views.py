@@ -5,8 +5,9 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from gonnect.games import Board, Game, layout, svg
+from gonnect.games import Board, Game
 from gonnect.games.contract import COLOUR_NAMES
+from gonnect.games.drawing import layout, svg
 
 View = dict[str, Any]
 

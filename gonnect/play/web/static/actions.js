@@ -4,7 +4,7 @@ import { ask } from "./api.js";
 import * as is from "./state.js";
 import { here, state } from "./state.js";
 import * as trees from "./tree.js";
-import { capital, level } from "./words.js";
+import { capital, level } from "./view/words.js";
 
 const LEAST_REPLY_MS = 350; // An instant answer would hide what your own move did.
 

@@ -2,10 +2,10 @@
 
 import { replaceGame, tell } from "./actions.js";
 import { ask, upload } from "./api.js";
-import { html } from "./dom.js";
+import { html } from "./view/dom.js";
 import { afterSwap, other, state } from "./state.js";
 import { current, gameOf, line, plant, variations } from "./tree.js";
-import { count, level, playerName } from "./words.js";
+import { count, level, playerName } from "./view/words.js";
 
 /** `source` is a file or pasted text; `options` may give the `size` and `lettering`. */
 export async function openGame(source, options = {}) {

@@ -2,14 +2,14 @@
 
 import { arrive, complain, newGame, onChange, refresh } from "./actions.js";
 import { get } from "./api.js";
-import { drawBoard } from "./board.js";
-import { wireDialogs } from "./dialogs.js";
-import { $, setText } from "./dom.js";
-import { drawGraph, wireGraph } from "./graph.js";
-import { drawLines, wireLines } from "./lines.js";
-import { drawMoves, wireMoves } from "./moves.js";
-import { drawPanel, wirePanel } from "./panel.js";
-import { focusBoard } from "./points.js";
+import { drawBoard } from "./view/board.js";
+import { wireDialogs } from "./view/dialogs.js";
+import { $, setText } from "./view/dom.js";
+import { drawGraph, wireGraph } from "./view/graph.js";
+import { drawLines, wireLines } from "./view/lines.js";
+import { drawMoves, wireMoves } from "./view/moves.js";
+import { drawPanel, wirePanel } from "./view/panel.js";
+import { focusBoard } from "./view/points.js";
 import { recall, state, store } from "./state.js";
 import { analyse, review } from "./study.js";
 

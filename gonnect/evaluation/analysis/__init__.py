@@ -1,0 +1,1 @@
+"""What a player makes of openings and of played games."""

@@ -1,0 +1,140 @@
+"""Reviewing a game: its winning chances move by move, and where they were thrown away."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from gonnect.evaluation.analysis.positions import analyse_all, chances_of, value_for
+from gonnect.games import SWAP, Board
+from gonnect.players import Analysis, Analyst
+from gonnect.records import Record
+from gonnect.records.record import Variation
+
+LINE_LENGTH = 8
+SIGNATURE = "Review: "  # Begins each line of comment that a review adds.
+
+# The least share of winning chances that a move must lose to earn each verdict.
+VERDICTS = {"blunder": 0.3, "mistake": 0.2, "doubtful": 0.1}
+
+
+class Mistake(NamedTuple):
+    number: int
+    """Of the move, from 1: it leads from position `number - 1` to position `number`."""
+    loss: float
+    """The winning chances, from 0 to 1, that it cost its player."""
+    verdict: str
+
+
+@dataclass(frozen=True)
+class ReviewedMove:
+    number: int
+    move: str
+    colour: str
+    """Of the player who made it, before it."""
+    black_chances: float
+    """After it."""
+    best: str
+    best_line: tuple[str, ...]
+    loss: float = 0.0
+    """For a move with a verdict, the chances that it cost."""
+    verdict: str | None = None
+
+
+@dataclass(frozen=True)
+class Review:
+    analyst: str
+    black_chances: list[float]
+    """At the start, and after each move."""
+    moves: list[ReviewedMove]
+
+    @property
+    def mistakes(self) -> list[ReviewedMove]:
+        """Worst first."""
+        return sorted((move for move in self.moves if move.verdict), key=lambda move: -move.loss)
+
+
+def find_mistakes(black_values: Sequence[float | None], game: Board) -> list[Mistake]:
+    """The moves that cost their player a tenth of the winning chances or more, in order.
+
+    `black_values[n]` is Black's value, in [-1, 1], after `n` of the game's moves, or None where it
+    is not known. Swap leaves the value alone, and costs what White's seat was worth over Black's.
+    Under the swap rule the first move is meant to be weak, so it is not judged.
+    """
+    mistakes, board = [], game.initial()
+    steps = zip(game.moves, black_values, black_values[1:], strict=False)
+    for number, (move, before, after) in enumerate(steps, 1):
+        sign = 1 if board.turn == "black" else -1
+        if before is not None and after is not None and not (game.swap and number == 1):
+            loss = chances_of(sign * before) - chances_of((-sign if move == SWAP else sign) * after)
+            if verdict := _verdict_on(loss):
+                mistakes.append(Mistake(number, loss, verdict))
+        board.play(move)
+    return mistakes
+
+
+def _verdict_on(loss: float) -> str | None:
+    return next((verdict for verdict, least in VERDICTS.items() if loss >= least), None)
+
+
+def review_game(
+    analyst: Analyst, game: Board, on_positions: Callable[[int], None] = lambda count: None
+) -> Review:
+    """Search every position. The analyst's own choice is never called a mistake."""
+    moves, boards = game.moves, [game.initial()]
+    for move in moves:
+        boards.append(boards[-1].copy())
+        boards[-1].play(move)
+    analyses = analyse_all(analyst, boards, on_positions)
+    if game.swapped:  # It is the same position, so it must not get a second opinion.
+        analyses[2] = analyses[1]
+    values = [value_for("black", *position) for position in zip(boards, analyses, strict=True)]
+    mistakes = {m.number: m for m in find_mistakes(values, game)}
+    reviewed = []
+    for number, move in enumerate(moves, 1):
+        before, chances = boards[number - 1], chances_of(values[number])
+        line = _best_line(analyses[number - 1], move)
+        entry = ReviewedMove(number, move, before.turn, chances, line[0], line)
+        if number in mistakes and move != entry.best:
+            entry = replace(entry, loss=mistakes[number].loss, verdict=mistakes[number].verdict)
+        reviewed.append(entry)
+    return Review(analyst.name, [chances_of(value) for value in values], reviewed)
+
+
+def _best_line(analysis: Analysis | None, played: str) -> tuple[str, ...]:
+    """Swap is offered only where it was played: elsewhere the players may not have had it."""
+    assert analysis is not None, "a move was made, so the game was not over"
+    line = analysis.candidates[0].line[:LINE_LENGTH]
+    return (SWAP, *line[:-1]) if played == SWAP and analysis.value < 0 else line
+
+
+def annotate(record: Record, review: Review) -> Record:
+    """The record with the review's comments, marks and better lines, in place of any earlier's."""
+    notes = {0: f"by {review.analyst}. Black's chances are {review.black_chances[0]:.0%}."}
+    marks = {
+        made: mark
+        for made, mark in record.marks.items()
+        if f"{SIGNATURE}{mark}" not in record.comments.get(made, "")
+    }
+    variations = {
+        made: [line for line in lines if not line.comment.startswith(SIGNATURE)]
+        for made, lines in record.variations.items()
+    }
+    for move in review.moves:
+        notes[move.number] = f"Black's chances are {move.black_chances:.0%}."
+        if move.verdict:
+            marks[move.number] = move.verdict
+            cost = f"{move.verdict}; it costs {move.loss:.0%}, and {move.best} is better."
+            notes[move.number] = f"{cost} {notes[move.number]}"
+            chances = review.black_chances[move.number - 1]
+            comment = f"{SIGNATURE}better. Black's chances are {chances:.0%}."
+            variations.setdefault(move.number - 1, []).insert(0, Variation(move.best_line, comment))
+    comments = {
+        made: "\n".join([*_own_lines(record.comments.get(made, "")), SIGNATURE + note])
+        for made, note in notes.items()
+    }
+    variations = {made: lines for made, lines in variations.items() if lines}
+    return replace(record, comments=comments, marks=marks, variations=variations)
+
+
+def _own_lines(comment: str) -> list[str]:
+    return [line for line in comment.splitlines() if not line.startswith(SIGNATURE)]

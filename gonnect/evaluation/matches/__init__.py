@@ -1,0 +1,1 @@
+"""Two players against each other: paired games, their statistics and their records."""

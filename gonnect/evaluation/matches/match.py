@@ -1,0 +1,223 @@
+"""Matches between two players, over pairs of games with the seats exchanged, on every core."""
+
+import itertools
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gonnect.errors import BadInput, IllegalMove
+from gonnect.evaluation.matches.pairings import random_openings
+from gonnect.evaluation.matches.statistics import Estimate, Sprt, estimate
+from gonnect.games import Board, Game
+from gonnect.hardware import usable_cores
+from gonnect.players import Player
+from gonnect.players.player import Forfeit
+
+MAX_GAMES = 1_000_000
+GAMES_PER_THREAD = 64
+
+
+@dataclass
+class MatchGame:
+    """Games 2k and 2k + 1 are a pair. A opens the first, and B the second."""
+
+    number: int
+    board: Board
+    forfeit: str | None = None
+    """Why the player to move could not go on."""
+
+    @property
+    def a_colour(self) -> str:
+        """A's colour now, after any swap."""
+        return "black" if (self.number % 2 == 0) != self.board.swapped else "white"
+
+    @property
+    def is_over(self) -> bool:
+        return self.forfeit is not None or self.board.is_over
+
+    @property
+    def winner(self) -> str | None:
+        if self.forfeit is not None:
+            return "white" if self.board.turn == "black" else "black"
+        return self.board.winner
+
+    @property
+    def ending(self) -> str:
+        return self.board.ending or "forfeit"
+
+    @property
+    def score(self) -> float:
+        """A's: 1, 0, or a half."""
+        return 0.5 if self.winner is None else float(self.winner == self.a_colour)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """From A's side."""
+
+    wins: int
+    losses: int
+    draws: int
+
+    @classmethod
+    def of(cls, games: list[MatchGame]) -> "Tally":
+        scores = Counter(game.score for game in games)
+        return cls(scores[1.0], scores[0.0], scores[0.5])
+
+    def __str__(self) -> str:
+        return f"{self.wins} won, {self.losses} lost, {self.draws} drawn"
+
+
+@dataclass
+class Match:
+    """The games in the order in which they started, up to the first that is unfinished."""
+
+    games: list[MatchGame] = field(default_factory=list)
+    pair_scores: list[float] = field(default_factory=list)
+    verdict: str | None = None
+    """The sequential test's, if there was one and it ended."""
+
+    @property
+    def tally(self) -> Tally:
+        return Tally.of(self.games)
+
+    @property
+    def score(self) -> float:
+        return float(np.mean([game.score for game in self.games]))
+
+    @property
+    def elo(self) -> Estimate:
+        return estimate(self.pair_scores, self.games[-1].score if len(self.games) % 2 else None)
+
+    @property
+    def distinct_games(self) -> int:
+        return len({tuple(game.board.moves) for game in self.games})
+
+    @property
+    def swaps(self) -> int:
+        return sum(game.board.swapped for game in self.games)
+
+    def tallies_by(self, attribute: str) -> dict[str, Tally]:
+        """Split by an attribute of the games, such as `a_colour` or `ending`."""
+        kinds = sorted({getattr(game, attribute) for game in self.games})
+        return {k: Tally.of([g for g in self.games if getattr(g, attribute) == k]) for k in kinds}
+
+
+def check_match(a: Player, b: Player, game: Game, games: int) -> None:
+    if not 1 <= games <= MAX_GAMES:
+        raise BadInput(f"a match has 1 to {MAX_GAMES} games, not {games}")
+    a.check(game)
+    b.check(game)
+
+
+def play_match(
+    a: Player,
+    b: Player,
+    game: Game,
+    games: int,
+    *,
+    swap: bool = False,
+    sprt: Sprt | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    stop: threading.Event | None = None,
+    on_game: Callable[[MatchGame], None] = lambda game: None,
+) -> Match:
+    """Play up to `games`. With swap the players open for themselves; without, two random moves do.
+
+    `on_game` hears of each game as it ends, from any thread but one at a time.
+    """
+    check_match(a, b, game, games)
+    threads = min(threads or usable_cores(), games)
+    opening_seed, *seeds = np.random.SeedSequence(seed).spawn(1 + 2 * threads)
+    empty = itertools.repeat(Board(game.size, game.name, swap=True))
+    openings = empty if swap else random_openings(game, opening_seed)
+    schedule = itertools.islice(_paired(openings), games)
+    referee = _Referee(sprt, on_game, stop or threading.Event())
+    width = GAMES_PER_THREAD if a.batched and b.batched else 1
+    # Each thread has its own share of the games, so that a seed gives the same match again.
+    shares = [
+        itertools.islice(branch, index, None, threads)
+        for index, branch in enumerate(itertools.tee(schedule, threads))
+    ]
+    with ThreadPoolExecutor(threads) as pool:
+        tables = [
+            pool.submit(_play, a.fork(seeds.pop()), b.fork(seeds.pop()), share, width, referee)
+            for share in shares
+        ]
+        try:
+            for table in tables:
+                table.result()
+        finally:
+            referee.abandoned = True
+    return referee.match
+
+
+def _paired(openings: Iterator[Board]) -> Iterator[MatchGame]:
+    for pair, opening in enumerate(openings):
+        yield MatchGame(2 * pair, opening.copy())
+        yield MatchGame(2 * pair + 1, opening.copy())
+
+
+class _Referee:
+    """Takes results in the order of their start: by their end, short games would bias a test."""
+
+    def __init__(
+        self, sprt: Sprt | None, on_game: Callable[[MatchGame], None], stop: threading.Event
+    ) -> None:
+        self.match = Match()
+        self.abandoned = False
+        self.lock = threading.Lock()
+        self._sprt, self._on_game, self._stop = sprt, on_game, stop
+        self._early: dict[int, MatchGame] = {}
+
+    @property
+    def is_done(self) -> bool:
+        return self.abandoned or self.match.verdict is not None or self._stop.is_set()
+
+    def record(self, game: MatchGame) -> None:
+        match = self.match
+        with self.lock:
+            self._on_game(game)
+            self._early[game.number] = game
+            while len(match.games) in self._early and match.verdict is None:
+                match.games.append(self._early.pop(len(match.games)))
+                if len(match.games) % 2 == 0:
+                    match.pair_scores.append((match.games[-1].score + match.games[-2].score) / 2)
+                    match.verdict = self._sprt.verdict(match.pair_scores) if self._sprt else None
+
+
+def _play(a: Player, b: Player, share: Iterator[MatchGame], width: int, referee: _Referee) -> None:
+    """Keep `width` games going, each player moving in all of its games at once."""
+    going: list[MatchGame] = []
+    with closing(a), closing(b):
+        while not referee.is_done:
+            with referee.lock:
+                going += itertools.islice(share, width - len(going))
+            if not going:
+                return
+            for player, is_a in (a, True), (b, False):
+                due = [g for g in going if not g.is_over and (g.board.turn == g.a_colour) == is_a]
+                _move(player, due)
+            for game in going:
+                if game.is_over:
+                    referee.record(game)
+            going = [game for game in going if not game.is_over]
+
+
+def _move(player: Player, games: list[MatchGame]) -> None:
+    try:
+        moves = player.choose_many([game.board for game in games])
+    except Forfeit as reason:  # Only from a player that is not batched, so there is one game.
+        games[0].forfeit = f"{player.name}: {reason}"
+        return
+    for game, move in zip(games, moves, strict=True):
+        try:
+            game.board.play(move)
+        except IllegalMove as reason:
+            game.forfeit = f"{player.name}: {reason}"

@@ -1,0 +1,1 @@
+"""Many players on one Elo scale."""

@@ -1,0 +1,113 @@
+"""Bradley-Terry ratings on one scale, and the pairing that would sharpen them most.
+
+Player 0 is the baseline, at 0. Inside, a rating is a logit; what comes out is in Elo.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit
+
+from gonnect.evaluation.matches.statistics import Z_95, Estimate
+
+ELO_PER_LOGIT = 400 / math.log(10)
+_PRIOR_ELO = 3000  # The spread of a prior that does nothing but hold a player without games.
+
+Results = dict[tuple[int, int], list[float]]
+"""For a pairing of two players, the first's score in each pair of games."""
+
+
+@dataclass(frozen=True)
+class Ratings:
+    logits: np.ndarray  # (players,)
+    covariance: np.ndarray  # (players, players)
+
+    def of(self, weights: np.ndarray) -> Estimate:
+        """A weighted sum of ratings: one player's, a difference, or a mean."""
+        elo = ELO_PER_LOGIT * float(weights @ self.logits)
+        reach = Z_95 * ELO_PER_LOGIT * math.sqrt(max(weights @ self.covariance @ weights, 0))
+        return Estimate(elo, elo - reach, elo + reach)
+
+    def elo(self, player: int, above: int = 0) -> Estimate:
+        weights = np.zeros(len(self.logits))
+        weights[player] += 1
+        weights[above] -= 1
+        return self.of(weights)
+
+    def reaches(self, contrasts: np.ndarray) -> np.ndarray:
+        """Half the 95% interval, in Elo, of each row of weights."""
+        variances = ((contrasts @ self.covariance) * contrasts).sum(1)
+        return Z_95 * ELO_PER_LOGIT * np.sqrt(variances.clip(0))
+
+    @property
+    def widest_reach(self) -> float:
+        return float(self.reaches(np.eye(len(self.logits))).max())
+
+    def chances_of_best(self, players: Sequence[int]) -> np.ndarray:
+        """For each of these players, the chance that it is the strongest of them."""
+        covariance = self.covariance[np.ix_(players, players)]
+        random = np.random.default_rng(0)
+        draws = random.multivariate_normal(self.logits[players], covariance, 10_000)
+        return np.bincount(draws.argmax(1), minlength=len(players)) / len(draws)
+
+    def gains(self, contrasts: np.ndarray, games: int) -> np.ndarray:
+        """(players, players): the share of the contrasts' variance that a match would remove."""
+        projected = contrasts @ self.covariance
+        doubt = _of_differences(self.covariance)
+        # Between players whose gap is in doubt, the expected score is nearer to even.
+        gap = np.subtract.outer(self.logits, self.logits) / np.sqrt(1 + math.pi * doubt / 8)
+        information = games * expit(gap) * expit(-gap)
+        removed = information * _of_differences(projected.T @ projected) / (1 + information * doubt)
+        return removed / (projected * contrasts).sum()
+
+
+def fit(players: int, results: Results) -> Ratings:
+    """The most likely ratings, by Newton's method, with the covariance that its curvature gives."""
+    games, wins = np.zeros((2, players, players))
+    worth = _games_per_pair(results)
+    for (first, second), pair_scores in results.items():
+        count, score = worth * len(pair_scores), np.mean(pair_scores)
+        games[[first, second], [second, first]] += count
+        wins[[first, second], [second, first]] += count * score, count * (1 - score)
+    wins = _with_sweeps_shortened(games, wins)
+    prior = (ELO_PER_LOGIT / _PRIOR_ELO) ** 2
+    logits, covariance = np.zeros(players), np.zeros((players, players))
+    for _ in range(200):
+        expected = expit(np.subtract.outer(logits, logits))
+        links = games * expected * (1 - expected)
+        curvature = np.diag(links.sum(1) + prior) - links
+        covariance[1:, 1:] = np.linalg.inv(curvature[1:, 1:])
+        step = covariance @ ((wins - games * expected).sum(1) - prior * logits)
+        longest = np.abs(step).max()
+        logits += step / max(longest, 1)  # A long step could overshoot where the curve is flat.
+        if longest < 1e-6:
+            break
+    return Ratings(logits, covariance)
+
+
+def _with_sweeps_shortened(games: np.ndarray, wins: np.ndarray) -> np.ndarray:
+    """Where only clean sweeps tie players together, each counts as half a game short.
+
+    The gap would else be infinite. Other sweeps stay whole, or they would shrink the scale.
+    """
+    group = connected_components(wins > 0, connection="strong")[1]
+    half = np.minimum(0.5, games / 4) * np.not_equal.outer(group, group)
+    return wins.clip(half, games - half)
+
+
+def _games_per_pair(results: Results) -> float:
+    """As `effective_games`, but over all pairings, since each alone would be a noisy measure."""
+    per_game, per_pair = 2.0, 1.0  # Eight pairs' worth of independent games.
+    for pair_scores in map(np.asarray, results.values()):
+        per_game += (len(pair_scores) - 0.5) * pair_scores.mean() * (1 - pair_scores.mean())
+        per_pair += len(pair_scores) * pair_scores.var()
+    return per_game / per_pair
+
+
+def _of_differences(matrix: np.ndarray) -> np.ndarray:
+    """A quadratic form's value on the difference of each two unit vectors."""
+    diagonal = matrix.diagonal()
+    return (diagonal[:, None] + diagonal - 2 * matrix).clip(0)

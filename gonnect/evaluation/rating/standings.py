@@ -1,0 +1,106 @@
+"""Rating entrants against each other, and what the ratings say of them and of their runs."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from gonnect.errors import BadInput
+from gonnect.evaluation.matches.match import MatchGame, play_match
+from gonnect.evaluation.matches.statistics import Estimate
+from gonnect.evaluation.rating.entrants import Entrant
+from gonnect.evaluation.rating.ledger import Ledger
+from gonnect.evaluation.rating.ratings import Ratings, Results
+from gonnect.evaluation.rating.tournament import GAMES_PER_MATCH, sharpen
+from gonnect.games import Game
+
+MAX_PLAYERS = 500
+
+
+@dataclass(frozen=True)
+class Standings:
+    entrants: Sequence[Entrant]
+    """The baseline first."""
+    numbers: dict[str, int]
+    """Players by their identity. Entrants that play alike share a number."""
+    results: Results
+    ratings: Ratings
+
+    def number(self, entrant: Entrant) -> int:
+        return self.numbers[entrant.player.identity]
+
+    def elo(self, entrant: Entrant, above: Entrant | None = None) -> Estimate:
+        return self.ratings.elo(self.number(entrant), self.number(above or self.entrants[0]))
+
+    def games(self, entrant: Entrant | None = None) -> int:
+        """Those of one entrant, or all."""
+        number = entrant and self.number(entrant)
+        return sum(2 * len(s) for pair, s in self.results.items() if number in (*pair, None))
+
+    def ranked(self, entrants: Sequence[Entrant]) -> list[Entrant]:
+        return sorted(entrants, key=lambda entrant: -self.elo(entrant).elo)
+
+    def chance_of_best(self, entrant: Entrant) -> float:
+        return float(self._chances[self.number(entrant)])
+
+    @cached_property
+    def runs(self) -> dict[Path, list[Entrant]]:
+        """Each run's checkpoints, oldest first."""
+        runs: dict[Path, list[Entrant]] = {}
+        for entrant in sorted(self.entrants, key=lambda entrant: entrant.minutes or 0):
+            if entrant.run:
+                runs.setdefault(entrant.run, []).append(entrant)
+        return runs
+
+    def weights_at(self, run: Path, minutes: float) -> np.ndarray:
+        """For `Ratings.of`: a run at some moment, between the checkpoints on either side."""
+        times = [entrant.minutes or 0 for entrant in self.runs[run]]
+        weights = np.zeros(len(self.numbers))
+        for entrant, alone in zip(self.runs[run], np.eye(len(times)), strict=True):
+            weights[self.number(entrant)] += np.interp(minutes, times, alone)
+        return weights
+
+    @cached_property
+    def _chances(self) -> np.ndarray:
+        return self.ratings.chances_of_best(list(self.numbers.values()))
+
+
+def rate(
+    entrants: Sequence[Entrant],
+    game: Game,
+    *,
+    reach: float,
+    games_each: int,
+    swap: bool = False,
+    seed: int | None = None,
+    results_file: Path | None = None,
+    on_game: Callable[[MatchGame], None] = lambda game: None,
+    on_ratings: Callable[[Ratings], None] = lambda ratings: None,
+) -> Standings:
+    """Rate to ±`reach` Elo above the first entrant, playing only what the ledger lacks."""
+    by_identity = {entrant.player.identity: entrant.player for entrant in entrants}
+    identities, players = list(by_identity), list(by_identity.values())
+    if not 2 <= len(players) <= MAX_PLAYERS:
+        raise BadInput(f"rate takes 2 to {MAX_PLAYERS} different players, the baseline included")
+    for player in players:
+        player.check(game)
+    ledger = Ledger(results_file, game, swap, identities)
+    results = ledger.results()
+
+    def play(a: int, b: int) -> list[float]:
+        # Under one seed too, each match must have other openings than those that are counted.
+        label = f"{seed} {identities[a]} {identities[b]} {len(results.get((a, b), ()))}"
+        own = None if seed is None else zlib.crc32(label.encode())
+        match = play_match(
+            players[a], players[b], game, GAMES_PER_MATCH, swap=swap, seed=own, on_game=on_game
+        )
+        ledger.add(a, b, match.pair_scores)
+        return match.pair_scores
+
+    max_games = games_each * (len(players) - 1)
+    for ratings in sharpen(len(players), results, play, reach=reach, max_games=max_games):
+        on_ratings(ratings)
+    return Standings(entrants, {name: n for n, name in enumerate(identities)}, results, ratings)

@@ -1,0 +1,1 @@
+"""Exact values of positions, and how close a player comes to them."""

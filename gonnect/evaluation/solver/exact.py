@@ -1,0 +1,142 @@
+"""Exact values. Endless play is a draw, the move cap is ignored, and None means unknown."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gonnect.evaluation.solver.search import FULL, MAX_DEPTH, RUNNING, begin, new_path, resume
+from gonnect.evaluation.solver.table import OPEN, new_table
+from gonnect.games import SWAP, Board, Game, contract
+from gonnect.games.contract import BLACK, ONGOING, WHITE
+
+_WORK_PER_SLICE = 2_000_000  # Steps times points squared between looks at the clock.
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Values are 1, 0 or -1, for the player to move."""
+
+    value: int | None
+    moves: dict[str, int | None]
+
+
+class _OutOfResources(Exception):
+    pass
+
+
+def _ignore(count: int) -> None:
+    pass
+
+
+class Solver:
+    """Its proofs, and its limits on time and memory, are shared by all that it is asked."""
+
+    def __init__(self, game: Game, seconds: float = 120, megabytes: float = 1024) -> None:
+        self.game = game
+        self.limit: str | None = None
+        """What stopped it: `time`, `memory` or `depth`."""
+        self._seconds_left = seconds
+        self._table, self._path = new_table(game, int(megabytes * 2**20)), new_path(game)
+        self._steps = max(100, _WORK_PER_SLICE // game.point_count**2)
+        self._compile()
+
+    @property
+    def positions(self) -> int:
+        """How many the table holds."""
+        return int(self._table.use["entries"][0])
+
+    def solve(self, board: Board, on_positions: Callable[[int], None] = _ignore) -> Solution:
+        """The value of a position and of each move, under swap if the board has that rule."""
+        rules, state = self.game.rules, board.state(capped=False)
+        mover = contract.mover(rules, state)
+        if (outcome := contract.result(rules, state)) != ONGOING:
+            return Solution(int(contract.value_of(outcome, mover)), {})
+        children = self._children(state)
+        values = self.values(list(children.values()), mover, on_positions)
+        moves = dict(zip(children, values, strict=True))
+        if board.swap and not board.moves:  # The second player takes the better seat.
+            moves = {move: value and -abs(value) for move, value in moves.items()}
+        if board.can_swap:
+            stays = _best(moves)
+            moves[SWAP] = stays and -stays
+        return Solution(_best(moves), moves)
+
+    def values(
+        self,
+        states: Sequence[np.ndarray],
+        colour: int | None = None,
+        on_positions: Callable[[int], None] = _ignore,
+    ) -> list[int | None]:
+        """Of uncapped states, for `colour` or else each one's mover, without swap.
+
+        All are deepened together, so that a hard one does not use up the time of easy ones.
+        """
+        rules, values = self.game.rules, list[int | None]([None] * len(states))
+        hopeful = {index: [BLACK, WHITE] for index in range(len(states))}
+        deadline = time.monotonic() + self._seconds_left
+        try:
+            for depth in _depths():
+                for index in list(hopeful):
+                    before = self.positions
+                    value = self._deepen(states[index], hopeful[index], depth, deadline)
+                    on_positions(self.positions - before)
+                    if value is not None:
+                        is_mover = colour in (None, contract.mover(rules, states[index]))
+                        values[index] = value if is_mover else -value
+                        del hopeful[index]
+            if hopeful:
+                raise _OutOfResources("depth")
+        except _OutOfResources as limit:
+            self.limit = str(limit)
+        self._seconds_left = deadline - time.monotonic()
+        return values
+
+    def _deepen(
+        self, state: np.ndarray, hopeful: list[int], depth: int, deadline: float
+    ) -> int | None:
+        """Probe for each colour that may yet win, and strike out those that never can."""
+        for attacker in hopeful.copy():
+            if (value := self._probe(state, attacker, depth, deadline)) != OPEN:
+                return value
+            if self._path.probe["closed"][0]:
+                hopeful.remove(attacker)
+        return None if hopeful else 0
+
+    def _probe(self, state: np.ndarray, attacker: int, depth: int, deadline: float) -> int:
+        search = self.game.rules, self._table, self._path
+        value = begin(*search, state, attacker, depth)
+        while value == RUNNING:
+            if time.monotonic() >= deadline:
+                raise _OutOfResources("time")
+            value = resume(*search, self._steps)
+        if value == FULL:
+            raise _OutOfResources("memory")
+        return value
+
+    def _children(self, state: np.ndarray) -> dict[str, np.ndarray]:
+        rules, moves = self.game.rules, np.empty(self.game.move_count, np.int16)
+        children = {}
+        for move in sorted(moves[: contract.legal(rules, state, moves)].tolist()):
+            child = children[self.game.move_names[move]] = state.copy()
+            contract.play(rules, child, move)
+        return children
+
+    def _compile(self) -> None:
+        """Now, so that it does not count against the time."""
+        search = self.game.rules, self._table, self._path
+        begin(*search, self.game.new_state(capped=False), BLACK, 0)
+        resume(*search, 0)
+
+
+def _best(moves: dict[str, int | None]) -> int | None:
+    known = [value for value in moves.values() if value is not None]
+    return max(known) if 1 in known or len(known) == len(moves) else None
+
+
+def _depths() -> Iterator[int]:
+    depth = 0
+    while depth <= MAX_DEPTH:
+        yield depth
+        depth += 2 + depth // 16 * 2

@@ -1,0 +1,1 @@
+"""Where a position's parts are drawn, for every view of it."""

@@ -1,0 +1,1 @@
+"""What games are made from: boards, groups, distances and the usual planes."""

@@ -1,0 +1,1 @@
+"""A player as an engine of the Go Text Protocol."""

@@ -1,0 +1,219 @@
+"""What the commands of the Go Text Protocol do to a game and a player."""
+
+import inspect
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from importlib.metadata import version
+
+from gonnect.errors import BadInput, IllegalMove
+from gonnect.games import SWAP, Board, Game, load_game
+from gonnect.games.board import other_colour
+from gonnect.play.gtp import words
+from gonnect.play.gtp.analysis import info_line, read_options
+from gonnect.play.gtp.clock import Clock
+from gonnect.players import Analyst, Budget, Player
+from gonnect.players.bot import Bot
+from gonnect.players.player import Forfeit
+from gonnect.records import read_record
+
+# Lizzie takes the version for Leela Zero's, and objects to one whose analysis is too old.
+ANALYSIS_VERSION = "0.17.0"
+RESIGN = "resign"
+NO_LIMIT = Budget()
+
+
+class Engine:
+    """A command answers with text, or with lines that flow until `interrupted` is set."""
+
+    def __init__(
+        self, player: Player, game: Game, *, swap: bool = False, own_limit: Budget = NO_LIMIT
+    ) -> None:
+        """Under a clock, the player also keeps within `own_limit`."""
+        self.interrupted = threading.Event()
+        self.has_quit = False
+        self._player, self._swap, self._own_limit = player, swap, own_limit
+        self._boards = [Board(game.size, game.name, swap)]  # One more for each step to undo.
+        self._time_control: Clock | None = None
+        self._clocks: dict[str, Clock] = {}
+        self._ignores_clocks = False
+        self._commands: dict[str, Callable[..., str | Iterator[str] | None]] = {
+            "protocol_version": lambda: "2",
+            "name": lambda: "Gonnect Zero",
+            "version": lambda: f"{ANALYSIS_VERSION} (gonnect-zero {version('gonnect-zero')})",
+            "known_command": lambda name: str(name.lower() in self._commands).lower(),
+            "list_commands": lambda: "\n".join(self._commands),
+            "quit": self._quit,
+            "boardsize": self._boardsize,
+            "clear_board": lambda: self._new_game(self._board.game),
+            "komi": self._komi,
+            "play": self._play,
+            "genmove": self._genmove,
+            "reg_genmove": lambda colour: self._choose(self._turned(words.colour(colour))),
+            "undo": self._undo,
+            "showboard": lambda: f"\n{self._board}",
+            "final_score": self._final_score,
+            "loadsgf": self._loadsgf,
+            "time_settings": self._time_settings,
+            "time_left": self._time_left,
+        }
+        if isinstance(player, Analyst):
+            self._commands["lz-analyze"] = self._analyze
+        if isinstance(player, Bot):
+            self._commands["lz-genmove_analyze"] = self._genmove_analyze
+        player.check(game)
+
+    def execute(self, name: str, arguments: list[str]) -> str | Iterator[str]:
+        """Raises `BadInput` with the message for the client, having changed nothing."""
+        command = self._commands.get(name.lower())
+        if command is None:
+            raise BadInput("unknown command")
+        signature = inspect.signature(command)
+        try:
+            signature.bind(*arguments)
+        except TypeError:
+            expected = " ".join(signature.parameters).upper() or "no arguments"
+            raise BadInput(f"syntax error: {name} takes {expected}") from None
+        return command(*arguments) or ""
+
+    @property
+    def _board(self) -> Board:
+        return self._boards[-1]
+
+    def _turned(self, colour: str) -> Board:
+        """The position with `colour` to move. Editors set stones up by playing out of turn."""
+        board = self._board
+        if colour == board.turn:
+            return board
+        black, white = board.stones("black"), board.stones("white")
+        return Board.from_stones(board.size, black, white, colour, board.game.name)
+
+    def _quit(self) -> None:
+        self.has_quit = True
+
+    def _boardsize(self, size: str, rows: str | None = None) -> None:
+        """Hex programs give the rows too."""
+        number = words.whole_number(size)
+        if words.whole_number(rows or size) != number:
+            raise BadInput("unacceptable size")
+        try:
+            game = load_game(self._board.game.name, number)
+            self._prepare_for(game)
+        except BadInput:
+            raise BadInput("unacceptable size") from None
+        self._new_game(game)
+
+    def _prepare_for(self, game: Game) -> None:
+        if game is not self._board.game:
+            self._player.check(game)  # Now, while no clock is running.
+
+    def _new_game(self, game: Game) -> None:
+        self._boards = [Board(game.size, game.name, self._swap)]
+        self._reset_clocks()
+
+    def _komi(self, komi: str) -> None:
+        words.number(komi)
+
+    def _play(self, colour: str, move: str) -> None:
+        mover, move, board = words.colour(colour), move.lower(), self._board
+        if move == RESIGN:
+            return
+        if move == "pass" and move not in board.game.extra_moves:
+            self._boards.append(board if board.is_over else self._turned(other_colour(mover)))
+            return
+        try:
+            self._push(self._turned(mover), SWAP if move == "swap-sides" else move)
+        except IllegalMove:
+            raise BadInput("illegal move") from None
+
+    def _push(self, board: Board, move: str) -> None:
+        board = board.copy()
+        board.play(move)
+        self._boards.append(board)
+
+    def _genmove(self, colour: str) -> str:
+        started, board = time.monotonic(), self._turned(words.colour(colour))
+        move = self._choose(board)
+        if move != RESIGN:
+            self._push(board, move)
+        if clock := self._clocks.get(board.turn):
+            clock.charge(time.monotonic() - started)
+        return move
+
+    def _choose(self, board: Board) -> str:
+        if board.is_over or self._board.is_over:
+            return RESIGN
+        try:
+            return self._player.choose(board, self._budget(board))
+        except Forfeit:
+            return RESIGN
+
+    def _budget(self, board: Board) -> Budget | None:
+        if board.turn not in self._clocks:
+            return None
+        seconds = self._clocks[board.turn].allowance(len(board.legal_moves()))
+        return replace(self._own_limit, seconds=min(seconds, self._own_limit.seconds or seconds))
+
+    def _undo(self) -> None:
+        if len(self._boards) == 1:
+            raise BadInput("cannot undo")
+        self._boards.pop()
+
+    def _final_score(self) -> str:
+        if not self._board.is_over:
+            raise BadInput("cannot score")
+        return f"{self._board.winner[0].upper()}+1" if self._board.winner else "0"
+
+    def _loadsgf(self, file: str, *move_number: str) -> None:
+        path, before = [file, *move_number], None  # A file's name may hold spaces.
+        if move_number and path[-1].isdecimal():
+            before = max(words.whole_number(path.pop()), 1) - 1
+        try:
+            game = self._board.game
+            loaded = read_record(" ".join(path), game=game.name).board
+            self._prepare_for(loaded.game)
+        except BadInput as error:
+            raise BadInput(f"cannot load file: {error}") from None
+        self._boards = [loaded.initial()]
+        for move in loaded.moves[:before]:
+            self._push(self._board, move)
+        for board in self._boards:
+            board.swap = board.swapped or (board.swap and self._swap)
+
+    def _time_settings(self, main_time: str, period: str, stones: str) -> None:
+        clock = Clock(words.number(main_time), words.number(period), words.whole_number(stones))
+        # A period without stones is the protocol's way to say that there is no limit.
+        self._ignores_clocks = clock.period > 0 and not clock.stones
+        is_timed = not self._ignores_clocks and (clock.left > 0 or clock.period > 0)
+        self._time_control = clock if is_timed else None
+        self._reset_clocks()
+
+    def _reset_clocks(self) -> None:
+        control = self._time_control
+        self._clocks = {c: replace(control) for c in ("black", "white")} if control else {}
+
+    def _time_left(self, colour: str, seconds: str, stones: str) -> None:
+        owner, left = words.colour(colour), max(words.number(seconds), 0)
+        stones_left = words.whole_number(stones)
+        clock = replace(self._time_control or Clock(0), left=left, stones_left=stones_left)
+        if not self._ignores_clocks:
+            self._clocks[owner] = clock
+
+    def _analyze(self, *arguments: str) -> Iterator[str]:
+        assert isinstance(self._player, Analyst)
+        colour, interval = read_options(arguments)
+        board = self._turned(colour or self._board.turn)
+        if board.is_over or self._board.is_over:
+            return iter(())
+        return map(info_line, self._player.analyse_live(board, interval, self.interrupted))
+
+    def _genmove_analyze(self, *arguments: str) -> str:
+        """The bot's tree outlives its choice, so one report on it costs next to nothing."""
+        assert isinstance(self._player, Bot)
+        colour = read_options(arguments).colour or self._board.turn
+        board = self._turned(colour)
+        move = self._genmove(colour)
+        if move == RESIGN:
+            return f"\nplay {move}"
+        return f"\n{info_line(self._player.analyse(board, Budget(seconds=0)))}\nplay {move}"

@@ -1,0 +1,34 @@
+"""`SearchSettings` in one flat tuple, as `Search(policy=...)` takes them."""
+
+from typing import NamedTuple
+
+from gonnect.search.settings import DIRICHLET, GUMBEL, Dirichlet, Gumbel, Puct, SearchSettings
+
+
+class Policy(NamedTuple):
+    c: float = Puct().c
+    first_play_reduction: float = Puct().first_play_reduction
+    noise_weight: float = Dirichlet().noise_weight
+    noise_concentration: float = Dirichlet().noise_concentration
+    forced_playouts: float = Dirichlet().forced_playouts
+    candidates: int = 0
+    """Above zero, an exploring root is Gumbel's."""
+    value_scale: float = Gumbel().value_scale
+    skips_forced: bool = False
+    sharpness: float = 1.0
+
+    @classmethod
+    def of(cls, settings: SearchSettings) -> "Policy":
+        puct, rule, dirichlet, gumbel, *rest = settings
+        gumbel = gumbel if rule == GUMBEL else gumbel._replace(candidates=0)
+        return cls._make([*puct, *dirichlet, *gumbel, *rest])
+
+    def settings(self) -> SearchSettings:
+        return SearchSettings(
+            Puct(self.c, self.first_play_reduction),
+            GUMBEL if self.candidates > 0 else DIRICHLET,
+            Dirichlet(self.noise_weight, self.noise_concentration, self.forced_playouts),
+            Gumbel(self.candidates, self.value_scale),
+            self.skips_forced,
+            self.sharpness,
+        )

@@ -1,0 +1,43 @@
+"""The matches on the built-in bot's card.
+
+`--first FILE` adds those against the first bot that was shipped, which is in the history of
+models/pretrained/gonnect.onnx. Together they take about 40 minutes on two cores.
+"""
+
+import argparse
+
+from gonnect import load_player
+from gonnect.evaluation.matches.match import play_match
+from gonnect.games import load_game
+
+# Size, player, opponent and games.
+MATCHES = {
+    "first": [(13, "{bot}@0.02s", "{first}@0.02s", 400)],
+    "sizes": [
+        *((size, "{bot}@16", "{first}@16", 400) for size in (5, 7, 9)),
+        (11, "{bot}@16", "{first}@16", 100),
+        (19, "{bot}@4", "{first}@4", 40),
+    ],
+    "search": [(13, "{bot}@200", "{bot}@50", 60), (13, "{bot}@800", "{bot}@200", 40)],
+    "rollouts": [(13, "{bot}@1", "rave@10000", 100), (9, "{bot}@200", "rave@50000", 50)],
+    "deep": [(13, "{bot}@1", "rave@100000", 10)],
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("groups", nargs="*", default=[*MATCHES], help=", ".join(MATCHES))
+    parser.add_argument("--bot", default="builtin")
+    parser.add_argument("--first", metavar="FILE")
+    arguments = parser.parse_args()
+    if unknown := {*arguments.groups} - MATCHES.keys():
+        parser.error(f"there is no group {min(unknown)}")
+    for size, ours, theirs, games in (row for group in arguments.groups for row in MATCHES[group]):
+        if arguments.first or "{first}" not in theirs:
+            a, b = (load_player(spec.format(**vars(arguments))) for spec in (ours, theirs))
+            match = play_match(a, b, load_game("gonnect", size), games, seed=1)
+            print(f"{size}x{size}, {a.name} - {b.name}: {match.tally}, {match.elo}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+from gonnect.evaluation.matches.statistics import elo_of, score_of
+from gonnect.evaluation.rating.ratings import fit
+from gonnect.evaluation.rating.tournament import GAMES_PER_MATCH, sharpen
+
+
+def tournament(truth, seed=0, results=None, reach=60):
+    random, results = np.random.default_rng(seed), {} if results is None else results
+
+    def play(a, b):
+        return random.binomial(2, score_of(truth[a] - truth[b]), GAMES_PER_MATCH // 2) / 2
+
+    *_, ratings = sharpen(len(truth), results, play, reach=reach, max_games=1000 * len(truth))
+    return ratings, 2 * sum(map(len, results.values()))
+
+
+def learning_curve(players, top=900):
+    return top * np.linspace(0, 1, players) ** 0.7
+
+
+def test_two_players_get_the_elo_of_their_score():
+    assert fit(2, {(0, 1): [0, 0.5] * 50}).elo(1).elo == pytest.approx(elo_of(0.75), abs=0.1)
+
+
+def test_intervals_cover_the_truth_95_times_in_100():
+    truth, covered = learning_curve(6, 600), []
+    for seed in range(300):
+        ratings, _ = tournament(truth, seed, reach=70)
+        covered += [ratings.elo(n).low <= truth[n] <= ratings.elo(n).high for n in range(1, 6)]
+    assert 0.93 <= np.mean(covered) <= 0.97
+
+
+def test_the_games_needed_grow_no_faster_than_the_players():
+    (few, few_games), (many, many_games) = (tournament(learning_curve(n)) for n in (20, 80))
+    assert max(few.widest_reach, many.widest_reach) <= 60
+    assert many_games <= 4 * few_games
+
+
+def test_a_second_call_plays_only_for_what_is_new():
+    truth, results = learning_curve(12), {}
+    _, first = tournament(truth[:11], results=results)
+    assert tournament(truth[:11], results=results)[1] == first
+    assert first < tournament(truth, results=results)[1] < 1.25 * first
+
+
+def test_a_hopeless_baseline_wastes_few_games_and_leaves_the_rest_sharp():
+    ratings, games = tournament([0, 3000, 3050, 3200])
+    assert 200 < ratings.elo(1).reach < np.inf
+    assert ratings.elo(3, above=1).reach < 110
+    assert games < 1500
+
+
+def test_the_chance_of_being_best_is_shared_between_equals():
+    ratings = fit(3, {(0, 1): [0, 0.5] * 100, (0, 2): [0, 0.5] * 100})
+    assert ratings.chances_of_best([0, 1, 2]) == pytest.approx([0, 0.5, 0.5], abs=0.02)
+
+
+def test_whoever_wins_every_game_is_clearly_the_stronger():
+    ratings = fit(3, {(0, 1): [0.0, 0.5] * 16, (1, 2): [0.0] * 32})
+    assert ratings.elo(2, above=1).low > 200
+    assert ratings.chances_of_best([0, 1, 2])[2] > 0.99

@@ -1,0 +1,75 @@
+import pytest
+import torch
+import yaml
+from tiny import newest, tiny_config
+from torch import nn
+
+from gonnect.training import load_config, train
+from gonnect.training.learning.centring import Centring
+from gonnect.training.muon import Muon
+
+LAYERS = {
+    "convolution": (lambda: nn.Conv2d(8, 16, 3), (32, 8, 5, 5), (8, 1, 1)),
+    "linear": (lambda: nn.Linear(8, 16), (32, 8), (8,)),
+    "linear at each point": (lambda: nn.Linear(8, 16), (32, 25, 8), (8,)),
+}
+OPTIMIZERS = {
+    "muon": lambda weights: Muon(weights, lr=0.01, momentum=0.9, weight_decay=0.1),
+    "sgd": lambda weights: torch.optim.SGD(weights, lr=0.1, momentum=0.9),
+}
+
+
+def fit(network, optimizer, inputs):
+    for _ in range(5):
+        optimizer.zero_grad()
+        (network(inputs) - 1).sin().mean().backward()
+        optimizer.step()
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS.values(), ids=OPTIMIZERS)
+@pytest.mark.parametrize(("make", "shape", "mean_shape"), LAYERS.values(), ids=LAYERS)
+def test_a_layer_learns_what_a_plain_one_does_from_inputs_of_zero_mean(
+    optimizer, make, shape, mean_shape
+):
+    torch.manual_seed(0)
+    noise, mean = torch.randn(shape).double(), 3 * torch.rand(mean_shape).double()
+    noise = torch.cat([noise, -noise])
+    plain, centred = make().double(), make().double()
+    centred.load_state_dict(plain.state_dict())
+    with torch.no_grad():
+        centred.bias -= (centred.weight * mean).flatten(1).sum(1)
+    before, hooked = plain(noise), optimizer(centred.parameters())
+    Centring(centred, hooked)
+    fit(plain, optimizer(plain.parameters()), noise)
+    fit(centred, hooked, noise + mean)
+    torch.testing.assert_close(centred(noise + mean), plain(noise), rtol=0, atol=1e-5)
+    assert (plain(noise) - before).abs().mean() > 0.01
+
+
+def test_layers_with_no_bias_to_move_or_with_groups_learn_as_they_would_without_it():
+    weights = []
+    for is_centred in False, True:
+        torch.manual_seed(0)
+        layers = nn.Conv2d(4, 8, 1, bias=False), nn.Conv2d(8, 8, 1, groups=2), nn.Conv2d(8, 8, 1)
+        network = nn.Sequential(*layers)
+        layers[2].bias.requires_grad_(False)
+        optimizer = OPTIMIZERS["sgd"](network.parameters())
+        if is_centred:
+            Centring(network, optimizer)
+        fit(network, optimizer, torch.rand(8, 4, 3, 3))
+        weights.append(network.state_dict())
+    torch.testing.assert_close(*weights, rtol=0, atol=0)
+
+
+def test_it_is_on_by_default_and_a_run_saved_without_the_setting_goes_on_without_it(tmp_path):
+    old, new = tmp_path / "old", tmp_path / "new"
+    for run in old, new:
+        train(tiny_config(run))
+    settings = yaml.safe_load((old / "config.yaml").read_text())
+    assert settings["learner"].pop("centring") is True
+    (old / "config.yaml").write_text(yaml.safe_dump(settings))
+    assert load_config(f"resume={old}").learner.centring is False
+    for run in old, new:
+        train(load_config(f"resume={run}", "samples=960"))
+    first_layers = (newest(run).state["learner"]["network"]["stem.bias"] for run in (old, new))
+    assert not torch.equal(*first_layers)

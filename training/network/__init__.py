@@ -1,0 +1,1 @@
+"""The torch network: its device, its export, and its back ends for self-play."""

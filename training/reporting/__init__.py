@@ -1,0 +1,1 @@
+"""A run's figures, and the listeners that keep them."""

@@ -1,0 +1,64 @@
+"""The figures of a stretch of training, gathered round by round."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from gonnect.games import Game
+from gonnect.games.contract import BLACK
+
+from ..replay.games import Games
+from ..selfplay.actor import Effort
+
+
+class Meter:
+    def __init__(self) -> None:
+        self._started = time.perf_counter()
+        self.extras: dict[str, float] = {}
+        self._effort = Effort()
+        self._counts: Counter[str] = Counter()
+        self._endings: Counter[str] = Counter()
+        self._seconds: dict[str, float] = defaultdict(float)
+
+    @property
+    def age(self) -> float:
+        return time.perf_counter() - self._started
+
+    @contextmanager
+    def timing(self, part: str) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self._seconds[part] += time.perf_counter() - started
+
+    def count_round(self, game: Game, games: Games, effort: Effort, samples: int) -> None:
+        self._effort += effort
+        self._counts.update(
+            games=len(games.lengths),
+            moves=len(games.moves),
+            black_wins=int(np.count_nonzero(games.results == BLACK)),
+            samples=samples,
+        )
+        counts = np.bincount(games.endings, minlength=len(game.endings)).tolist()
+        self._endings.update(dict(zip(game.endings, counts, strict=True)))
+
+    def rates(self) -> dict[str, float]:
+        counts, effort, age = self._counts, self._effort, self.age
+        seconds = {"search": effort.search_seconds, "network": effort.network_seconds}
+        seconds |= {"learner": 0.0, **self._seconds}
+        return {
+            "speed/simulations_per_s": effort.simulations / age,
+            "speed/games_per_s": counts["games"] / age,
+            "speed/samples_per_s": counts["samples"] / age,
+            **{f"time/{part}": s / (sum(seconds.values()) or 1) for part, s in seconds.items()},
+        }
+
+    def scalars(self) -> dict[str, float]:
+        counts, scalars = self._counts, dict(self.extras)
+        if games := counts["games"]:
+            scalars["games/length"] = counts["moves"] / games
+            scalars["games/black_win_rate"] = counts["black_wins"] / games
+            scalars |= {f"games/ended_by_{how}": n / games for how, n in self._endings.items()}
+        return scalars

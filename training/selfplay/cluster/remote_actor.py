@@ -1,0 +1,68 @@
+"""What runs on a cluster's nodes: the self-play of one machine, a round at a time."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from gonnect.games import Game
+from gonnect.inference.calibration import Calibration
+
+from ...config import TrainConfig
+from ...network.backends import selfplay_backends
+from ...network.devices import choose_device, use_threads
+from ...network.export import Exporter
+from ...network.plugins import build_network
+from ...replay.games import Games, joined
+from ...sizing import size_run
+from ..actor import Effort
+from ..local import LocalSelfPlay
+
+
+class Weights(NamedTuple):
+    version: int
+    """The samples that they were trained on."""
+    tensors: dict[str, np.ndarray]
+    calibration: Calibration
+
+
+class Round(NamedTuple):
+    version: int
+    games: Games
+    effort: Effort
+
+
+class RemoteActor:
+    def __init__(
+        self,
+        game: Game,
+        config: TrainConfig,
+        cpus: int,
+        gpus: int,
+        seed: np.random.SeedSequence,
+        unfinished: Games | None,
+    ) -> None:
+        config = replace(config, threads=cpus, cluster=replace(config.cluster, kind="local"))
+        device = choose_device("cuda" if gpus else "cpu")
+        planes = game.plane_count(config.features)
+        use_threads(1)
+        self._network = build_network(config.model, game, planes).eval()
+        exporter = Exporter(self._network, game, planes)
+        backends = selfplay_backends(config.selfplay, device, self._network, exporter)
+        sizing = size_run(config, device)
+        self._selfplay = LocalSelfPlay(game, config, sizing, backends, seed, lambda: False)
+        self._unfinished, self._version = unfinished, -1
+
+    def play(self, weights: Weights) -> tuple[Round, Games]:
+        """Returns the unfinished games apart, so that they travel only for a checkpoint."""
+        selfplay = self._selfplay
+        if weights.version != self._version:
+            self._network.load_state_dict({k: torch.tensor(v) for k, v in weights.tensors.items()})
+            selfplay.publish(self._network, weights.calibration, weights.version)
+            self._version = weights.version
+        if self._unfinished:  # From the object store they come read-only, which kernels refuse.
+            selfplay.take_up(joined([self._unfinished]))
+            self._unfinished = None
+        selfplay.start_round()
+        return Round(weights.version, *selfplay.finish_round()), selfplay.unfinished()

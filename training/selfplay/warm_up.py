@@ -1,0 +1,30 @@
+"""Compiling the kernels of training before its clock starts."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gonnect.games import load_game
+from gonnect.search import FixedEvaluator
+
+from ..config import TrainConfig
+from ..replay.window import Replay
+from .actor import Actor
+
+
+def brief(config: TrainConfig) -> TrainConfig:
+    """The same settings with the least search, for games that are only needed as filling."""
+    return replace(config, search=config.search.changed(visits=2, fast_share=0))
+
+
+def warm_up(config: TrainConfig) -> None:
+    """Take a game on the smallest board from self-play to a sample: one kernel fits all sizes."""
+    game = load_game(config.game, load_game(config.game).sizes[0])
+    shape = (4, game.plane_count(config.features), *game.shape)
+    seed = np.random.SeedSequence(0)
+    actor = Actor(game, brief(config), [FixedEvaluator(shape, game.move_count)], seed)
+    replay = Replay(config.game, config.features, config.replay)
+    while not replay:
+        actor.play(16)
+        replay.add(actor.take()[0])
+    replay.sample(1, np.random.default_rng(0))

@@ -1,0 +1,86 @@
+"""A checkpoint: a folder with a bot, the trainer's state and the unfinished games."""
+
+import io
+import pickle
+import shutil
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+
+from gonnect.errors import BadInput
+from gonnect.files import PARTIAL, check_version, replace, write_atomically
+from gonnect.inference.bot_file import BotFile
+from gonnect.players.locate import BOT
+
+from ..replay.games import Games
+from .shards import read_shard, write_shard
+
+FORMAT_VERSION = 1
+STATE, UNFINISHED = "trainer.pt", "unfinished.npz"
+
+
+@dataclass
+class Checkpoint:
+    bot: BotFile
+    state: dict[str, Any]
+    """Tensors and plain values only, so that loading runs no code."""
+    unfinished: Games
+
+    def write(self, folder: Path) -> None:
+        """The folder appears whole or not at all."""
+        partial = folder.with_name(folder.name + PARTIAL)
+        buffer = io.BytesIO()
+        torch.save({"format_version": FORMAT_VERSION, **self.state}, buffer)
+        try:
+            partial.mkdir()
+            write_atomically(partial / BOT, self.bot.to_bytes())
+            write_atomically(partial / STATE, buffer.getvalue())
+            write_shard(partial / UNFINISHED, self.unfinished)
+            replace(partial, folder)
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        bot = BotFile.read(folder / BOT)
+        return cls(bot, _read_state(folder / STATE), read_shard(folder / UNFINISHED, bot.info.game))
+
+
+def _read_state(path: Path) -> dict[str, Any]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if archive.testzip():  # torch itself does not look at the checksums.
+                raise zipfile.BadZipFile
+        state = torch.load(path, map_location="cpu", weights_only=True)
+    except (
+        OSError,
+        RuntimeError,
+        ValueError,
+        EOFError,
+        pickle.UnpicklingError,
+        zipfile.BadZipFile,
+    ):
+        raise BadInput(f"{path} is missing or damaged") from None
+    check_version(
+        path, state.get("format_version") if isinstance(state, dict) else None, FORMAT_VERSION
+    )
+    return state
+
+
+def surplus(folders: list[Path], keep: int, protected: set[Path | None]) -> list[Path]:
+    """Those to delete so that `keep` remain: the newest two, and the rest evenly spread."""
+    kept, doomed = list(folders), []
+    while len(kept) > keep:
+        gaps = {
+            kept[i]: int(kept[i + 1].name) - int(kept[i - 1].name)
+            for i in range(1, len(kept) - 2)
+            if kept[i] not in protected
+        }
+        if not gaps:
+            break
+        doomed.append(min(gaps, key=gaps.__getitem__))
+        kept.remove(doomed[-1])
+    return doomed

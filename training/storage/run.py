@@ -1,0 +1,188 @@
+"""A run's folder: its settings, checkpoints and replay, and the lock that admits one trainer."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from itertools import count, groupby
+from pathlib import Path
+from typing import Any
+
+import filelock
+import yaml
+
+from gonnect.errors import BadInput, NewerFormat
+from gonnect.files import PARTIAL, check_version, replace, write_atomically
+from gonnect.inference.bot_file import BotFile
+from gonnect.players.locate import BOT, CHECKPOINTS, CONFIG, best_checkpoint, checkpoints, is_run
+from gonnect.yaml_files import read_yaml
+
+from ..config import TrainConfig
+from ..replay.games import Games, joined
+from .checkpoints import Checkpoint, surplus
+from .shards import read_shard, write_shard
+
+FORMAT_VERSION = 1
+RUNS = Path("runs")
+REPLAY, LOCK, DAMAGED = "replay", ".lock", "damaged"
+_NOT_SAVED = ("run_dir", "resume")  # A run can be moved.
+
+
+def new_run_path(label: str) -> Path:
+    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{label}"
+    paths = (RUNS / (f"{stem}-{n}" if n > 1 else stem) for n in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def latest_run() -> Path:
+    runs = [
+        config.parent for pattern in ("*", "*/*") for config in RUNS.glob(f"{pattern}/{CONFIG}")
+    ]
+    if not any(map(is_run, runs)):
+        raise BadInput(f"resume=latest, but there is no run under {RUNS.resolve()}")
+    return max(filter(is_run, runs), key=lambda run: (run / CHECKPOINTS).stat().st_mtime)
+
+
+def saved_settings(path: Path) -> dict[str, Any] | None:
+    """The settings of the run in a folder; None if the folder is free for a new run."""
+    if not is_run(path):
+        if path.exists() and not path.is_dir():
+            raise BadInput(f"run_dir={path} is a file, not a folder")
+        others = [entry.name for entry in path.glob("*") if not _is_leftover(entry)]
+        if others:
+            raise BadInput(f"{path} holds other files, such as {others[0]}, and is not a run")
+        return None
+    settings = read_yaml(path / CONFIG)
+    check_version(path / CONFIG, settings.pop("format_version", None), FORMAT_VERSION)
+    return settings
+
+
+def _is_leftover(entry: Path) -> bool:
+    """What a trainer leaves if it is killed before it has written its settings."""
+    is_empty_folder = entry.name in (CHECKPOINTS, REPLAY) and not any(entry.glob("*"))
+    return is_empty_folder or entry.name == LOCK or entry.match(f".{CONFIG}.*{PARTIAL}")
+
+
+class Run:
+    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
+        self.path = path
+        self._warn = warn
+        self._unsaved: list[Games] = []
+        self._shards: dict[str, int] = {}  # Positions by file name, oldest first.
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The operating system frees the lock when its holder dies, however it dies."""
+        lock = filelock.FileLock(self.path / LOCK)
+        try:
+            (self.path / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
+            (self.path / REPLAY).mkdir(exist_ok=True)
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise BadInput(f"another trainer is at work in {self.path}") from None
+        except (PermissionError, NotADirectoryError, FileNotFoundError) as error:
+            raise BadInput(f"cannot write to {self.path}: {error.strerror}") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def save_settings(self, config: TrainConfig) -> None:
+        settings = {key: value for key, value in asdict(config).items() if key not in _NOT_SAVED}
+        settings["cluster"]["address"] = None  # A cluster runs code here, so no file may pick one.
+        text = yaml.safe_dump({"format_version": FORMAT_VERSION, **settings}, sort_keys=False)
+        write_atomically(self.path / CONFIG, text.encode())
+
+    def add(self, games: Games) -> None:
+        """Keep games for the next checkpoint to write."""
+        if games.positions:
+            self._unsaved.append(games)
+
+    def save(self, checkpoint: Checkpoint, samples: int, window: int) -> Path:
+        """Each step leaves a run that can be resumed: first write what is new, then delete."""
+        before = set(self._shards)
+        for _, parts in groupby(self._unsaved, lambda games: games.size):
+            games = joined(list(parts))
+            name = f"{self._next_shard_number():08d}.npz"
+            write_shard(self.path / REPLAY / name, games)
+            self._shards[name] = games.positions
+        self._unsaved.clear()
+        while self._shards and sum(list(self._shards.values())[1:]) >= window:
+            del self._shards[next(iter(self._shards))]
+        checkpoint.state["shards"] = list(self._shards)
+        # Two checkpoints with no training between them would otherwise share a name.
+        number = max([samples, *(int(other.name) + 1 for other in checkpoints(self.path)[-1:])])
+        folder = self.path / CHECKPOINTS / f"{number:010d}"
+        checkpoint.write(folder)
+        write_atomically(self.path / BOT, checkpoint.bot.to_bytes())
+        for path in self._shard_files():
+            if path.name not in before | self._shards.keys():  # The last checkpoint's stay too.
+                path.unlink()
+        return folder
+
+    def thin(self, keep: int, anchor: str | None) -> None:
+        """Delete surplus checkpoints, but never the top-rated one or the examiner's anchor."""
+        protected = {best_checkpoint(self.path), self.path / CHECKPOINTS / str(anchor)}
+        for folder in surplus(checkpoints(self.path), keep, protected):
+            doomed = folder.with_name(folder.name + PARTIAL)  # No reader meets half a checkpoint.
+            replace(folder, doomed)
+            shutil.rmtree(doomed, ignore_errors=True)
+
+    def newest_checkpoint(self) -> Checkpoint | None:
+        """The newest that is sound. Damaged ones after it are set aside, unless all are damaged."""
+        damaged: dict[Path, BadInput] = {}
+        for folder in reversed(checkpoints(self.path)):
+            try:
+                checkpoint = Checkpoint.read(folder)
+            except NewerFormat:
+                raise
+            except BadInput as error:
+                damaged[folder] = error
+                continue
+            for path, reason in damaged.items():
+                self._set_aside(path, reason)
+            return checkpoint
+        if damaged:
+            raise BadInput(f"no checkpoint of this run is sound: {next(iter(damaged.values()))}")
+        return None
+
+    def bot_of(self, checkpoint: str | None) -> BotFile | None:
+        """The bot of the checkpoint of that name, if it is there and sound."""
+        try:
+            return BotFile.read(self.path / CHECKPOINTS / str(checkpoint) / BOT)
+        except BadInput:
+            return None
+
+    def stored_games(self, checkpoint: Checkpoint) -> Iterator[Games]:
+        for name in checkpoint.state["shards"]:
+            path = self.path / REPLAY / Path(name).name
+            try:
+                games = read_shard(path, checkpoint.bot.info.game)
+            except NewerFormat:
+                raise
+            except BadInput as error:
+                self._set_aside(path, error)
+            else:
+                self._shards[path.name] = games.positions
+                yield games
+
+    def clear_partial_files(self) -> None:
+        for folder in self.path, self.path / CHECKPOINTS, self.path / REPLAY:
+            for path in folder.glob(f"*{PARTIAL}"):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+    def _shard_files(self) -> list[Path]:
+        return [path for path in (self.path / REPLAY).glob("*.npz") if path.stem.isdigit()]
+
+    def _next_shard_number(self) -> int:
+        return 1 + max((int(path.stem) for path in self._shard_files()), default=0)
+
+    def _set_aside(self, path: Path, reason: BadInput) -> None:
+        if os.path.lexists(path):
+            (self.path / DAMAGED).mkdir(exist_ok=True)
+            replace(path, self.path / DAMAGED / f"{time.time_ns()}-{path.name}")
+        self._warn(
+            f"{reason}. Going on without it; what is left of it is in {self.path / DAMAGED}."
+        )
