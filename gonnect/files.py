@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import time
 import uuid
 from pathlib import Path
@@ -11,13 +12,15 @@ from gonnect.errors import BadInput, NewerFormat
 PARTIAL = ".partial"
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, *, keep_mode: bool = False) -> None:
     partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL}")
     try:
         with partial.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        if keep_mode and path.exists():
+            shutil.copymode(path, partial)
         replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
@@ -40,14 +43,15 @@ def decoded(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), "replace")
 
 
-def check_writable(path: Path) -> None:
-    """Refuse an output file before the work that would fill it."""
-    if path.is_dir():
-        raise BadInput(f"cannot write {path}: it is a folder")
-    if not path.parent.is_dir():
-        raise BadInput(f"cannot write {path}: there is no folder {path.parent}")
-    if not os.access(path.parent, os.W_OK):
-        raise BadInput(f"cannot write {path}: the folder is read-only")
+def home_expanded(name: str | Path) -> Path:
+    """A shell leaves the `~` of a quoted path alone, and that of a user whom it does not know."""
+    path = Path(name)
+    try:
+        return path.expanduser()
+    except (RuntimeError, ValueError):
+        if len(path.parts) == 1 or os.path.lexists(path.parts[0]):  # A name that starts with ~.
+            return path
+        raise BadInput(f"{path}: there is no home folder {path.parts[0]}; spell it out") from None
 
 
 def check_version(path: Path, found: object, supported: int) -> None:

@@ -6,7 +6,6 @@ import json
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +14,6 @@ from gonnect.cli import options
 from gonnect.cli.board_tables import checked, print_table
 from gonnect.cli.display import note, progress
 from gonnect.errors import BadInput
-from gonnect.files import check_writable, write_atomically
 
 if TYPE_CHECKING:
     from gonnect.evaluation.analysis.review import Review, ReviewedMove
@@ -73,38 +71,23 @@ def _read(arguments: Namespace, game: str | None) -> Record:
 
 
 def _check_outputs(arguments: Namespace) -> None:
-    if arguments.plot:
-        from gonnect.evaluation.analysis.pictures import check_plot_path
+    from gonnect.evaluation.analysis.saving import REVIEW
+    from gonnect.outputs import check_output
 
-        check_plot_path(arguments.plot)
+    options.check_plot(arguments.plot)
     if arguments.sgf:
-        check_writable(arguments.sgf)
-    source = Path(arguments.file)
-    for output in filter(None, (arguments.plot, arguments.sgf)):
-        if output.exists() and source.exists() and output.samefile(source):
-            raise BadInput(f"{output} is the record itself; give the review another name")
-    if arguments.sgf and arguments.sgf.exists() and not _is_review(arguments.sgf):
-        raise BadInput(f"{arguments.sgf} exists and is not a review, so it was not replaced")
-
-
-def _is_review(path: Path) -> bool:
-    from gonnect.evaluation.analysis.review import SIGNATURE
-    from gonnect.records import read_record
-
-    with suppress(BadInput):
-        return SIGNATURE in read_record(path).comments.get(0, "")
-    return path.stat().st_size == 0
+        check_output(arguments.sgf, REVIEW, Path(arguments.file), arguments.plot)
 
 
 def _write_outputs(record: Record, review: Review, arguments: Namespace) -> None:
-    from gonnect.evaluation.analysis.review import annotate
-    from gonnect.records import to_sgf
+    from gonnect.evaluation.analysis.saving import save_review
 
     if arguments.sgf:
-        write_atomically(arguments.sgf, to_sgf(annotate(record, review)).encode())
+        save_review(record, review, arguments.sgf)
         note(f"Wrote {arguments.sgf}.")
     if arguments.plot:
-        from gonnect.evaluation.analysis.pictures import if_drawable, review_figure, save_figure
+        from gonnect.evaluation.pictures.reviews import if_drawable, review_figure
+        from gonnect.evaluation.pictures.saving import save_figure
 
         save_figure(review_figure(review, _title(record, if_drawable)), arguments.plot)
         note(f"Wrote {arguments.plot}.")

@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from gonnect.errors import BadInput
-from gonnect.files import check_writable, write_atomically
+from gonnect.cli.display import note
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,15 +13,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from gonnect.inference.bot_file import BotFile
+    from gonnect.outputs import Kind, is_stream, write_output
     from gonnect.players.locate import locate_bot
     from gonnect.players.specs import split_spec
 
     output: Path = arguments.output
     bot = BotFile.read(locate_bot(split_spec(arguments.source)[0]))
-    check_writable(output)
-    if output.exists() and output.suffix.lower() != ".onnx":
-        raise BadInput(f"{output} exists and is not an .onnx file, so it was not replaced")
     data = bot.to_bytes()
-    write_atomically(output, data)
+    write_output(output, Kind("a bot", (".onnx", ""), _is_onnx, needs_suffix=True), data)
     sizes = ", ".join(map(str, bot.info.sizes))
-    print(f"Wrote {output}: {len(data) / 1e6:.1f} MB, {bot.info.game}, trained on size {sizes}.")
+    say = note if is_stream(output) else print
+    say(f"Wrote {output}: {len(data) / 1e6:.1f} MB, {bot.info.game}, trained on size {sizes}.")
+
+
+def _is_onnx(path: Path) -> bool:
+    """A damaged bot is one too. Each starts with the tag of its first field, the IR version."""
+    from gonnect.outputs import head
+
+    return head(path).startswith(b"\x08")

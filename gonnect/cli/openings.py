@@ -31,10 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from gonnect.evaluation.analysis.openings import map_openings
 
-    if arguments.plot:
-        from gonnect.evaluation.analysis import pictures
-
-        pictures.check_plot_path(arguments.plot)
+    options.check_plot(arguments.plot)
     analyst = options.analyst(arguments.player, arguments)
     board = board_after(arguments.moves, options.game(arguments, [analyst]))
     analyst.check(board.game)
@@ -45,9 +42,11 @@ def run(arguments: Namespace) -> None:
     else:
         _print(found, analyst.name, arguments.top)
     if arguments.plot:
+        from gonnect.evaluation.pictures.boards import board_figure
+        from gonnect.evaluation.pictures.saving import save_figure
+
         title = f"{_title(found)}\n{analyst.name}"
-        figure = pictures.board_figure(board, found.chances, title=title, chances=True)
-        pictures.save_figure(figure, arguments.plot)
+        save_figure(board_figure(board, found.chances, title=title, chances=True), arguments.plot)
         note(f"Wrote {arguments.plot}.")
 
 

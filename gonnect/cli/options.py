@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gonnect.errors import BadInput
@@ -64,6 +65,14 @@ def player(spec: str | None, arguments: Namespace, game: str | None = None) -> P
     from gonnect.training.network.torch_inference import evaluators_on
 
     return load_player(spec, seed=arguments.seed, network=evaluators_on(arguments.device))
+
+
+def check_plot(path: Path | None) -> None:
+    if path:  # matplotlib is slow to import.
+        from gonnect.evaluation.pictures.saving import PLOT
+        from gonnect.outputs import check_output
+
+        check_output(path, PLOT)
 
 
 def analyst(spec: str | None, arguments: Namespace, game: str | None = None) -> Analyst:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from gonnect.cli import options
 from gonnect.cli.display import note, progress
-from gonnect.files import check_writable
 
 if TYPE_CHECKING:
     from gonnect.evaluation.matches.match import MatchGame
@@ -48,13 +47,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from gonnect.evaluation.analysis.pictures import check_plot_path, save_figure
     from gonnect.evaluation.rating import files, recipes
+    from gonnect.outputs import check_output
 
-    if arguments.plot:
-        check_plot_path(arguments.plot)
+    options.check_plot(arguments.plot)
     if arguments.csv:
-        check_writable(arguments.csv)
+        check_output(arguments.csv, files.TABLE, arguments.results, arguments.plot)
     entrants = _entrants(arguments)
     runs = list(dict.fromkeys(entrant.run for entrant in entrants if entrant.run))
     groups = recipes.group_runs(runs, arguments.group_by) if arguments.group_by else None
@@ -67,7 +65,10 @@ def run(arguments: Namespace) -> None:
     if arguments.csv:
         files.write_csv(standings, arguments.csv)
     if arguments.plot:
-        figure = files.rating_figure(standings, groups or {str(r): [r] for r in runs})
+        from gonnect.evaluation.pictures.ratings import rating_figure
+        from gonnect.evaluation.pictures.saving import save_figure
+
+        figure = rating_figure(standings, groups or {str(r): [r] for r in runs})
         save_figure(figure, arguments.plot)
     for folder in runs:
         try:

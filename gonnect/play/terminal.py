@@ -6,9 +6,9 @@ from pathlib import Path
 from rich.console import Console
 
 from gonnect.errors import BadInput
-from gonnect.files import check_writable, write_atomically
 from gonnect.games import SWAP, Board
 from gonnect.games.board import other_colour
+from gonnect.outputs import Kind, write_output
 from gonnect.play.diagram import diagram, is_coloured
 from gonnect.players import Analyst, Player, default_player, load_player
 from gonnect.players.player import Forfeit, opens_under_swap, or_swap
@@ -172,23 +172,19 @@ class TerminalGame:
         names = {self.colour: "Human", other_colour(self.colour): self._opponent.name}
         result = f"{other_colour(self._resigned)[0].upper()}+R" if self._resigned else None
         record = Record(self._board, names["black"], names["white"], result)
+        this_game = Kind("this game", (".sgf",), lambda _: path == self._saved)
         try:
             path = self._save_path(name)
-            write_atomically(path, to_sgf(record).encode())
-        except (OSError, RuntimeError, ValueError) as error:
+            write_output(path, this_game, to_sgf(record).encode())
+        except (OSError, ValueError) as error:
             raise BadInput(f"Not saved: {getattr(error, 'strerror', None) or error}") from None
         self._saved = path
         self._say(f"Saved {path}.")
 
     def _save_path(self, name: str) -> Path:
-        """A new file, or the one that this game was last saved to."""
+        """Without a name, a new file, or the one that this game was last saved to."""
         if not name:
             numbered = (Path(f"{self._board.game.name}-{n}.sgf") for n in itertools.count(1))
             return self._saved or next(path for path in numbered if not path.exists())
-        path = Path(name).expanduser()
-        check_writable(path)
-        if not path.suffix:
-            path = path.with_suffix(".sgf")
-        if path.exists() and path != self._saved:
-            raise BadInput(f"{path} exists; choose another name")
-        return path
+        path = Path(name)
+        return path if path.suffix or path.is_dir() else path.with_suffix(".sgf")

@@ -5,6 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from gonnect.errors import BadInput
+from gonnect.files import home_expanded
 from gonnect.games.registry import DEFAULT_GAME
 
 BOT = "bot.onnx"
@@ -38,14 +39,6 @@ def locate_bot(name: str) -> Path:
 def shipped_bot(game: str) -> Path:
     """Where the package holds a game's bot, if it has one."""
     return Path(str(files("gonnect.models") / "pretrained" / f"{game}.onnx"))
-
-
-def home_expanded(name: str) -> Path:
-    """A shell leaves the `~` of a quoted path alone."""
-    try:
-        return Path(name).expanduser()
-    except (RuntimeError, ValueError):  # There is no such user.
-        return Path(name)
 
 
 def is_run(path: Path) -> bool:

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from gonnect.errors import BadInput
+from gonnect.files import home_expanded
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.cpu import EvaluatorFactory
 from gonnect.players.bot import Bot, Style
 from gonnect.players.gtp import GtpPlayer
-from gonnect.players.locate import BEST, BUILTIN, home_expanded, locate_bot, shipped_bot
+from gonnect.players.locate import BEST, BUILTIN, locate_bot, shipped_bot
 from gonnect.players.player import Budget, Player, RandomPlayer
 from gonnect.players.rollouts import RolloutPlayer
 from gonnect.randomness import Seed

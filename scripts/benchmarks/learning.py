@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from timed_runs import train
 
-from gonnect.evaluation.analysis.pictures import save_figure
+from gonnect.evaluation.pictures.ratings import rating_figure
+from gonnect.evaluation.pictures.saving import save_figure
 from gonnect.evaluation.rating.entrants import Entrant, entrants_of
-from gonnect.evaluation.rating.files import rating_figure
 from gonnect.evaluation.rating.standings import Standings, rate
 from gonnect.games import load_game
 from gonnect.players import load_player

@@ -14,9 +14,10 @@ from game_course import Course, course_of
 
 from gonnect import Board, load_player
 from gonnect.evaluation.analysis.openings import map_openings
-from gonnect.evaluation.analysis.pictures import board_figure, save_figure
 from gonnect.evaluation.analysis.positions import chances_of
 from gonnect.evaluation.matches.statistics import share_interval
+from gonnect.evaluation.pictures.boards import board_figure
+from gonnect.evaluation.pictures.saving import save_figure
 from gonnect.evaluation.solver.exact import Solver
 from gonnect.hardware import usable_cores
 from gonnect.players import Analyst, Player

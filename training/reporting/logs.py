@@ -8,7 +8,8 @@ from pathlib import Path
 from torch.utils.tensorboard import SummaryWriter
 from torch.utils.tensorboard.summary import hparams
 
-from gonnect.evaluation.analysis.pictures import as_pixels, board_figure
+from gonnect.evaluation.pictures.boards import board_figure
+from gonnect.evaluation.pictures.saving import as_pixels
 from gonnect.files import decoded, write_atomically
 from gonnect.yaml_files import flattened
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gonnect.errors import BadInput
+from gonnect.files import home_expanded
 from gonnect.players import Player
 from gonnect.players.bot import Bot
 from gonnect.players.locate import checkpoints, is_run
@@ -36,7 +37,7 @@ class Entrant:
 
 def entrants_of(spec: str, load: Callable[[str], Player]) -> Iterator[Entrant]:
     name, options = split_spec(spec)
-    path = Path(name).expanduser()
+    path = home_expanded(name)
     runs = [path] if is_run(path) else sorted(filter(is_run, path.glob("*")), key=_by_number)
     if not runs:
         yield Entrant(load(spec))

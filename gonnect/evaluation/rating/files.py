@@ -1,27 +1,37 @@
-"""What `rate` writes: a table, a plot, and in each run its ratings and a TensorBoard curve."""
+"""What `rate` writes: a table, and in each run its ratings and a TensorBoard curve."""
 
+import codecs
 import csv
 import io
 import json
+import re
 import shutil
 import time
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from matplotlib.figure import Figure
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.event_file_writer import EventFileWriter
 
 from gonnect.evaluation.rating.entrants import Entrant
-from gonnect.evaluation.rating.recipes import Groups
 from gonnect.evaluation.rating.standings import Standings
 from gonnect.files import write_atomically
+from gonnect.outputs import Kind, head, write_output
 from gonnect.players.locate import RATINGS
 
 FORMAT_VERSION = 1
 _CURVE_FOLDER = Path("tensorboard", "rate")
+
+
+def _is_table(path: Path) -> bool:
+    """One of ours under any name, or text other than JSON under a table's."""
+    start = head(path).removeprefix(codecs.BOM_UTF8).lstrip()
+    is_text = not re.search(rb"^\{|[\x00-\x08]", start)
+    return start.startswith(b"player,elo,") or (path.suffix.lower() == ".csv" and is_text)
+
+
+TABLE = Kind("a table", (".csv",), _is_table)
 
 
 def row(standings: Standings, entrant: Entrant) -> dict[str, Any]:
@@ -44,7 +54,7 @@ def write_csv(standings: Standings, path: Path) -> None:
     writer = csv.DictWriter(text, list(rows[0]))
     writer.writeheader()
     writer.writerows({key: _as_text(value) for key, value in own.items()} for own in rows)
-    write_atomically(path, text.getvalue().encode())
+    write_output(path, TABLE, text.getvalue().encode())
 
 
 def _as_text(cell: Any) -> Any:
@@ -72,25 +82,3 @@ def write_into_run(standings: Standings, run: Path) -> None:
             Event(wall_time=time.time(), step=int(path.name), summary=Summary(value=values))
         )
     writer.close()
-
-
-def rating_figure(standings: Standings, groups: Groups) -> Figure:
-    """Elo against minutes of training, a colour to a group; other players as level lines."""
-    figure = Figure(figsize=(8, 4.8), dpi=100, layout="constrained")
-    axes = figure.add_subplot(xlabel="minutes of training")
-    axes.set_ylabel(f"Elo above {standings.entrants[0].name}, with 95% band", parse_math=False)
-    axes.grid(alpha=0.25)
-    lines = {}
-    for number, (label, runs) in enumerate(groups.items()):
-        for run in runs:
-            minutes = [entrant.minutes or 0 for entrant in standings.runs[run]]
-            elo, low, high = np.transpose([standings.elo(e) for e in standings.runs[run]])
-            (lines[label],) = axes.plot(minutes, elo, ".-", color=f"C{number}")
-            axes.fill_between(minutes, low, high, color=f"C{number}", alpha=0.15, linewidth=0)
-    for number, entrant in enumerate((e for e in standings.entrants[1:] if not e.run), len(groups)):
-        level = standings.elo(entrant)
-        lines[entrant.name] = axes.axhline(level.elo, color=f"C{number}", linestyle="--")
-        axes.axhspan(level.low, level.high, color=f"C{number}", alpha=0.1, linewidth=0)
-    for text in axes.legend(list(lines.values()), list(lines), loc="lower right").get_texts():
-        text.set_parse_math(False)
-    return figure

@@ -10,12 +10,21 @@ from platformdirs import user_cache_path
 
 from gonnect.errors import BadInput
 from gonnect.evaluation.rating.ratings import Results
-from gonnect.files import check_version, check_writable, decoded, write_atomically
+from gonnect.files import check_version, decoded, write_atomically
 from gonnect.games import Game
+from gonnect.outputs import Kind, check_output, head
 
 FORMAT_VERSION = 1
 MAX_BYTES = 256 << 20
 _PAIR_SCORES = {0, 0.25, 0.5, 0.75, 1}
+
+
+def _holds_results(path: Path) -> bool:
+    start = decoded(head(path)).strip()
+    return '"pair_scores"' in start or '{"format_version": 1, "game"'.startswith(start[:28])
+
+
+_RESULTS = Kind("a file of results", (".jsonl", ".json"), _holds_results)
 
 
 class Ledger:
@@ -26,8 +35,7 @@ class Ledger:
     ) -> None:
         if path is None:
             path = user_cache_path("gonnect", ensure_exists=True) / "results.jsonl"
-        check_writable(path)
-        self._path, self._identities = path, identities
+        self._path, self._identities = check_output(path, _RESULTS), identities
         self._rules = {"game": game.name, "size": game.size, "swap": swap}
 
     def results(self) -> Results:
@@ -48,14 +56,12 @@ class Ledger:
             file.write(f"\n{json.dumps(entry)}".encode())  # Apart from a line that was cut short.
 
     def _entries(self) -> Iterator[dict[str, Any]]:
-        if not self._path.exists():
+        if not self._path.is_file():
             return
         if self._path.stat().st_size > MAX_BYTES:
             raise BadInput(f"{self._path} is over 256 MB; name a new file with --results")
         data = self._path.read_bytes()
         text = decoded(data)
-        if text.strip() and '"pair_scores"' not in text and not text.lstrip().startswith('{"form'):
-            raise BadInput(f"{self._path} is not a file of results, so nothing was added to it")
         if not json.detect_encoding(data).startswith("utf-8"):  # UTF-8 is about to be appended.
             write_atomically(self._path, text.encode())
         for line in text.splitlines():

@@ -2,7 +2,7 @@ import pytest
 from evaluation.perfect import Perfect, record_of
 
 from gonnect.evaluation.analysis.openings import map_openings
-from gonnect.evaluation.analysis.pictures import board_figure
+from gonnect.evaluation.pictures.boards import board_figure
 from gonnect.games import Board
 
 

@@ -1,8 +1,9 @@
 import pytest
 from evaluation.perfect import Perfect, record_of
 
-from gonnect.evaluation.analysis.pictures import as_pixels, review_figure
 from gonnect.evaluation.analysis.review import annotate, find_mistakes, review_game
+from gonnect.evaluation.pictures.reviews import review_figure
+from gonnect.evaluation.pictures.saving import as_pixels
 from gonnect.games import Board
 from gonnect.players import Analysis
 from gonnect.records import parse_record, to_sgf
