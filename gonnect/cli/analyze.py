@@ -20,12 +20,13 @@ if TYPE_CHECKING:
     from gonnect.records import Record
 
 _BAR = 20
+_LETTERINGS = ("standard", "with-i", "abstract-play")
 _NAME_LENGTH = 40
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add, whole = parser.add_argument, options.whole_number
-    add("file", help="SGF or a list of moves; - reads standard input")
+    add("file", help="SGF, JSON, a link or a list of moves; - reads standard input")
     add("--player", help=f"a bot, rave@N or uct@N ({options.DEFAULT_HELP})")
     add("--plot", type=Path, metavar="FILE", help="write the graph as .png, .svg or .pdf")
     add("--sgf", type=Path, metavar="FILE", help="write the game with comments and better lines")
@@ -33,8 +34,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--size", type=int, help="board size, for a record that gives none")
     add("--game", help=f"{options.GAMES_HELP} (default: the bot's or record's, else gonnect)")
     add("--swap", action=BooleanOptionalAction, help="whether the players had the swap rule")
-    add("--lettering", choices=("standard", "with-i"), help="with-i is Abstract Play's")
-    add("--number", type=whole(1, 10**6), help="which game of an SGF collection (default: 1)")
+    add("--lettering", choices=_LETTERINGS, help="how points are named (default: as they fit)")
+    add(
+        "--number",
+        type=whole(1, 10**6),
+        help="which game of a file that holds several (default: 1)",
+    )
     options.add_running(parser, json=True)
 
 

@@ -1,7 +1,17 @@
-"""Reading and writing games: SGF and move lists."""
+"""Reading and writing games: SGF, move lists, links and JSON."""
 
-from gonnect.records.reading import MAX_BYTES, parse_record, read_record
+from gonnect.records.reading import MAX_BYTES, list_games, parse_record, read_record
 from gonnect.records.record import Record
 from gonnect.records.sgf_writer import to_sgf
+from gonnect.records.tree_json import from_json, to_json
 
-__all__ = ["MAX_BYTES", "Record", "parse_record", "read_record", "to_sgf"]
+__all__ = [
+    "MAX_BYTES",
+    "Record",
+    "from_json",
+    "list_games",
+    "parse_record",
+    "read_record",
+    "to_json",
+    "to_sgf",
+]

@@ -1,154 +1,236 @@
 """Playing a transcript through under the rules, to make a record of it."""
 
-from contextlib import suppress
+from itertools import takewhile
+from typing import NamedTuple
 
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import SWAP, Board
+from gonnect.games.board import other_colour
 from gonnect.records.points import Points, mirror_is_a_symmetry
-from gonnect.records.record import Record, Variation, result_on
-from gonnect.records.transcript import PASS, RESIGN, SWAP_PIECES, SWAP_SIDES, Step, Transcript
+from gonnect.records.record import Record
+from gonnect.records.results import exchange_players, settle_result
+from gonnect.records.sgf_names import COLOURS, LABELS, POINTS, SETUP
+from gonnect.records.transcript import LOSSES, PASS, SWAP_PIECES, SWAPS, Transcript
+from gonnect.records.tree import Node, Tree
 
-_OTHER = {"black": "white", "white": "black"}
-_SWAPS = (SWAP_SIDES, SWAP_PIECES)
+MAX_SETUP = 5000
+
+_PAIRS = {"AB": "AW", "BL": "WL", "OB": "OW", "GB": "GW", "TB": "TW"}
+_OTHER_COLOURS = _PAIRS | {white: black for black, white in _PAIRS.items()}
 
 
 def play_through(transcript: Transcript, points: Points) -> Record:
-    steps, closing = _split_closing(transcript.steps, points)
-    reader = _Reader(points, transcript)
-    board = _first_position(transcript, points)
-    record = Record(board, transcript.black, transcript.white, transcript.result)
-    record.details, record.notices = dict(transcript.details), list(transcript.notices)
-    record.comments = _comments(transcript, len(steps))
-    for made, step in enumerate(steps):
-        if variations := reader.variations(board, made, step.alternatives):
-            record.variations[made] = variations
-        try:
-            reader.play(board, made, step)
-        except IllegalMove as error:
-            hint = _hint(board, made, transcript)
-            raise IllegalMove(f"move {made + 1}: {error}{hint}") from None
-        if step.mark:
-            record.marks[made + 1] = step.mark
+    """The main line must be legal. A variation that is not is kept, with its problem."""
+    reader = _Reader(transcript, points)
+    record = Record.from_tree(reader.read())
+    record.notices = transcript.notices + reader.notices()
     if reader.swaps_pieces:
-        _exchange_colours(record, reader)
-    _close(record, closing, reader)
+        exchange_players(record)
+    settle_result(
+        record, names_starters=False if reader.swaps_pieces else transcript.names_starters
+    )
     return record
 
 
+class _Place(NamedTuple):
+    board: Board | None
+    """None from the first node on that cannot be played."""
+    made: int = 0
+    is_recoloured: bool = False
+    """Whether the line has had a swap that changes the first stone's colour."""
+
+
+_BEFORE_SETUP = _Place(None)
+
+
 class _Reader:
-    """Makes a record's moves on a board.
+    """Rewrites a copy of a transcript's tree in our own terms, one line after another.
 
     Our swap leaves the first stone alone. One that mirrors it and changes its colour gives the
     same game with the colours exchanged, and with either that stone or all the others mirrored.
     """
 
-    def __init__(self, points: Points, transcript: Transcript) -> None:
-        self.points, self.swaps_pieces = points, _swaps_pieces(transcript.steps)
-        is_symmetric = self.swaps_pieces and mirror_is_a_symmetry(points.game)
-        # Little Golem mirrors the stone only in games that need it.
-        self.mirrors_first = is_symmetric and not transcript.is_from_little_golem
-        self.mirrors_rest = self.swaps_pieces and not is_symmetric
+    def __init__(self, transcript: Transcript, points: Points) -> None:
+        self._transcript, self._points, self._root = transcript, points, transcript.root.copy()
+        self._closers = {*LOSSES} if PASS in points.game.extra_moves else {*LOSSES, PASS, "tt"}
+        line = self._root.line()
+        moves = [node for node in line if node.move]
+        opening = [*takewhile(lambda node: not node.move, line), *moves[:1]]
+        first = next((node for node in moves[:1] if node.move not in self._closers), None)
+        self._turn = (first and first.colour) or _first_turn(opening)
+        self.swaps_pieces = len(moves) > 1 and self._recolours(moves[1])
+        is_symmetric = mirror_is_a_symmetry(points.game)
+        self._mirrors = transcript.swap_mirrors or not is_symmetric
+        self._mirrors_first = self.swaps_pieces and self._mirrors and is_symmetric
+        self._start = self._set_up(opening)
+        is_usual = self._turn == "black" and not any(map(self._start.stones, COLOURS.values()))
+        self._start.swap = (transcript.swap and is_usual) or any(n.move in SWAPS for n in moves[:2])
+        self._opening = set(opening)
+        self._last_setup = next(filter(_sets_up, reversed(opening)), None)
+        self._problems: list[str] = []
 
-    def colour(self, board: Board, step: Step) -> str:
-        if step.colour is None:
-            return board.turn
-        return _OTHER[step.colour] if self.swaps_pieces and board.swapped else step.colour
+    def read(self) -> Tree:
+        branches = self._read_line(self._root, _Place(self._start), is_main=True)[::-1]
+        while branches:
+            branches += self._read_line(*branches.pop(), is_main=False)[::-1]
+        return Tree(self._start, self._root)
 
-    def play(self, board: Board, made: int, step: Step) -> None:
-        if step.move in _SWAPS:
-            board.play(SWAP)
-            return
-        if step.move == RESIGN:
+    def notices(self) -> list[str]:
+        notices = []
+        if self.swaps_pieces:
+            which = "the first move is" if self._mirrors_first else "later moves are"
+            notices.append(
+                "The record's swap changes the first stone's colour. Here the players change seats "
+                "instead, so the colours are exchanged"
+                + (f" and {which} mirrored." if self._mirrors else ".")
+            )
+        if self._problems:
+            notices.append(
+                f"Variations that cannot be played to their end ({len(self._problems)}) are kept "
+                f"as they are written. The first stops at {self._problems[0]}."
+            )
+        return notices
+
+    def _set_up(self, opening: list[Node]) -> Board:
+        areas = [
+            (area, colour)
+            for node in opening
+            for name, colour in SETUP.items()
+            for area in node.properties.get(name, [])
+            if area.strip()
+        ]
+        if len(areas) > MAX_SETUP:
+            raise BadInput(f"the SGF sets up more than {MAX_SETUP:,} stones")
+        names_in, game = self._points.names_in, self._points.game
+        try:
+            stones = {
+                n: c for area, c in areas for n in names_in(area, mirrored=self._mirrors_first)
+            }
+        except IllegalMove as error:
+            raise BadInput(f"a set-up stone is misplaced: {error}") from None
+        black, white = ([n for n in stones if stones[n] == c] for c in COLOURS.values())
+        return Board.from_stones(game.size, black, white, self._turn, game.name)
+
+    def _recolours(self, node: Node) -> bool:
+        """Programs mix the two names of swap up, so the next move's colour has the last word."""
+        if node.move not in SWAPS:
+            return False
+        following = next((later for later in node.line()[1:] if later.move), None)
+        if following and following.colour and following.move not in self._closers:
+            return following.colour == self._turn
+        return node.move == SWAP_PIECES or self._transcript.swap_recolours
+
+    def _read_line(self, first: Node, place: _Place, *, is_main: bool) -> list[tuple[Node, _Place]]:
+        """Returns the variations that leave it."""
+        nodes, branches = first.line(), list[tuple[Node, _Place]]()
+        last = next((n for n in reversed(nodes) if n.move and n.move not in self._closers), None)
+        is_closing, is_set_up = last is None, not (is_main and self._last_setup)
+        for node in nodes:
+            try:
+                place = self._read_node(node, place, is_closing=is_closing)
+            except BadInput as error:
+                if is_main:
+                    raise self._refusal(error, place) from None
+                place = self._stop(node, place, str(error))
+            is_closing, is_set_up = (
+                is_closing or node is last,
+                is_set_up or node is self._last_setup,
+            )
+            branches += ((n, place if is_set_up else _BEFORE_SETUP) for n in node.children[1:])
+        return branches
+
+    def _read_node(self, node: Node, place: _Place, *, is_closing: bool) -> _Place:
+        """Raises `BadInput`, with the node as it was, if it cannot be played."""
+        if place is _BEFORE_SETUP:
+            raise BadInput("it does not begin from the game's first position")
+        board, made, is_recoloured = place
+        if board and node not in self._opening and _sets_up(node):
+            raise BadInput(
+                f"stones are added or removed by hand after move {made}; "
+                "that is possible only before the game's first move"
+            )
+        if board is None or not node.move or is_closing:
+            self._keep_unplayed(node, place)
+            return place
+        if node.move in LOSSES:
             raise IllegalMove("a player resigns, but more moves follow")
-        mirrored = self.mirrors_rest if made else self.mirrors_first
-        move = self.points.name(step.move, mirrored=mirrored)
-        if self.colour(board, step) != board.turn and not board.is_over:
-            raise IllegalMove(f"{move} is illegal: {step.colour} plays it out of turn")
-        board.play(move)
+        after, colour = board.copy(), self._colour(node, place)
+        if node.move in SWAPS:
+            after.play(move := SWAP)
+            is_recoloured = self._recolours(node)
+        else:
+            move = self._points.name(node.move, mirrored=self._is_mirrored(place))
+            if colour != board.turn and not board.is_over:
+                raise IllegalMove(f"{move} is illegal: {node.colour} plays it out of turn")
+            after.play(move)
+        node.move, node.colour = move, board.turn
+        place = _Place(after, made + 1, is_recoloured)
+        self._translate(node, place)
+        return place
 
-    def variations(self, board: Board, made: int, lines: list[list[Step]]) -> list[Variation]:
-        """Each as far as it is legal."""
-        variations = []
-        for steps in [] if self.swaps_pieces and made < 2 else lines:
-            after = board.copy()
-            with suppress(IllegalMove):
-                for index, step in enumerate(steps, made):
-                    self.play(after, index, step)
-            if moves := after.moves[made:]:
-                variations.append(Variation(tuple(moves), "\n".join(steps[0].comments)))
-        return variations
+    def _stop(self, node: Node, place: _Place, problem: str) -> _Place:
+        node.problem = problem
+        self._problems.append(f"move {place.made + 1}: {problem}")
+        self._keep_unplayed(node, place)
+        return _Place(None, place.made, place.is_recoloured)
 
+    def _keep_unplayed(self, node: Node, place: _Place) -> None:
+        self._translate(node, place)
+        if node.move:
+            written = PASS if node.move == "tt" else node.move
+            name = self._points.name_or_text(written, mirrored=self._is_mirrored(place))
+            node.set(self._colour(node, place)[0].upper(), name)
+            node.move = node.colour = None
 
-def _split_closing(steps: list[Step], points: Points) -> tuple[list[Step], list[Step]]:
-    """The game, and the passes and resignation with which Go programs end one."""
-    closers = {RESIGN} if PASS in points.game.extra_moves else {RESIGN, PASS, "tt"}
-    end = len(steps)
-    while end and steps[end - 1].move in closers:
-        end -= 1
-    return steps[:end], steps[end:]
+    def _colour(self, node: Node, place: _Place) -> str:
+        if node.colour is None:
+            return place.board.turn if place.board else self._turn
+        return other_colour(node.colour) if place.is_recoloured else node.colour
 
+    def _is_mirrored(self, place: _Place) -> bool:
+        return self._mirrors_first != (place.is_recoloured and self._mirrors)
 
-def _swaps_pieces(steps: list[Step]) -> bool:
-    """Programs mix the two names up, so the colour of the next move has the last word."""
-    if len(steps) < 2 or steps[1].move not in _SWAPS:
-        return False
-    if len(steps) > 2 and steps[2].colour and steps[2].move != RESIGN:
-        return steps[2].colour == (steps[0].colour or "black")
-    return steps[1].move == SWAP_PIECES
+    def _translate(self, node: Node, place: _Place) -> None:
+        """Marks and labels go where the stones go."""
 
+        def named(written: str) -> str:
+            return self._points.name_or_text(written, mirrored=self._is_mirrored(place))
 
-def _first_position(transcript: Transcript, points: Points) -> Board:
-    game, steps = points.game, transcript.steps
-    try:
-        stones = {n: colour for area, colour in transcript.setup for n in points.names_in(area)}
-    except IllegalMove as error:
-        raise BadInput(f"a set-up stone is misplaced: {error}") from None
-    black, white = ([n for n, colour in stones.items() if colour == c] for c in _OTHER)
-    turn = (steps[0].colour if steps else None) or transcript.turn or "black"
-    board = Board.from_stones(game.size, black, white, turn, game.name)
-    is_usual = turn == "black" and not black and not white
-    board.swap = (transcript.swap and is_usual) or any(s.move in _SWAPS for s in steps[:2])
-    return board
+        for name, values in node.properties.items():
+            if name in POINTS:
+                values[:] = [":".join(map(named, value.split(":", 1))) for value in values]
+            elif name == LABELS:
+                parts = (value.partition(":") for value in values)
+                values[:] = [named(point) + colon + text for point, colon, text in parts]
+        if place.is_recoloured:
+            node.properties = {_OTHER_COLOURS.get(n, n): v for n, v in node.properties.items()}
+            if turn := _turn_at(node):
+                node.set("PL", other_colour(turn)[0].upper())
 
-
-def _hint(board: Board, made: int, transcript: Transcript) -> str:
-    how = f"{board.winner} won" if board.winner else "it was drawn"
-    ending = f" ({how} by {board.ending} at move {made})" if board.is_over else ""
-    return ending + ("; this may be a game of Go" if transcript.may_be_go else "")
-
-
-def _comments(transcript: Transcript, length: int) -> dict[int, str]:
-    """Those on closing passes go to the last move."""
-    texts = {0: list(transcript.comments)}
-    for made, step in enumerate(transcript.steps, 1):
-        texts.setdefault(min(made, length), []).extend(step.comments)
-    return {made: "\n".join(parts) for made, parts in texts.items() if parts}
-
-
-def _exchange_colours(record: Record, reader: _Reader) -> None:
-    record.black, record.white = record.white, record.black
-    if record.result and record.result[:2].upper() in ("B+", "W+", "B", "W"):
-        record.result = ("W" if record.result[0] in "Bb" else "B") + record.result[1:]
-    pairs = {"BR": "WR", "WR": "BR", "BT": "WT", "WT": "BT"}
-    record.details = {pairs.get(name, name): text for name, text in record.details.items()}
-    record.notices.append(
-        "The record's swap changes the first stone's colour. Here the players change seats "
-        "instead, so the colours are exchanged"
-        + " and the first move is mirrored" * reader.mirrors_first
-        + " and later moves are mirrored" * reader.mirrors_rest
-        + "."
-    )
+    def _refusal(self, error: BadInput, place: _Place) -> BadInput:
+        if not isinstance(error, IllegalMove):
+            return error
+        hint = ""
+        if (board := place.board) and board.is_over:
+            how = f"{board.winner} won" if board.winner else "it was drawn"
+            hint = f" ({how} by {board.ending} at move {place.made})"
+        if self._transcript.may_be_go:
+            hint += "; this may be a game of Go"
+        return IllegalMove(f"move {place.made + 1}: {error}{hint}")
 
 
-def _close(record: Record, closing: list[Step], reader: _Reader) -> None:
-    board = record.board
-    if board.is_over:
-        written, actual = (record.result or "").upper(), result_on(board) or ""
-        if written[1:2] == "+" and written[0] != actual[0]:
-            record.notices.append(f"The record's result is not the board's, which is {actual}.")
-            record.result = None
-    elif resignation := next((step for step in closing if step.move == RESIGN), None):
-        winner = _OTHER[reader.colour(board, resignation)]
-        record.result = record.result or f"{winner[0].upper()}+R"
-    elif closing:
-        record.notices.append(f"The closing passes are left out: {board.game.name} has no passing.")
+def _sets_up(node: Node) -> bool:
+    return any(area.strip() for name in SETUP for area in node.properties.get(name, []))
+
+
+def _turn_at(node: Node) -> str | None:
+    if "PL" not in node.properties:
+        return None
+    return "white" if node.text("PL").upper()[:1] in ("W", "2") else "black"
+
+
+def _first_turn(opening: list[Node]) -> str:
+    """In a record without moves. A handicap is Black's first move."""
+    has_handicap = any(node.text("HA").lstrip("0") for node in opening)
+    usual = "white" if has_handicap and any("AB" in n.properties for n in opening) else "black"
+    return next(filter(None, map(_turn_at, reversed(opening))), usual)

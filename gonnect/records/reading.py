@@ -1,19 +1,21 @@
-"""From a file's bytes to a record: its encoding, its format, its game and its lettering."""
+"""From a file's bytes to a record: its format, its game and its lettering."""
 
 from pathlib import Path
-from string import ascii_uppercase
 from typing import Any
 
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import Game, load_game
 from gonnect.games.registry import DEFAULT_GAME, game_names
 from gonnect.records.encodings import decode
-from gonnect.records.move_list import read_move_list
+from gonnect.records.formats.json_records import read_json
+from gonnect.records.formats.links import read_links
+from gonnect.records.formats.move_list import read_move_list
+from gonnect.records.formats.sgf import read_sgf
 from gonnect.records.play_through import play_through
-from gonnect.records.points import LETTERINGS, STANDARD, WITH_I, Points, column_of
+from gonnect.records.points import ABSTRACT_PLAY, LETTERINGS, STANDARD, Points
 from gonnect.records.record import Record
-from gonnect.records.sgf_reader import is_sgf, read_sgf
-from gonnect.records.transcript import Transcript
+from gonnect.records.results import sgf_result, winner_in
+from gonnect.records.transcript import LOSSES, Entry, Transcript
 
 MAX_BYTES = 5_000_000
 
@@ -40,42 +42,83 @@ def parse_record(
     lettering: str | None = None,
     number: int | None = None,
 ) -> Record:
-    """Read SGF or a move list, or raise `BadInput` with the cause.
+    """Read SGF, a move list, a link or JSON, or raise `BadInput` with the cause.
 
     `size` serves a record that gives none. With `game`, a record of any other is refused.
-    `lettering` is `standard` or `with-i`; by default the moves decide. `number` picks a game of a
-    collection, from 1.
+    `lettering` is `standard`, `with-i` or `abstract-play`; by default the moves decide. `number`
+    picks a game of a collection, from 1.
     """
-    if len(data) > MAX_BYTES or (isinstance(data, str) and _byte_count(data) > MAX_BYTES):
-        raise BadInput(f"the record is over {MAX_BYTES // 1_000_000} MB, which is the limit")
     if lettering not in (None, *LETTERINGS):
         raise BadInput(f"lettering is {' or '.join(LETTERINGS)}, not {lettering!r}")
-    text, guess = (data, None) if isinstance(data, str) else decode(data)
-    transcript = _transcribe(text.replace("\ufeff", "").rstrip("\0\x1a"), number)
-    if guess:
-        transcript.notices.append(f"The text's encoding is not given; it was read as {guess}.")
+    entries, notices = _entries(data)
+    if not 1 <= (1 if number is None else number) <= len(entries):
+        raise BadInput(f"there is no game {number}: the file holds {len(entries)}")
+    if number is None and len(entries) > 1:
+        notices.append(
+            f"The file holds {len(entries)} games, and this is the first; "
+            "`gonnect analyze --number N` reads another."
+        )
+    transcript = _transcribe(entries[(number or 1) - 1])
+    transcript.notices[:0] = notices
     played = _game(transcript, game, size)
-    if transcript.is_from_little_golem:
-        return play_through(transcript, Points(played, counts_from_rim=True))
-    if lettering:
-        return play_through(transcript, Points(played, lettering))
+    if settled := transcript.lettering or lettering:
+        return play_through(transcript, Points(played, settled))
     return _in_either_lettering(transcript, played)
+
+
+def list_games(data: bytes | str) -> list[dict[str, Any]]:
+    """What a file says of each of its games. None of them is played through."""
+    return [{"number": n} | _summary(entry) for n, entry in enumerate(_entries(data)[0], 1)]
+
+
+def _summary(entry: Entry) -> dict[str, Any]:
+    try:
+        transcript, problem = _transcribe(entry), None
+    except BadInput as error:
+        transcript, problem = Transcript(), str(error)
+    facts = {
+        "black": "PB",
+        "white": "PW",
+        "result": "RE",
+        "date": "DT",
+        "event": "EV",
+        "name": "GN",
+    }
+    moves = sum(node.move not in (None, *LOSSES) for node in transcript.root.line())
+    return (
+        {"game": transcript.game, "size": transcript.size, "moves": moves}
+        | {key: transcript.root.text(name) for key, name in facts.items()}
+        | {"problem": problem}
+    )
+
+
+def _entries(data: bytes | str) -> tuple[list[Entry], list[str]]:
+    """The file's games, and a notice if its encoding is a guess."""
+    if len(data) > MAX_BYTES or (isinstance(data, str) and _byte_count(data) > MAX_BYTES):
+        raise BadInput(f"the record is over {MAX_BYTES // 1_000_000} MB, which is the limit")
+    text, guess = (data, None) if isinstance(data, str) else decode(data)
+    text = text.replace("\ufeff", "").rstrip("\0\x1a")
+    if not text.strip():
+        raise BadInput("the record is empty")
+    entries = read_json(text) or read_sgf(text)
+    if not entries and "\0" in text:
+        raise BadInput("it is not a text file, so neither SGF nor a list of moves")
+    notices = [f"The text's encoding is not given; it was read as {guess}."] if guess else []
+    return entries or read_links(text) or read_move_list(text), notices
 
 
 def _byte_count(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _transcribe(text: str, number: int | None) -> Transcript:
-    if not text.strip():
-        raise BadInput("the record is empty")
-    if is_sgf(text):
-        return read_sgf(text, number)
-    if "\0" in text:
-        raise BadInput("it is not a text file, so neither SGF nor a list of moves")
-    if number not in (None, 1):
-        raise BadInput(f"there is no game {number}: a move list holds one")
-    return read_move_list(text)
+def _transcribe(entry: Entry) -> Transcript:
+    """With a win in SGF's spelling, such as `B+` for Little Golem's `B`."""
+    transcript = entry()
+    for node in transcript.root.line():
+        written = node.text("RE")
+        if not winner_in(written) and winner_in(result := sgf_result(written)):
+            node.set("RE", result)
+    return transcript
 
 
 def _game(transcript: Transcript, wanted: str | None, size: int | None) -> Game:
@@ -94,24 +137,32 @@ def _game(transcript: Transcript, wanted: str | None, size: int | None) -> Game:
 
 
 def _in_either_lettering(transcript: Transcript, game: Game) -> Record:
-    """Abstract Play's columns include I, so that every letter after H means another column."""
-    plain, own = ascii_uppercase[: game.shape[1]], "".join(game.column_names)
-    used = {column_of(step.move) or "" for step in transcript.steps} - {""}
-    if all(own.find(letter) == plain.find(letter) for letter in used):
-        return play_through(transcript, Points(game))
-    has_i = "I" in used
-    first, second = (_attempt(transcript, Points(game, name)) for name in (STANDARD, WITH_I))
-    if isinstance(first, Record):
-        if isinstance(second, Record):
-            first.notices.append(
-                "The columns were read as skipping I. If they include it, as at Abstract Play, "
-                "use `gonnect analyze --lettering with-i`."
-            )
-        return first
+    """A list does not say whether its points are named as ours are, or as at Abstract Play."""
+    ours, theirs = Points(game, STANDARD), Points(game, ABSTRACT_PLAY)
+    moves = {node.move for node in transcript.root.line() if node.move}
+    is_same = all(ours.name_or_text(move) == theirs.name_or_text(move) for move in moves)
+    if is_same or (transcript.is_sgf and game.is_hexagonal):
+        return play_through(transcript, ours)
+    first, second = _attempt(transcript, ours), _attempt(transcript, theirs)
+    has_i = not game.is_hexagonal and any(m[0] == "i" and m[1:].isdecimal() for m in moves)
+    how, option = "columns were read as including I", "with-i"
+    if game.is_hexagonal:
+        how, option = "cells were read as numbered along each line", ABSTRACT_PLAY
     if isinstance(second, IllegalMove):
+        if isinstance(first, Record):
+            return first
         raise second if has_i else first
-    why = "the moves have an I" if has_i else f"skipping it fails at {first}"
-    second.notices.append(f"The columns were read as including I, as at Abstract Play: {why}.")
+    if isinstance(first, IllegalMove):
+        why = "the moves have an I" if has_i else f"our own lettering fails at {first}"
+    elif second.board.is_over and not first.board.is_over and not moves & LOSSES.keys():
+        why = "only so do they end the game. If not, use `gonnect analyze --lettering standard`"
+    else:
+        first.notices.append(
+            "The points were read in our own lettering. They also fit Abstract Play's: for that, "
+            f"use `gonnect analyze --lettering {option}`."
+        )
+        return first
+    second.notices.append(f"The {how}, as at Abstract Play: {why}.")
     return second
 
 

@@ -1,9 +1,11 @@
 """A game, with what people write about it."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from gonnect.games import Board
+from gonnect.records.sgf_names import COLOURS, DETAILS
+from gonnect.records.tree import Node, Tree, branch
 
 
 class Variation(NamedTuple):
@@ -34,6 +36,47 @@ class Record:
     """Verdicts on the move just made: `doubtful`, `mistake` or `blunder`."""
     details: dict[str, str] = field(default_factory=dict)
     """Other facts about the game, under their SGF names, such as DT for the date."""
+    source: Tree | None = field(default=None, repr=False, compare=False)
+    """The tree that the other fields were taken from. It holds all that they cannot."""
+
+    @classmethod
+    def from_tree(cls, tree: Tree) -> Self:
+        record = cls(tree.start.copy(), tree.fact("PB"), tree.fact("PW"), source=tree)
+        record.result = tree.fact("RE") or None
+        record.details = {name: text for name in DETAILS if (text := tree.fact(name))}
+        stages = tree.stages()
+        for made, stage in enumerate(stages):
+            if move := stage[0].move:
+                record.board.play(move)
+                if mark := stage[0].mark:
+                    record.marks[made] = mark
+            if comment := _comment(stage):
+                record.comments[made] = comment
+            if made < len(stages) - 1 and (side_lines := _side_lines(stage)):
+                record.variations[made] = [variation for _, variation in side_lines]
+        return record
+
+    def tree(self) -> Tree:
+        """A new tree of the whole record: its source, changed wherever a field now differs."""
+        start = self.board.initial()
+        is_from_source = self.source and _stones(self.source.start) == _stones(start)
+        tree = Tree(start, self.source.root.copy() if self.source and is_from_source else Node())
+        if not is_from_source:
+            _set_up(tree)
+        _follow(tree, self.board.moves)
+        facts = {"PB": self.black, "PW": self.white, "RE": self.result or result_on(self.board)}
+        for name, text in (facts | {name: self.details.get(name) for name in DETAILS}).items():
+            _set_fact(tree, name, text or "")
+        board, stages = start.copy(), tree.stages()
+        for made, stage in enumerate(stages):
+            if move := stage[0].move:
+                board.play(move)
+                if stage[0].mark != self.marks.get(made):
+                    stage[0].mark = self.marks.get(made)
+            _set_comment(stage, self.comments.get(made, ""))
+            if made < len(stages) - 1:
+                _set_variations(stage, board, self.variations.get(made, []))
+        return tree
 
 
 def result_on(board: Board) -> str | None:
@@ -41,3 +84,80 @@ def result_on(board: Board) -> str | None:
     if board.winner:
         return f"{board.winner[0].upper()}+"
     return "0" if board.is_over else None
+
+
+def _comment(stage: list[Node]) -> str:
+    return "\n".join(filter(None, (node.comment for node in stage)))
+
+
+def _side_lines(stage: list[Node]) -> list[tuple[Node, Variation]]:
+    """The first node of each that has a legal move, with its own main line."""
+    found = []
+    for first in (child for node in stage for child in node.children[1:]):
+        if played := [node for node in first.line() if node.move]:
+            moves = tuple(str(node.move) for node in played)
+            found.append((first, Variation(moves, played[0].comment)))
+    return found
+
+
+def _stones(board: Board) -> tuple[object, ...]:
+    return str(board.game), board.turn, board.stones("black"), board.stones("white")
+
+
+def _set_up(tree: Tree) -> None:
+    start, properties = tree.start, tree.root.properties
+    for name, colour in ("AB", "black"), ("AW", "white"):
+        if stones := start.stones(colour):
+            properties[name] = stones
+    if properties or start.turn != "black":
+        properties["PL"] = [start.turn[0].upper()]
+
+
+def _follow(tree: Tree, moves: list[str]) -> None:
+    """Make these the main line's moves. It is cut where it leaves them."""
+    stages, board = tree.stages(), tree.start.copy()
+    if [stage[0].move for stage in stages[1:]] == moves:
+        return
+    shared = 0
+    for move, stage in zip(moves, stages[1:], strict=False):
+        if stage[0].move != move:
+            break
+        board.play(move)
+        shared += 1
+    last, *rest = stages[shared]
+    for node in rest:
+        if not COLOURS.keys().isdisjoint(node.properties):  # A resignation, or a closing pass.
+            break
+        last = node
+    last.children = [branch(board, moves[shared:]), *last.children[1:]] if moves[shared:] else []
+
+
+def _set_fact(tree: Tree, name: str, text: str) -> None:
+    if text != tree.fact(name):
+        for node in tree.root.line():
+            node.set(name, None)
+        tree.root.set(name, " ".join(text.splitlines()))
+
+
+def _set_comment(stage: list[Node], text: str) -> None:
+    if text != _comment(stage):
+        for node in stage:
+            node.comment = text if node is stage[0] else ""
+
+
+def _set_variations(stage: list[Node], board: Board, wanted: list[Variation]) -> None:
+    """A variation whose moves are the same keeps its nodes, and so all that grows from them."""
+    side_lines = _side_lines(stage)
+    if wanted == [variation for _, variation in side_lines]:
+        return
+    removed = {first for first, _ in side_lines}
+    for node in stage:
+        node.children = [child for child in node.children if child not in removed]
+    spare: dict[tuple[str, ...], list[Node]] = {}
+    for first, variation in reversed(side_lines):
+        spare.setdefault(variation.moves, []).append(first)
+    for moves, comment in wanted:
+        if moves:
+            same = spare.get(tuple(moves))
+            first = stage[-1].add(same.pop() if same else branch(board, moves))
+            next(node for node in first.line() if node.move).comment = comment

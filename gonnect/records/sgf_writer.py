@@ -1,89 +1,89 @@
 """Records as SGF that Go editors open, or Hex editors where the cells are hexagons.
 
-Go editors know no swap, so for them it is a named node with no move.
+Go editors know neither swap nor resignation, so for them each is a named node with no move.
 """
 
-from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 
 from sgfmill import sgf_grammar
 
-from gonnect.games import SWAP, Board
-from gonnect.records.record import Record, Variation, result_on
-from gonnect.records.sgf_names import DETAILS, GAME_NUMBERS, MARKS, NO_SWAP
-
-Node = dict[str, list[bytes]]
+from gonnect.games import SWAP, Game
+from gonnect.records.record import Record
+from gonnect.records.sgf_names import COLOURS, GAME_NUMBERS, LABELS, NO_SWAP, POINTS
+from gonnect.records.transcript import LOSSES, PASS
+from gonnect.records.tree import Node, Properties, Tree
 
 APPLICATION = "gonnect-zero:1"  # The number is the version of our use of SGF.
 
 
 def to_sgf(record: Record) -> str:
     """FF[4] text, to be saved as UTF-8."""
-    board = record.board.initial()
-    tree = trunk = sgf_grammar.Coarse_game_tree()
-    trunk.sequence.append(_root(record, board))
-    for made, move in enumerate(record.board.moves):
-        if branches := [_branch(board, v) for v in record.variations.get(made, []) if v.moves]:
-            trunk.children = [sgf_grammar.Coarse_game_tree(), *branches]
-            trunk = trunk.children[0]
-        node = _play(board, move) | _texts({"C": record.comments.get(made + 1)})
-        if mark := record.marks.get(made + 1):
-            name, value = MARKS[mark]
-            node[name] = [value.encode()]
-        trunk.sequence.append(node)
-    return sgf_grammar.serialise_game_tree(tree).decode()
+    return tree_as_sgf(record.tree())
 
 
-def _root(record: Record, start: Board) -> Node:
-    numbers = {name: number for number, name in GAME_NUMBERS.items()}
+def tree_as_sgf(tree: Tree) -> str:
+    root, notation = tree.root.copy(), _Notation(tree.start.game)
+    root.properties |= _header(tree)
+    for _, node in list(root.rows()):
+        notation.rewrite(node)
+    coarse = sgf_grammar.make_coarse_game_tree(root, lambda node: node.children, _escaped)
+    return sgf_grammar.serialise_game_tree(coarse).decode()
+
+
+def _header(tree: Tree) -> Properties:
+    game, numbers = tree.start.game, {name: number for number, name in GAME_NUMBERS.items()}
+    rules = game.name.capitalize(), "" if tree.start.swap else NO_SWAP, tree.root.text("RU")
     lines = {
-        **{"FF": "4", "CA": "UTF-8", "AP": APPLICATION, "SZ": str(start.size)},
-        "GM": str(numbers.get(start.game.name, "" if start.game.is_hexagonal else 1)),
-        "RU": start.game.name.capitalize() + ("" if start.swap else f", {NO_SWAP}"),
-        **{"PB": record.black, "PW": record.white},
-        "RE": record.result or result_on(record.board) or "",
-        **{name: record.details.get(name, "") for name in DETAILS},
+        **{"FF": "4", "CA": "UTF-8", "AP": APPLICATION, "SZ": str(game.size)},
+        "GM": str(numbers.get(game.name, "" if game.is_hexagonal else 1)),
+        "RU": ", ".join(filter(None, rules)),
     }
-    root = _texts({name: " ".join(text.splitlines()) for name, text in lines.items()})
-    root |= _texts({"C": record.comments.get(0)})
-    for name, colour in ("AB", "black"), ("AW", "white"):
-        if stones := start.stones(colour):
-            root[name] = _points(start, stones)
-    if start.turn != "black" or "AB" in root or "AW" in root:
-        root["PL"] = [start.turn[0].upper().encode()]
-    return root
+    return {name: [text] for name, text in lines.items() if text}
 
 
-def _branch(before: Board, variation: Variation) -> sgf_grammar.Coarse_game_tree:
-    board, branch = before.copy(), sgf_grammar.Coarse_game_tree()
-    branch.sequence = [_play(board, move) for move in variation.moves]
-    branch.sequence[0] |= _texts({"C": variation.comment})
-    return branch
+class _Notation:
+    def __init__(self, game: Game) -> None:
+        self._is_hexagonal, width = game.is_hexagonal, game.shape[1]
+        self._points = {
+            name: name.lower()
+            if game.is_hexagonal
+            else ascii_lowercase[point % width] + ascii_lowercase[point // width]
+            for point, name in enumerate(game.move_names[: game.point_count])
+        }
+        self._moves = self._points | ({SWAP: "swap-sides"} if game.is_hexagonal else {PASS: ""})
+
+    def rewrite(self, node: Node) -> None:
+        """Leave the node with properties alone, as SGF writes them."""
+        if node.move and node.colour:
+            node.set(node.colour[0].upper(), node.move)
+        for name, values in list(node.properties.items()):
+            if name in COLOURS and not self._is_hexagonal and values[0] in (SWAP, *LOSSES):
+                _name(node, node.properties.pop(name)[0])
+            elif name in COLOURS:
+                values[:] = [self._moves.get(move, move) for move in values]
+            elif name in POINTS:
+                values[:] = [":".join(map(self._point, value.split(":", 1))) for value in values]
+            elif name == LABELS:
+                parts = (value.partition(":") for value in values)
+                values[:] = [self._point(point) + colon + text for point, colon, text in parts]
+
+    def _point(self, name: str) -> str:
+        return self._points.get(name, name)
 
 
-def _play(board: Board, move: str) -> Node:
-    colour = board.turn[0].upper()
-    board.play(move)
-    if move == SWAP:
-        return {colour: [b"swap-sides"]} if board.game.is_hexagonal else {"N": [SWAP.encode()]}
-    return {colour: _points(board, [move])}
+def _name(node: Node, name: str) -> None:
+    """A name that the node has already goes to a new one after it."""
+    if node.text("N") not in ("", name):
+        following = Node(properties={"N": node.properties["N"]})
+        following.children, node.children = node.children, [following]
+    node.set("N", name)
 
 
-def _points(board: Board, names: Sequence[str]) -> list[bytes]:
-    def written(name: str) -> str:
-        if name in board.game.extra_moves:
-            return "" if name == "pass" else name
-        if board.game.is_hexagonal:
-            return name.lower()
-        row, column = divmod(board.game.parse_move(name), board.game.shape[1])
-        return ascii_lowercase[column] + ascii_lowercase[row]
-
-    return [written(name).encode() for name in names]
-
-
-def _texts(texts: Mapping[str, str | None]) -> Node:
+def _escaped(node: Node) -> dict[str, list[bytes]]:
     """Line ends and tabs are written as a reader would return them, so saving again is stable."""
-    escaped = {
-        k: sgf_grammar.escape_text(v.encode(errors="replace")) for k, v in texts.items() if v
-    }
-    return {k: [sgf_grammar.escape_text(sgf_grammar.text_value(v))] for k, v in escaped.items()}
+
+    def escaped(text: str) -> bytes:
+        raw = sgf_grammar.escape_text(text.encode(errors="replace"))
+        return sgf_grammar.escape_text(sgf_grammar.text_value(raw))
+
+    return {name: list(map(escaped, values)) for name, values in node.properties.items()}

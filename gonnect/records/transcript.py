@@ -1,17 +1,22 @@
-"""What a record says, in either format, before the rules have been asked about it."""
+"""What a record says, in any format, before the rules have been asked about it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from gonnect.errors import BadInput
+from gonnect.records.tree import Node
 
-PASS, RESIGN, SWAP_SIDES, SWAP_PIECES = "pass", "resign", "swap", "swap-pieces"
-MAX_STEPS = 20_000
+PASS, SWAP_SIDES, SWAP_PIECES = "pass", "swap", "swap-pieces"
+RESIGN, FORFEIT, TIMEOUT = "resign", "forfeit", "timeout"
+SWAPS = (SWAP_SIDES, SWAP_PIECES)
+LOSSES = {RESIGN: "R", FORFEIT: "F", TIMEOUT: "T"}  # Each with its letter in a result.
+MAX_NOTICES = 5
 
 _SPELLINGS = {
     **dict.fromkeys(("pass", "passes"), PASS),
-    **dict.fromkeys(("resign", "resigns", "resigned", "forfeit", "timeout"), RESIGN),
+    **dict.fromkeys(("resign", "resigns", "resigned"), RESIGN),
+    **dict.fromkeys(("forfeit", "forfeits", "forfeited"), FORFEIT),
     **dict.fromkeys(("swap", "swaps", "swapsides", "pie"), SWAP_SIDES),
-    "swappieces": SWAP_PIECES,
+    **{"swappieces": SWAP_PIECES, "timeout": TIMEOUT},
 }
 
 
@@ -21,36 +26,31 @@ def action(word: str) -> str | None:
 
 
 @dataclass
-class Step:
-    move: str
-    """In lower case: an action, a named point such as `g7`, or one of SGF's such as `gg`."""
-    colour: str | None = None
-    comments: list[str] = field(default_factory=list)
-    mark: str | None = None
-    alternatives: list[list["Step"]] = field(default_factory=list)
-
-
-@dataclass
 class Transcript:
+    root: Node = field(default_factory=Node)
+    """Its moves are in lower case: actions, named points such as `g7`, or SGF's such as `gg`."""
     game: str | None = None
     size: int | None = None
     usual_size: int | None = None
     """The format's own default."""
+    lettering: str | None = None
+    """Where the format settles it."""
     swap: bool = True
-    setup: list[tuple[str, str | None]] = field(default_factory=list)
-    """Points or rectangles, in order, each with the colour that it gets."""
-    turn: str | None = None
-    steps: list[Step] = field(default_factory=list)
-    black: str = ""
-    white: str = ""
-    result: str | None = None
-    comments: list[str] = field(default_factory=list)
-    details: dict[str, str] = field(default_factory=dict)
-    notices: list[str] = field(default_factory=list)
+    swap_recolours: bool = False
+    """Whether the format's swap always changes the first stone's colour, however it is spelt."""
+    swap_mirrors: bool = True
+    """Whether such a swap mirrors the stone even in a game that does not need it."""
+    names_starters: bool | None = None
+    """Whether names and result go by the colours before a swap, if the format settles it."""
+    is_sgf: bool = False
     may_be_go: bool = False
-    is_from_little_golem: bool = False
+    notices: list[str] = field(default_factory=list)
 
-    def add(self, step: Step) -> None:
-        if len(self.steps) == MAX_STEPS:
-            raise BadInput(f"the record has more than {MAX_STEPS:,} moves")
-        self.steps.append(step)
+    def notice(self, text: str) -> None:
+        """A file can repeat a cause without end, so only the first few are told."""
+        if text not in self.notices and len(self.notices) < MAX_NOTICES:
+            self.notices.append(text)
+
+
+Entry = Callable[[], Transcript]
+"""One game of a file. It is read when it is wanted, so that a fault in it spoils no other."""

@@ -44,12 +44,12 @@ def test_swapping_pieces_in_hex_is_the_mirrored_game_with_the_colours_exchanged(
 def test_little_golems_opener_is_black_though_written_as_w():
     record = parse_record(GOLEM.format("hex", 3, "W[ba];B[aa];W[bb];B[ab];W[bc]"))
     assert record.board.moves == ["B1", "A1", "B2", "A2", "B3"]
-    assert (record.board.winner, record.black, record.result) == ("black", "Ann", "B")
+    assert (record.board.winner, record.black, record.result) == ("black", "Ann", "B+")
 
 
 def test_little_golems_swap_mirrors_the_stone_in_hex():
     record = parse_record(GOLEM.format("hex", 5, "W[ea];B[swap];W[bc];B[resign]"))
-    assert (record.board.moves, record.white, record.result) == (["E1", "swap", "C2"], "Ann", "W")
+    assert (record.board.moves, record.white, record.result) == (["E1", "swap", "C2"], "Ann", "W+R")
 
 
 def test_little_golem_numbers_each_havannah_column_from_its_own_first_cell():

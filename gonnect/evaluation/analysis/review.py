@@ -1,5 +1,6 @@
 """Reviewing a game: its winning chances move by move, and where they were thrown away."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -8,10 +9,12 @@ from gonnect.evaluation.analysis.positions import analyse_all, chances_of, value
 from gonnect.games import SWAP, Board
 from gonnect.players import Analysis, Analyst
 from gonnect.records import Record
-from gonnect.records.record import Variation
+from gonnect.records.sgf_names import JUDGEMENTS
+from gonnect.records.tree import Node, branch
 
 LINE_LENGTH = 8
 SIGNATURE = "Review: "  # Begins each line of comment that a review adds.
+_NOTE = re.compile(rf"{SIGNATURE}.*Black's chances are \d+%\.")
 
 # The least share of winning chances that a move must lose to earn each verdict.
 VERDICTS = {"blunder": 0.3, "mistake": 0.2, "doubtful": 0.1}
@@ -108,33 +111,58 @@ def _best_line(analysis: Analysis | None, played: str) -> tuple[str, ...]:
 
 
 def annotate(record: Record, review: Review) -> Record:
-    """The record with the review's comments, marks and better lines, in place of any earlier's."""
-    notes = {0: f"by {review.analyst}. Black's chances are {review.black_chances[0]:.0%}."}
-    marks = {
-        made: mark
-        for made, mark in record.marks.items()
-        if f"{SIGNATURE}{mark}" not in record.comments.get(made, "")
-    }
-    variations = {
-        made: [line for line in lines if not line.comment.startswith(SIGNATURE)]
-        for made, lines in record.variations.items()
-    }
+    """The record with the review's comments, marks and better lines added to its tree.
+
+    Those of an earlier review are replaced, except for a line that someone has since worked on.
+    """
+    tree = record.tree()
+    board, stages = tree.start.copy(), tree.stages()
+    for node in tree.root.line():
+        _forget_review(node)
+    _note(tree.root, f"by {review.analyst}. Black's chances are {review.black_chances[0]:.0%}.")
     for move in review.moves:
-        notes[move.number] = f"Black's chances are {move.black_chances:.0%}."
+        parent, node = stages[move.number - 1][-1], stages[move.number][0]
+        note = f"Black's chances are {move.black_chances:.0%}."
         if move.verdict:
-            marks[move.number] = move.verdict
-            cost = f"{move.verdict}; it costs {move.loss:.0%}, and {move.best} is better."
-            notes[move.number] = f"{cost} {notes[move.number]}"
-            chances = review.black_chances[move.number - 1]
-            comment = f"{SIGNATURE}better. Black's chances are {chances:.0%}."
-            variations.setdefault(move.number - 1, []).insert(0, Variation(move.best_line, comment))
-    comments = {
-        made: "\n".join([*_own_lines(record.comments.get(made, "")), SIGNATURE + note])
-        for made, note in notes.items()
-    }
-    variations = {made: lines for made, lines in variations.items() if lines}
-    return replace(record, comments=comments, marks=marks, variations=variations)
+            cost = f"it costs {move.loss:.0%}, and {move.best} is better"
+            note = f"{_judge(node, move.verdict)}; {cost}. {note}"
+            better, chances = branch(board, move.best_line), review.black_chances[move.number - 1]
+            _note(
+                better, f"better is {' '.join(move.best_line)}. Black's chances are {chances:.0%}."
+            )
+            if not any(line.comment.startswith(better.comment) for line in parent.children[1:]):
+                parent.add(better)
+        _note(node, note)
+        board.play(move.move)
+    return replace(Record.from_tree(tree), notices=record.notices)
 
 
-def _own_lines(comment: str) -> list[str]:
-    return [line for line in comment.splitlines() if not line.startswith(SIGNATURE)]
+def _judge(node: Node, verdict: str) -> str:
+    """Mark a move that has no mark yet. The words tell a later review whose the mark is."""
+    if not node.properties.keys().isdisjoint(JUDGEMENTS):
+        return f"judged {verdict}"
+    node.mark = verdict
+    return verdict
+
+
+def _note(node: Node, text: str) -> None:
+    node.comment = "\n".join(filter(None, [node.comment, SIGNATURE + text]))
+
+
+def _forget_review(node: Node) -> None:
+    lines = node.comment.split("\n")
+    if notes := set(filter(_NOTE.fullmatch, lines)):
+        node.comment = "\n".join(line for line in lines if line not in notes)
+        if any(note.startswith(f"{SIGNATURE}{node.mark};") for note in notes):
+            node.mark = None
+    node.children[1:] = [line for line in node.children[1:] if not _is_as_reviewed(line)]
+
+
+def _is_as_reviewed(first: Node) -> bool:
+    """Whether a variation is a review's better line, with nothing added."""
+    if list(first.properties) != ["C"] or not _NOTE.fullmatch(first.comment):
+        return False
+    nodes = first.line()
+    is_bare = not any(n.properties for n in nodes[1:]) and all(len(n.children) < 2 for n in nodes)
+    moves = " ".join(str(node.move) for node in nodes)
+    return is_bare and first.comment.startswith(f"{SIGNATURE}better is {moves}.")
