@@ -9,6 +9,7 @@ import torch
 
 from gonnect.inference.calibration import POSITIONS, Calibration
 from gonnect.players.locate import checkpoints
+from gonnect.stopping import stop_on_signals
 
 from . import events
 from .config import TrainConfig
@@ -18,7 +19,6 @@ from .network.devices import use_threads
 from .reporting.reporter import Reporter
 from .selfplay.local import LocalSelfPlay, SelfPlay
 from .selfplay.warm_up import warm_up
-from .signals import stop_on_signals
 from .sizing import Sizing
 from .state import TrainingState
 from .storage.run import Run

@@ -1,13 +1,14 @@
 """The `gonnect` command. Each subcommand is a module, imported only when it is run."""
 
 import argparse
-import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from gonnect.errors import BadInput, Failure
+from gonnect.stopping import discard_output, stoppable
 
 COMMANDS = {
     "train": "train a bot by self-play",
@@ -27,16 +28,20 @@ _HYDRA_COMMANDS = ("train", "bench")
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. Returns 0 when done, 2 for bad input, and 1 for any other failure."""
+    argv = list(sys.argv[1:] if argv is None else argv)
     try:
-        _dispatch(list(sys.argv[1:] if argv is None else argv))
+        with stoppable(by_closed_pipe=argv[:1] != ["gtp"]):  # Its client may close stderr.
+            _dispatch(argv)
+            print(end="", flush=True)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Else it fails at exit.
+        discard_output(1)  # Else it fails at exit.
         return 1
     except (BadInput, Failure, OSError) as error:
         print(f"gonnect: {error}", file=sys.stderr)
         return 2 if isinstance(error, BadInput) else 1
     except KeyboardInterrupt:
-        print("gonnect: interrupted", file=sys.stderr)
+        with suppress(OSError):  # The terminal may be gone.
+            print("gonnect: interrupted", file=sys.stderr)
         return 1
     return 0
 

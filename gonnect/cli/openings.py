@@ -37,10 +37,6 @@ def run(arguments: Namespace) -> None:
     analyst.check(board.game)
     with progress("Moves searched", len(board.distinct_moves())) as advance:
         found = map_openings(analyst, board, advance)
-    if arguments.json:
-        print(json.dumps(_as_json(found, analyst.name, arguments.top)))
-    else:
-        _print(found, analyst.name, arguments.top)
     if arguments.plot:
         from gonnect.evaluation.pictures.boards import board_figure
         from gonnect.evaluation.pictures.saving import save_figure
@@ -48,6 +44,10 @@ def run(arguments: Namespace) -> None:
         title = f"{_title(found)}\n{analyst.name}"
         save_figure(board_figure(board, found.chances, title=title, chances=True), arguments.plot)
         note(f"Wrote {arguments.plot}.")
+    if arguments.json:
+        print(json.dumps(_as_json(found, analyst.name, arguments.top)))
+    else:
+        _print(found, analyst.name, arguments.top)
 
 
 def _title(found: OpeningMap) -> str:

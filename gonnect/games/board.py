@@ -10,6 +10,7 @@ from gonnect.games import batch, contract
 from gonnect.games.contract import BLACK, COLOUR_NAMES, EMPTY, ONGOING, WHITE
 from gonnect.games.drawing import layout, svg
 from gonnect.games.registry import DEFAULT_GAME, load_game
+from gonnect.threads import Turns, takes_turns
 
 SWAP = "swap"
 
@@ -36,6 +37,7 @@ class Board:
         self._first_turn = BLACK
         self._played: list[int] = []
         self._state = self.game.new_state()
+        self._turns = Turns()
 
     @classmethod
     def from_stones(
@@ -76,6 +78,7 @@ class Board:
         return COLOUR_NAMES.get(contract.result(self.game.rules, self._state))
 
     @property
+    @takes_turns
     def ending(self) -> str | None:
         """How the game ended: one of `game.endings`, or None."""
         if not self.is_over:
@@ -87,6 +90,7 @@ class Board:
         return self.swap and len(self._played) == 1 and not self.swapped
 
     @property
+    @takes_turns
     def moves(self) -> list[str]:
         """The moves so far, swap included."""
         names = [self.game.move_names[move] for move in self._played]
@@ -97,6 +101,7 @@ class Board:
         """The last move other than swap."""
         return self.game.move_names[self._played[-1]] if self._played else None
 
+    @takes_turns
     def legal_moves(self) -> list[str]:
         """Column by column from A1, then swap when it is allowed."""
         moves = np.empty(self.game.move_count, np.int16)
@@ -111,6 +116,7 @@ class Board:
         """The stones that won the game, if stones did."""
         return self._sorted_names(np.flatnonzero(self._survey()[1]))
 
+    @takes_turns
     def distinct_moves(self) -> list[tuple[str, ...]]:
         """The legal moves but swap, in sets that the position's symmetries turn into each other."""
         game = self.game
@@ -121,6 +127,7 @@ class Board:
         orbits = {frozenset(kept[:, move].tolist()) for move in moves}
         return [tuple(game.move_names[m] for m in orbit) for orbit in sorted(map(sorted, orbits))]
 
+    @takes_turns
     def play(self, move: str) -> None:
         """Make a move, or raise `IllegalMove` with the rule that it breaks."""
         if self.is_over:
@@ -139,6 +146,7 @@ class Board:
             raise IllegalMove(f"{self.game.move_names[number]} is illegal: {rule}")
         self._played.append(number)
 
+    @takes_turns
     def undo(self) -> str:
         """Take the last move back, and return it."""
         if not self._played:
@@ -150,10 +158,12 @@ class Board:
         self._state = self.state()
         return self.game.move_names[move]
 
+    @takes_turns
     def copy(self) -> Self:
         board = object.__new__(type(self))
         vars(board).update(vars(self))
         board._played, board._state = self._played.copy(), self._state.copy()
+        board._turns = Turns()
         return board
 
     def initial(self) -> Self:
@@ -163,6 +173,7 @@ class Board:
         board._state = board.state()
         return board
 
+    @takes_turns
     def state(self, symmetry: int = 0, *, capped: bool = True) -> np.ndarray:
         """A fresh state for the game's kernels, as `game.symmetries[symmetry]` maps the board."""
         mapping = self.game.symmetries[symmetry]
@@ -202,6 +213,7 @@ class Board:
     def __copy__(self) -> Self:
         return self.copy()
 
+    @takes_turns
     def _survey(self) -> tuple[np.ndarray, np.ndarray]:
         stones, chain = np.zeros_like(self._setup), np.zeros(len(self._setup), bool)
         contract.survey(self.game.rules, self._state, stones, chain)

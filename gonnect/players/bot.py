@@ -1,7 +1,7 @@
 """The player that a network guides."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Self
@@ -20,12 +20,14 @@ from gonnect.players.player import (
     opens_under_swap,
     or_swap,
     require_ongoing,
+    snapshot,
 )
 from gonnect.players.tactics import unanswerable_threat
 from gonnect.players.thinker import Thinker
 from gonnect.randomness import Seed
 from gonnect.search.outcome import Result
 from gonnect.search.settings import Puct, SearchSettings
+from gonnect.threads import takes_turns
 
 
 @dataclass(frozen=True)
@@ -81,23 +83,30 @@ class Bot(Analyst):
         other._thinkers = {}
         return other
 
+    @takes_turns
     def analyse(self, board: Board, budget: Budget | None = None) -> Analysis:
+        board = snapshot(board)
         return self._analysis(board, self._think(board, budget or self.budget), 0)
 
-    def analyse_many(self, boards: Sequence[Board], budget: Budget | None = None) -> list[Analysis]:
+    @takes_turns
+    def analyse_many(self, boards: Iterable[Board], budget: Budget | None = None) -> list[Analysis]:
         budget = budget or self.budget
         if budget.visits is None or budget.seconds is not None or budget.stop is not None:
             return super().analyse_many(boards, budget)
-        return [self._analysis(*done) for done in self._think_many(boards, budget.visits)]
+        searched = self._think_many([*map(snapshot, boards)], budget.visits)
+        return [self._analysis(*done) for done in searched]
 
-    def choose_many(self, boards: Sequence[Board]) -> list[str]:
+    @takes_turns
+    def choose_many(self, boards: Iterable[Board]) -> list[str]:
         if not self.batched or self.budget.visits is None:
             return super().choose_many(boards)
+        boards = [*map(snapshot, boards)]
         rest = [board for board in boards if not opens_under_swap(board)]
         searched = self._think_many(rest, self.budget.visits)
         moves = iter([or_swap(done[0], *self._pick(*done)) for done in searched])
         return [self.choose(board) if opens_under_swap(board) else next(moves) for board in boards]
 
+    @takes_turns
     def _decide(self, board: Board, budget: Budget) -> tuple[str, float]:
         return self._pick(board, self._think(board, budget), 0)
 
@@ -121,8 +130,6 @@ class Bot(Analyst):
         self, boards: Sequence[Board], visits: int
     ) -> Iterator[tuple[Board, Thinker, int]]:
         """Each board with its tree, which is good until the next board is taken."""
-        for board in boards:
-            require_ongoing(board)
         for game, alike in groupby(boards, lambda board: board.game):
             thinker = self._thinker(game, visits)
             while part := [*islice(alike, thinker.trees)]:

@@ -6,8 +6,9 @@ from typing import Self
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import SWAP, Board, Game
 from gonnect.players.gtp_process import Answer, GtpProcess
-from gonnect.players.player import Budget, Forfeit, Player, require_ongoing
+from gonnect.players.player import Budget, Forfeit, Player, Resignation, require_ongoing
 from gonnect.randomness import Seed
+from gonnect.threads import takes_turns
 
 DEFAULT_TIMEOUT = 30.0
 
@@ -34,6 +35,7 @@ class GtpPlayer(Player):
         finally:
             self.close()  # A match plays with forks, each with its own engine.
 
+    @takes_turns
     def choose(self, board: Board, budget: Budget | None = None) -> str:
         """The engine keeps to its own budget. Raises `Forfeit` unless it gives a legal move."""
         require_ongoing(board)
@@ -52,6 +54,7 @@ class GtpPlayer(Player):
         other._process, other._told = None, []
         return other
 
+    @takes_turns
     def close(self) -> None:
         self._stop(politely=True)
 
@@ -87,7 +90,7 @@ def _legal_move(board: Board, answer: Answer) -> str:
     if not answer.ok:
         raise Forfeit(f"could not move: {answer.text[:80]!r}")
     if answer.text.lower() == "resign":
-        raise Forfeit("resigned")
+        raise Resignation("resigned")
     after = board.copy()
     try:
         after.play(SWAP if answer.text.lower() == "swap-sides" else answer.text)

@@ -15,6 +15,7 @@ import psutil
 
 from gonnect.errors import BadInput
 from gonnect.players.player import Forfeit
+from gonnect.threads import join
 
 MAX_ANSWER_BYTES = 1 << 20
 GRACE_SECONDS = 2  # For a program to end by itself.
@@ -46,7 +47,7 @@ class GtpProcess:
         answers: list[Answer] = []
         is_first = self._asking is None
         self._asking = _in_thread(self._exchange, command, answers)
-        self._asking.join(self._timeout)
+        join(self._asking, self._timeout)
         if is_first:  # A launcher's children cannot be traced once it has died.
             _add_descendants(self._family)
         if answers:

@@ -5,21 +5,27 @@ import math
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Self
+from numbers import Real
+from typing import Any, Self
 
 import numpy as np
 
 from gonnect.errors import BadInput
 from gonnect.games import SWAP, Board, Game
 from gonnect.randomness import Seed
+from gonnect.threads import Turns
 
 FAIR_MARGIN = 0.1  # An opening is fair when it is this close, in value, to the fairest.
 
 
 class Forfeit(Exception):
     """A player cannot go on with a game, and so loses it."""
+
+
+class Resignation(Forfeit):
+    """A player gives a game up. Unlike any other `Forfeit`, that is a true result."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +37,16 @@ class Budget:
     stop: threading.Event | None = None
 
     def __post_init__(self) -> None:
-        if self.visits is not None and self.visits < 1:
-            raise BadInput(f"a search needs at least one visit, not {self.visits}")
+        visits, seconds = self.visits, self.seconds
+        if visits is not None:
+            if not (_is_from(1, visits) and visits % 1 == 0):
+                raise BadInput(f"a search needs at least one visit, and whole ones, not {visits!r}")
+            object.__setattr__(self, "visits", int(visits))
+        is_endless = seconds == math.inf and visits is None and self.stop is None
+        if seconds is not None and (is_endless or not _is_from(0, seconds)):
+            raise BadInput(f"a search needs a finite time of 0 seconds or more, not {seconds!r}")
+        if self.stop is not None and not hasattr(self.stop, "is_set"):
+            raise BadInput(f"a search's stop is a threading.Event, not {self.stop!r}")
 
     def __str__(self) -> str:
         return f"{self.seconds:g}s" if self.visits is None and self.seconds else str(self.visits)
@@ -42,6 +56,10 @@ class Budget:
 
     def stopped(self) -> bool:
         return self.stop is not None and self.stop.is_set()
+
+
+def _is_from(least: int, number: Any) -> bool:
+    return isinstance(number, Real) and float(number) >= least  # NaN is not.
 
 
 @dataclass(frozen=True)
@@ -69,7 +87,7 @@ class Analysis:
 
 
 class Player(ABC):
-    """One thread uses a player at a time; `fork` makes another for another thread."""
+    """Threads that share a player take turns; `fork` makes another, to think at the same time."""
 
     batched = True
     """Whether a match should give it many games at once, or one after another."""
@@ -77,6 +95,7 @@ class Player(ABC):
     def __init__(self, name: str, seed: Seed = None) -> None:
         self.name = name
         self._random = np.random.default_rng(seed)
+        self._turns = Turns()
 
     @property
     def identity(self) -> str:
@@ -87,7 +106,7 @@ class Player(ABC):
     def choose(self, board: Board, budget: Budget | None = None) -> str:
         """A legal move, which may be swap. `budget` replaces the player's own."""
 
-    def choose_many(self, boards: Sequence[Board]) -> list[str]:
+    def choose_many(self, boards: Iterable[Board]) -> list[str]:
         """A move for each board. It is fastest if boards of one game and size stand together."""
         return [self.choose(board) for board in boards]
 
@@ -96,7 +115,7 @@ class Player(ABC):
 
     def fork(self, seed: Seed = None) -> Self:
         other = copy.copy(self)
-        other._random = np.random.default_rng(seed)
+        other._random, other._turns = np.random.default_rng(seed), Turns()
         return other
 
     def close(self) -> None:  # noqa: B027
@@ -108,8 +127,7 @@ class Player(ABC):
 
 class RandomPlayer(Player):
     def choose(self, board: Board, budget: Budget | None = None) -> str:
-        require_ongoing(board)
-        moves = board.legal_moves()
+        moves = snapshot(board).legal_moves()
         return moves[self._random.integers(len(moves))]
 
 
@@ -124,7 +142,7 @@ class Analyst(Player):
     def analyse(self, board: Board, budget: Budget | None = None) -> Analysis:
         """Search one position. `budget` replaces the player's own."""
 
-    def analyse_many(self, boards: Sequence[Board], budget: Budget | None = None) -> list[Analysis]:
+    def analyse_many(self, boards: Iterable[Board], budget: Budget | None = None) -> list[Analysis]:
         """Search several positions, each with the whole budget."""
         return [self.analyse(board, budget) for board in boards]
 
@@ -140,6 +158,7 @@ class Analyst(Player):
                 return
 
     def choose(self, board: Board, budget: Budget | None = None) -> str:
+        board = snapshot(board)
         if opens_under_swap(board):
             return self._fair_opening(board, budget or self.budget)
         return or_swap(board, *self._decide(board, budget or self.budget))
@@ -183,7 +202,7 @@ class Analyst(Player):
         for done, moves in enumerate(mirrors):
             started, after = time.monotonic(), board.copy()
             after.play(moves[0])
-            share = (deadline - started) / (len(mirrors) - done + 1)
+            share = max(deadline - started, 0) / (len(mirrors) - done + 1)
             _, value = self._decide(after, replace(each, seconds=share))
             yield from ((move, value) for move in moves)
             now = time.monotonic()
@@ -203,3 +222,11 @@ def or_swap(board: Board, move: str, value: float) -> str:
 def require_ongoing(board: Board) -> None:
     if board.is_over:
         raise BadInput("the game is over, so there is no move to choose")
+
+
+def snapshot(board: Board) -> Board:
+    """A position to think about, which the caller's other threads can no longer change."""
+    if not isinstance(board, Board):
+        raise BadInput(f"a player is asked about a Board, not a {type(board).__name__}")
+    require_ongoing(board := board.copy())
+    return board

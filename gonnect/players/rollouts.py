@@ -7,9 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from gonnect.games import Board, Game
-from gonnect.players.player import Analysis, Analyst, Budget, Candidate, require_ongoing
+from gonnect.players.player import Analysis, Analyst, Budget, Candidate, snapshot
 from gonnect.players.rollout_search import RolloutTree, new_tree, run_rollouts
 from gonnect.randomness import Seed, new_rng
+from gonnect.threads import end_if_abandoned
 
 MAX_ROLLOUTS = 2**24  # float32 counts no further.
 _POINTS_PER_SLICE = 2500  # Rollouts times points between looks at the clock: about a millisecond.
@@ -26,6 +27,7 @@ class RolloutPlayer(Analyst):
     def analyse_live(
         self, board: Board, interval: float, stop: threading.Event
     ) -> Iterator[Analysis]:
+        board = snapshot(board)
         tree = new_tree(None, board.game.move_count)
         while tree.edges[0]["visits"] < MAX_ROLLOUTS:
             yield _analysis(board.game, self._search(board, Budget(None, interval, stop), tree))
@@ -41,13 +43,14 @@ class RolloutPlayer(Analyst):
         return board.game.move_names[best["move"]], _value(best)
 
     def _search(self, board: Board, budget: Budget, tree: RolloutTree | None = None) -> RolloutTree:
-        require_ongoing(board)
+        board = snapshot(board)
         deadline, game, state = budget.deadline(), board.game, board.state()
         tree, rng = tree or new_tree(budget.visits, game.move_count), new_rng(self._random)
         left = min(budget.visits or MAX_ROLLOUTS, MAX_ROLLOUTS) - int(tree.edges[0]["visits"])
         is_timed = budget.seconds is not None or budget.stop is not None
         while left:
-            count = min(left, (1 if is_timed else 400) * _POINTS_PER_SLICE // game.point_count)
+            end_if_abandoned()
+            count = min(left, (1 if is_timed else 50) * _POINTS_PER_SLICE // game.point_count)
             run_rollouts(
                 game.rules, state, tree, count, self._use_rave, game.move_count, game.move_cap, rng
             )

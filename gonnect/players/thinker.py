@@ -12,6 +12,7 @@ from gonnect.players.player import Budget
 from gonnect.search import Search
 from gonnect.search.settings import SearchSettings
 from gonnect.search.tree import node_bytes
+from gonnect.threads import end_if_abandoned
 
 MAX_BYTES = 512 << 20  # For one player's trees. A search that fills them stops there.
 MAX_TREES = 128
@@ -50,7 +51,9 @@ class Thinker:
         for index, board in enumerate(boards):
             self._roots.states[index] = board.state(self.symmetries[index])
             self.search.start(index, self.visits or self.nodes)
-        self.search.run()
+        while self.search.submit():
+            self.search.receive()
+            end_if_abandoned()
 
     def think(
         self, board: Board, budget: Budget, deadline: float, random: np.random.Generator
@@ -71,6 +74,7 @@ class Thinker:
             # Wide batches in a small tree would spend its few visits blindly.
             search.submit(min(MAX_WIDTH, 1 + visits // 8))
             search.receive()
+            end_if_abandoned()
             now = time.monotonic()
             if budget.stopped() or now + (now - started) >= deadline:
                 break

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import torch
@@ -12,6 +13,7 @@ from gonnect.games.batch import Roots
 from gonnect.inference.calibration import Calibration
 from gonnect.inference.quantize import Drift
 from gonnect.search import Evaluator, FixedEvaluator, Search
+from gonnect.threads import end_if_abandoned, in_threads
 
 from ..config import TrainConfig
 from ..learning.learner import Learner
@@ -37,12 +39,13 @@ def per_second(jobs: Sequence[Job], seconds: float) -> float:
     def repeat(job: Job) -> float:
         done, started = 0, time.perf_counter()
         while not done or time.perf_counter() - started < seconds:
+            end_if_abandoned()
             done += job()
         return done / (time.perf_counter() - started)
 
     with ThreadPoolExecutor(len(jobs), initializer=use_threads, initargs=(1,)) as pool:
         list(pool.map(lambda job: job(), jobs))
-        return sum(pool.map(repeat, jobs))
+        return sum(in_threads([partial(repeat, job) for job in jobs], pool=pool))
 
 
 def medians(parts: Mapping[str, Sequence[Job]], seconds: float, turns: int) -> dict[str, float]:

@@ -14,6 +14,7 @@ from gonnect.inference.backends import Backend, BackendChoice
 from gonnect.inference.calibration import Calibration
 from gonnect.search import Evaluator
 from gonnect.search.cache import CachedEvaluator
+from gonnect.threads import wait_for
 
 from ..config import TrainConfig
 from ..network.devices import use_threads
@@ -111,7 +112,7 @@ class LocalSelfPlay:
     def finish_round(self) -> tuple[Games, Effort]:
         self._add_threads(self._sizing.learner_threads)
         while self._threads:
-            self._threads.pop().result()
+            wait_for([self._threads.pop()])
         games, efforts = zip(*(actor.take() for actor in self._actors), strict=True)
         return joined(games), sum(efforts, Effort())
 

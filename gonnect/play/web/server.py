@@ -87,6 +87,8 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._api.searches.stop_all()
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()  # Else an upload would be waited for.
         await super().shutdown(sockets)
 
     def _url(self, address: str) -> str:

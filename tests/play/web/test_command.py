@@ -1,8 +1,11 @@
+import logging
 import queue
+import socket
 
 import httpx
 import pytest
 
+from gonnect import load_player
 from gonnect.play.web.server import Server, listen
 
 
@@ -55,3 +58,16 @@ def test_a_port_in_use_is_passed_over_unless_it_was_asked_for(cli):
 def test_bad_arguments_are_refused_before_serving(cli, arguments, cause):
     status, out, err = cli("serve", *arguments)
     assert (status, out) == (2, "") and cause in err
+
+
+def test_stopping_does_not_wait_for_an_upload(serving, caplog):
+    with socket.socket() as client, serving(load_player("rave@5")) as url:
+        client.connect(("127.0.0.1", httpx.URL(url).port))
+        client.sendall(
+            b"POST /api/load HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+            b"Content-Length: 99\r\nExpect: 100-continue\r\n\r\n"
+        )
+        assert b"100 Continue" in client.recv(99)
+        logging.getLogger("uvicorn.error").addHandler(caplog.handler)
+    logging.getLogger("uvicorn.error").removeHandler(caplog.handler)
+    assert caplog.messages == []
