@@ -5,7 +5,10 @@ import os
 import shutil
 import time
 import uuid
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from gonnect.errors import BadInput, NewerFormat
 
@@ -52,6 +55,14 @@ def home_expanded(name: str | Path) -> Path:
         if len(path.parts) == 1 or os.path.lexists(path.parts[0]):  # A name that starts with ~.
             return path
         raise BadInput(f"{path}: there is no home folder {path.parts[0]}; spell it out") from None
+
+
+def json_objects(lines: str) -> Iterator[dict[str, Any]]:
+    """Of a file that is only ever appended to. A line that a kill cut short is passed over."""
+    for line in lines.splitlines():
+        with suppress(ValueError, RecursionError):
+            if isinstance(entry := json.loads(line), dict):
+                yield entry
 
 
 def check_version(path: Path, found: object, supported: int) -> None:

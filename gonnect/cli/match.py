@@ -82,16 +82,14 @@ def _hypotheses(text: str) -> tuple[float, float]:
 
 
 def _figures(match: Match, sprt: Sprt | None) -> dict[str, Any]:
-    elo = match.elo
     figures = {
         "games": len(match.games),
         **asdict(match.tally),
         "score": match.score,
-        "elo": elo.elo,
-        "elo_low": elo.low,
-        "elo_high": elo.high,
+        **match.elo.figures(),
         "distinct_games": match.distinct_games,
         "swaps": match.swaps,
+        "forfeits": match.forfeits.wins + match.forfeits.losses,
         "by_colour": {k: asdict(tally) for k, tally in match.tallies_by("a_colour").items()},
         "by_ending": {k: asdict(tally) for k, tally in match.tallies_by("ending").items()},
     }
@@ -108,6 +106,8 @@ def _report(match: Match, sprt: Sprt | None, swap: bool) -> str:
     lines += [f"  {kind:<15}{tally}" for kind, tally in splits.items()]
     swaps = f"; {match.swaps} were swapped" * swap
     lines.append(f"{match.distinct_games} games were distinct{swaps}.")
+    if (forfeits := match.forfeits).wins or forfeits.losses:
+        lines.append(f"A forfeited {forfeits.losses} and B {forfeits.wins}, which count as lost.")
     if sprt and match.verdict:
         accepted, other = (
             (sprt.high, sprt.low) if match.verdict == "high" else (sprt.low, sprt.high)

@@ -24,9 +24,14 @@ BASELINE = "rave@100"
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("entrants", nargs="+", metavar="RUN_OR_PLAYER", help="a run, RUN@N, a sweep or a player")
-    add("--plot", type=Path, metavar="FILE", help="draw Elo against minutes of training")
+    add("--plot", type=Path, metavar="FILE", help="draw Elo against the cost of training")
     add("--csv", type=Path, metavar="FILE", help="write the table")
     add("--group-by", metavar="KEY", help="compare the runs by this setting, such as optimizer.lr")
+    add(
+        "--x",
+        choices=("minutes", "samples", "games"),
+        help="what runs are plotted and compared by (default: the budget that they share)",
+    )
     add("--baseline", default=BASELINE, help="the player at 0 Elo (default: %(default)s)")
     add(
         "--precision",
@@ -56,25 +61,35 @@ def run(arguments: Namespace) -> None:
     entrants = _entrants(arguments)
     runs = list(dict.fromkeys(entrant.run for entrant in entrants if entrant.run))
     groups = recipes.group_runs(runs, arguments.group_by) if arguments.group_by else None
-    standings, new_games = _rate(entrants, arguments)
-    compared = recipes.compare(standings, groups) if groups else []
-    if arguments.json:
-        print(json.dumps(_figures(standings, compared) | {"new_games": new_games}))
-    else:
-        print(_report(standings, compared))
+    standings, counts = _rate(entrants, arguments)
+    unit = arguments.x or recipes.shared_unit(standings)
+    compared = recipes.compare(standings, groups, unit) if groups else []
+    for folder in runs:  # Files come first, since the report's reader may leave early.
+        _write_into_run(standings, folder)
     if arguments.csv:
         files.write_csv(standings, arguments.csv)
     if arguments.plot:
         from gonnect.evaluation.pictures.ratings import rating_figure
         from gonnect.evaluation.pictures.saving import save_figure
 
-        figure = rating_figure(standings, groups or {str(r): [r] for r in runs})
+        figure = rating_figure(standings, groups or {str(r): [r] for r in runs}, unit)
         save_figure(figure, arguments.plot)
-    for folder in runs:
-        try:
-            files.write_into_run(standings, folder)
-        except OSError as error:
-            note(f"The ratings were not saved in {folder}: {error.strerror}.")
+    if arguments.json:
+        print(json.dumps(_figures(standings, compared) | {"x": unit} | counts))
+    else:
+        print(_report(standings, compared, unit, counts["forfeits"]))
+
+
+def _write_into_run(standings: Standings, folder: Path) -> None:
+    from gonnect.evaluation.rating.files import own_size, write_into_run
+
+    if (size := own_size(standings, folder)) != standings.game.size:
+        note(f"{folder}:best stays as it is: only ratings on its own size, {size}, set it.")
+        return
+    try:
+        write_into_run(standings, folder)
+    except OSError as error:
+        note(f"The ratings were not saved in {folder}: {error.strerror}.")
 
 
 def _entrants(arguments: Namespace) -> list[Entrant]:
@@ -86,21 +101,22 @@ def _entrants(arguments: Namespace) -> list[Entrant]:
     return list({entrant.name: entrant for entrant in entrants}.values())
 
 
-def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, int]:
-    """Also returns the count of games that it played."""
+def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, dict[str, int]]:
+    """Also returns the counts of `new_games`, and of the `forfeits` among them."""
     from gonnect.evaluation.rating.standings import rate
 
     # Under a curriculum, only a run's last checkpoints know its board.
     game = options.game(arguments, [entrant.player for entrant in reversed(entrants)])
-    played, widest, noted = 0, 0.0, time.monotonic()
+    played, forfeits, widest, noted = 0, 0, 0.0, time.monotonic()
     note(f"Rating {len(entrants)} players at {game}.")
     with progress("games", None) as advance:
 
         def on_game(ended: MatchGame) -> None:
-            nonlocal played
+            nonlocal played, forfeits
             played += 1
             advance(1)
             if ended.forfeit:
+                forfeits += 1
                 note(f"A game is forfeited by {ended.forfeit}")
 
         def on_ratings(ratings: Ratings) -> None:
@@ -122,6 +138,7 @@ def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, int
             results_file=arguments.results,
             on_game=on_game,
             on_ratings=on_ratings,
+            warn=note,
         )
     note(f"Played {played} new games; {standings.games()} count in all.")
     if widest > arguments.precision:
@@ -129,7 +146,7 @@ def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, int
             f"The widest interval is still ±{widest:.0f} Elo. Allow more --games; or, across a "
             "wide gap in strength, add players in between or choose a nearer --baseline."
         )
-    return standings, played
+    return standings, {"new_games": played, "forfeits": forfeits}
 
 
 def _figures(standings: Standings, compared: list[Recipe]) -> dict[str, Any]:
@@ -141,28 +158,34 @@ def _figures(standings: Standings, compared: list[Recipe]) -> dict[str, Any]:
         "games": standings.games(),
         "players": [row(standings, entrant) for entrant in standings.entrants],
         "groups": [
-            {"label": recipe.label, "minutes": recipe.minutes, "run_elos": recipe.run_elos}
-            | dict(zip(("elo", "elo_low", "elo_high"), recipe.elo, strict=True))
+            {"label": recipe.label, "run_elos": recipe.run_elos}
+            | recipe.cost
+            | recipe.elo.figures()
             for recipe in compared
         ],
     }
 
 
-def _report(standings: Standings, compared: list[Recipe]) -> str:
+def _report(standings: Standings, compared: list[Recipe], unit: str, forfeits: int) -> str:
     width = max(len(entrant.name) for entrant in standings.entrants)
-    lines = [f"{'player':<{width}}  minutes    Elo   95%  games  best?"]
+    lines = [f"{'player':<{width}}  minutes    Elo  {'95%':^14}  games  best?"]
     for entrant in standings.entrants:
         elo = standings.elo(entrant)
         minutes = "" if entrant.minutes is None else f"{entrant.minutes:.1f}"
+        is_gone = entrant.checkpoint in standings.gone
+        chance = "gone" if is_gone else f"{standings.chance_of_best(entrant):.0%}"
         lines.append(
-            f"{entrant.name:<{width}}  {minutes:>7}  {elo.elo:+5.0f}  {f'±{elo.reach:.0f}':>4}  "
-            f"{standings.games(entrant):>5}  {standings.chance_of_best(entrant):>5.0%}"
+            f"{entrant.name:<{width}}  {minutes:>7}  {elo.elo:+5.0f}  {elo.span:^14}  "
+            f"{standings.games(entrant):>5}  {chance:>5}"
         )
     best, second = standings.ranked(standings.entrants)[:2]
     lines.append(f"\nThe best is {best.name}.")
     lines.append(f"It leads {second.name} by {standings.elo(best, second)}.")
+    if forfeits:
+        lines.append(f"{forfeits} games were forfeited. They count as lost here, and are not kept.")
     if compared:
-        lines.append(f"\nAfter {compared[0].minutes:.1f} minutes:")
+        digits = 1 if unit == "minutes" else 0
+        lines.append(f"\nAfter {compared[0].cost[unit]:,.{digits}f} {unit}:")
     for recipe in compared:
         runs = ", ".join(f"{elo:+.0f}" for elo in recipe.run_elos)
         lines.append(f"  {recipe.label}: {recipe.elo}; its runs: {runs}")

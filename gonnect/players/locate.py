@@ -52,9 +52,13 @@ def checkpoints(run: Path) -> list[Path]:
 
 
 def best_checkpoint(run: Path) -> Path | None:
-    """The checkpoint that `gonnect rate` last put on top."""
+    """The one that `gonnect rate` last put on top, of those that training has not thinned since."""
+    present = {path.name: path for path in checkpoints(run)}
     try:
-        best = json.loads((run / RATINGS).read_text(encoding="utf-8-sig"))["best"]
+        ratings = json.loads((run / RATINGS).read_text(encoding="utf-8-sig"))
+        if ratings["best"] in present:
+            return present[ratings["best"]]
+        rated = ratings["checkpoints"]
+        return present[max(present.keys() & rated, key=lambda name: (rated[name]["elo"], name))]
     except (OSError, ValueError, KeyError, TypeError):
         return None
-    return next((path for path in checkpoints(run) if path.name == best), None)

@@ -1,4 +1,5 @@
 import json
+import math
 
 import pytest
 from tiny import contents
@@ -13,7 +14,7 @@ def test_json_is_one_object_from_as_side(cli):
     result = json.loads(out)
     assert (status, result["games"]) == (0, 21)
     assert result["wins"] == 21 - result["losses"] - result["draws"] >= 18
-    assert 0 < result["elo_low"] < result["elo"] < result["elo_high"]
+    assert 0 < result["elo_low"] < result["elo"] < (result["elo_high"] or math.inf)
     assert sum(tally["wins"] for tally in result["by_colour"].values()) == result["wins"]
 
 

@@ -5,19 +5,10 @@ import shutil
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from gonnect.evaluation.rating import ledger
 from gonnect.players.locate import checkpoints
-
-
-@pytest.fixture
-def rate(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def rated(*arguments):
-        brief = "--results", "results.jsonl", "--precision", 200, "--baseline", "random"
-        status, out, err = cli("rate", *brief, "--size", 4, "--seed", 1, "--json", *arguments)
-        return json.loads(out) if status == 0 else (status, err)
-
-    return rated
+from gonnect.players.player import Forfeit, Resignation
+from gonnect.players.rollouts import RolloutPlayer
 
 
 def test_players_are_ranked_on_the_baselines_scale(rate):
@@ -53,6 +44,31 @@ def test_results_survive_an_editor_and_a_line_cut_short(rate, tmp_path, encoding
     assert rate("uct@5") == first | {"new_games": 0}
     assert rate("uct@5", "uct@9")["new_games"] > 0
     assert rate("uct@5", "uct@9")["new_games"] == 0
+
+
+def test_a_sweep_has_an_open_top_in_every_output(rate, tmp_path):
+    _, swept = rate("rave@300", "--size", 6, "--csv", "t.csv", "--plot", "p.svg")["players"]
+    assert (swept["elo_low"] < swept["elo"], swept["elo_high"]) == (True, None)
+    assert list(csv.DictReader((tmp_path / "t.csv").read_text().splitlines()))[1]["elo_high"] == ""
+
+
+@pytest.mark.parametrize(("reason", "forfeits"), [(Forfeit, 64), (Resignation, 0)])
+def test_forfeits_lose_and_are_counted_but_never_kept(rate, cli, monkeypatch, reason, forfeits):
+    def give_up(player, board, budget=None):
+        raise reason("no")
+
+    monkeypatch.setattr(RolloutPlayer, "choose", give_up)
+    first, second = rate("uct@5"), rate("uct@5")
+    assert (first["best"], first["forfeits"], second["new_games"]) == ("random", forfeits, forfeits)
+    match = json.loads(cli("match", "random", "uct@5", "--games", 64, "--json")[1])
+    assert (match["wins"], match["forfeits"], match["elo_high"]) == (64, forfeits, None)
+
+
+def test_a_cache_that_cannot_be_written_costs_one_warning(cli, tmp_path, monkeypatch):
+    (tmp_path / "home").touch()
+    monkeypatch.setattr(ledger, "user_cache_path", lambda name: tmp_path / "home" / name)
+    status, out, err = cli("rate", "uct@2", "random", "--size", 3, "--precision", 900)
+    assert (status, "The best is" in out, err.count("with --results")) == (0, True, 1)
 
 
 def test_a_name_like_a_formula_stays_text(rate, run, tmp_path):

@@ -100,7 +100,7 @@ def test_a_match_goes_on_through_forfeits(mock):
     with mock("die resign pass die") as engine:
         match = play_match(engine, load_player("random"), Board(5).game, 4, seed=0, threads=2)
     assert match.tally.losses == 4
-    assert all(game.forfeit.startswith("gtp:") for game in match.games)
+    assert all(game.resigned or game.forfeit.startswith("gtp:") for game in match.games)
 
 
 def test_a_refused_size_is_bad_input(mock):

@@ -1,5 +1,6 @@
 """A run's folder: its settings, checkpoints and replay, and the lock that admits one trainer."""
 
+import errno
 import os
 import shutil
 import time
@@ -81,9 +82,15 @@ class Run:
             (self.path / REPLAY).mkdir(exist_ok=True)
             lock.acquire(blocking=False)
         except filelock.Timeout:
-            raise BadInput(f"another trainer is at work in {self.path}") from None
+            raise BadInput(  # Without flock, the lock is a file that a kill leaves behind.
+                f"another trainer is at work in {self.path}; if none is, delete {lock.lock_file}"
+            ) from None
         except (PermissionError, NotADirectoryError, FileNotFoundError) as error:
             raise BadInput(f"cannot write to {self.path}: {error.strerror}") from None
+        except OSError as error:
+            if error.errno not in (errno.ENOLCK, errno.ENOTSUP):
+                raise
+            self._warn(f"{self.path} cannot be locked here, so start no second trainer in it.")
         try:
             yield
         finally:

@@ -4,9 +4,9 @@ import itertools
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -14,9 +14,11 @@ from gonnect.errors import BadInput, IllegalMove
 from gonnect.evaluation.matches.pairings import random_openings
 from gonnect.evaluation.matches.statistics import Estimate, Sprt, estimate
 from gonnect.games import Board, Game
+from gonnect.games.board import other_colour
 from gonnect.hardware import usable_cores
 from gonnect.players import Player
-from gonnect.players.player import Forfeit
+from gonnect.players.player import Forfeit, Resignation
+from gonnect.threads import end_if_abandoned, in_threads
 
 MAX_GAMES = 1_000_000
 GAMES_PER_THREAD = 64
@@ -29,7 +31,9 @@ class MatchGame:
     number: int
     board: Board
     forfeit: str | None = None
-    """Why the player to move could not go on."""
+    """The crash, time-out or illegal move by which the player to move lost."""
+    resigned: bool = False
+    """Whether the player to move gave up."""
 
     @property
     def a_colour(self) -> str:
@@ -38,17 +42,17 @@ class MatchGame:
 
     @property
     def is_over(self) -> bool:
-        return self.forfeit is not None or self.board.is_over
+        return self.forfeit is not None or self.resigned or self.board.is_over
 
     @property
     def winner(self) -> str | None:
-        if self.forfeit is not None:
-            return "white" if self.board.turn == "black" else "black"
+        if self.forfeit is not None or self.resigned:
+            return other_colour(self.board.turn)
         return self.board.winner
 
     @property
     def ending(self) -> str:
-        return self.board.ending or "forfeit"
+        return self.board.ending or ("resignation" if self.resigned else "forfeit")
 
     @property
     def score(self) -> float:
@@ -102,6 +106,17 @@ class Match:
     def swaps(self) -> int:
         return sum(game.board.swapped for game in self.games)
 
+    @property
+    def forfeits(self) -> Tally:
+        """A's wins are B's forfeits."""
+        return Tally.of([game for game in self.games if game.forfeit is not None])
+
+    @property
+    def played_out(self) -> list[float]:
+        """The scores of the pairs without a forfeit: only they tell of the players' strength."""
+        pairs = zip(self.pair_scores, self.games[::2], self.games[1::2], strict=False)
+        return [score for score, *games in pairs if all(game.forfeit is None for game in games)]
+
     def tallies_by(self, attribute: str) -> dict[str, Tally]:
         """Split by an attribute of the games, such as `a_colour` or `ending`."""
         kinds = sorted({getattr(game, attribute) for game in self.games})
@@ -145,16 +160,11 @@ def play_match(
         itertools.islice(branch, index, None, threads)
         for index, branch in enumerate(itertools.tee(schedule, threads))
     ]
-    with ThreadPoolExecutor(threads) as pool:
-        tables = [
-            pool.submit(_play, a.fork(seeds.pop()), b.fork(seeds.pop()), share, width, referee)
-            for share in shares
-        ]
-        try:
-            for table in tables:
-                table.result()
-        finally:
-            referee.abandoned = True
+    with ExitStack() as stack:
+        forks = [stack.enter_context(closing(p.fork(seeds.pop()))) for _ in shares for p in (a, b)]
+        tables = zip(forks[::2], forks[1::2], shares, strict=True)
+        jobs = [partial(_play, *table, width, referee) for table in tables]
+        in_threads(jobs, until=referee.is_done)
     return referee.match
 
 
@@ -171,14 +181,12 @@ class _Referee:
         self, sprt: Sprt | None, on_game: Callable[[MatchGame], None], stop: threading.Event
     ) -> None:
         self.match = Match()
-        self.abandoned = False
         self.lock = threading.Lock()
         self._sprt, self._on_game, self._stop = sprt, on_game, stop
         self._early: dict[int, MatchGame] = {}
 
-    @property
     def is_done(self) -> bool:
-        return self.abandoned or self.match.verdict is not None or self._stop.is_set()
+        return self.match.verdict is not None or self._stop.is_set()
 
     def record(self, game: MatchGame) -> None:
         match = self.match
@@ -195,26 +203,33 @@ class _Referee:
 def _play(a: Player, b: Player, share: Iterator[MatchGame], width: int, referee: _Referee) -> None:
     """Keep `width` games going, each player moving in all of its games at once."""
     going: list[MatchGame] = []
-    with closing(a), closing(b):
-        while not referee.is_done:
-            with referee.lock:
-                going += itertools.islice(share, width - len(going))
-            if not going:
-                return
-            for player, is_a in (a, True), (b, False):
-                due = [g for g in going if not g.is_over and (g.board.turn == g.a_colour) == is_a]
+    while True:
+        with referee.lock:
+            going += itertools.islice(share, width - len(going))
+        if not going:
+            return
+        for player, is_a in (a, True), (b, False):
+            due = [g for g in going if not g.is_over and (g.board.turn == g.a_colour) == is_a]
+            if due:
                 _move(player, due)
-            for game in going:
-                if game.is_over:
-                    referee.record(game)
-            going = [game for game in going if not game.is_over]
+            end_if_abandoned()
+        for game in going:
+            if game.is_over:
+                referee.record(game)
+        going = [game for game in going if not game.is_over]
 
 
 def _move(player: Player, games: list[MatchGame]) -> None:
     try:
         moves = player.choose_many([game.board for game in games])
-    except Forfeit as reason:  # Only from a player that is not batched, so there is one game.
-        games[0].forfeit = f"{player.name}: {reason}"
+    except Forfeit as reason:
+        if len(games) > 1:  # It does not say which one it gives up.
+            for game in games:
+                _move(player, [game])
+        elif isinstance(reason, Resignation):
+            games[0].resigned = True
+        else:
+            games[0].forfeit = f"{player.name}: {reason}"
         return
     for game, move in zip(games, moves, strict=True):
         try:

@@ -19,8 +19,9 @@ class RecordFolder:
     def write(self, game: MatchGame) -> None:
         black, white = self._names if game.a_colour == "black" else self._names[::-1]
         record = Record(game.board, black=black, white=white)
-        if game.forfeit and game.winner:
-            record.result = f"{game.winner[0].upper()}+F"
+        if game.winner and not game.board.is_over:
+            record.result = f"{game.winner[0].upper()}+{'R' if game.resigned else 'F'}"
+        if game.forfeit:
             record.comments[len(game.board.moves)] = game.forfeit
         data = to_sgf(record).encode()
         while not write_new(self._file(game.number), data):

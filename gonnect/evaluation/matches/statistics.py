@@ -1,19 +1,19 @@
 """Elo differences and sequential tests. The unit is a pair of games on one opening."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-Z_95 = NormalDist().inv_cdf(0.975)
 _PAIR_SCORES = np.linspace(0, 1, 5)
+# Eight even pairs' worth of games that are nearly independent: those of a pair may be alike.
+_PRIOR_SPREADS = 2.0, 1.1
 
 
 class Estimate(NamedTuple):
-    """An Elo figure and its 95% interval."""
+    """An Elo figure and its 95% interval. Where no game sets a bound, that end is infinite."""
 
     elo: float
     low: float
@@ -23,11 +23,27 @@ class Estimate(NamedTuple):
     def reach(self) -> float:
         return (self.high - self.low) / 2
 
+    @property
+    def span(self) -> str:
+        if math.isinf(self.high):
+            return "any" if math.isinf(self.low) else f"{self.low:+.0f} or more"
+        if math.isinf(self.low):
+            return f"{self.high:+.0f} or less"
+        return f"{self.low:+.0f} to {self.high:+.0f}"
+
+    def figures(self, digits: int | None = None) -> dict[str, float | None]:
+        """For JSON, which has no infinity: an open end is None."""
+        values = self if digits is None else (round(value, digits) for value in self)
+        named = zip(("elo", "elo_low", "elo_high"), values, strict=True)
+        return {key: value if math.isfinite(value) else None for key, value in named}
+
     def __str__(self) -> str:
-        return f"{self.elo:+.0f} Elo (95%: {self.low:+.0f} to {self.high:+.0f})"
+        return f"{self.elo:+.0f} Elo (95%: {self.span})"
 
 
 def elo_of(score: float) -> float:
+    if score in (0, 1):
+        return math.inf if score else -math.inf
     return 400 * math.log10(score / (1 - score))
 
 
@@ -35,34 +51,41 @@ def score_of(elo: float) -> float:
     return 1 / (1 + 10 ** (-elo / 400))
 
 
-def effective_games(pair_scores: Sequence[float]) -> float:
-    """How many independent games would measure the mean as well as these pairs do.
+def games_per_pair(matches: Iterable[Sequence[float]]) -> float:
+    """How many independent games would measure a score as well as a pair of these matches does.
 
-    An opening that decides the game gives each player one win, so pairs vary less than two
-    games would. Two pairs' worth of independence is mixed in, to steady short matches.
+    An opening that decides the game gives each player one win, so pairs may vary less than two
+    games would. Only pairs that could have varied show that, and a lopsided match has few.
     """
-    scores = np.asarray(pair_scores, float)
-    pairs, mean = len(scores), (scores.sum() + 0.25) / (len(scores) + 0.5)
-    per_game = mean * (1 - mean)
-    per_pair = (np.square(scores - mean).sum() + 2 * per_game / 2) / (pairs + 1)
-    return pairs * per_game / per_pair
+    of_games, of_pairs = _PRIOR_SPREADS
+    for scores in map(np.asarray, matches):
+        of_games += (len(scores) - 1) * scores.mean() * (1 - scores.mean())
+        of_pairs += len(scores) * scores.var()
+    return of_games / of_pairs
 
 
 def estimate(pair_scores: Sequence[float], odd_game: float | None = None) -> Estimate:
-    """Wilson's interval on the effective games. A clean sweep counts as half a game short."""
+    """The figure of a clean sweep is half a game short, and its interval is open."""
     scores = [*pair_scores, *pair_scores, *([] if odd_game is None else [odd_game])]
-    games = (effective_games(pair_scores) if len(pair_scores) else 0) + (odd_game is not None)
+    games = len(pair_scores) * games_per_pair([pair_scores]) if len(pair_scores) else 0
+    games += odd_game is not None
     mean, least = float(np.mean(scores)), 0.5 / (len(scores) + 1)
-    mean = min(max(mean, least), 1 - least)
-    return Estimate(elo_of(mean), *map(elo_of, share_interval(mean * games, games)))
+    low, high = map(elo_of, share_interval(mean * games, games))
+    return Estimate(elo_of(min(max(mean, least), 1 - least)), low, high)
 
 
 def share_interval(count: float, total: float) -> tuple[float, float]:
-    """Wilson's, at 95%."""
-    share, shrink = count / total, Z_95**2 / total
-    centre = (share + shrink / 2) / (1 + shrink)
-    reach = math.sqrt(shrink * share * (1 - share) + shrink**2 / 4) / (1 + shrink)
-    return (centre - reach if count else 0.0), (centre + reach if count < total else 1.0)
+    """Clopper and Pearson's, at 95%. Unlike Wilson's, it holds for shares near 0 and 1 too."""
+    rest = total - count
+    low = float(least_share(count, rest)) if count else 0.0
+    return low, 1 - float(least_share(rest, count)) if rest else 1.0
+
+
+def least_share(wins: Any, losses: Any) -> Any:
+    """The low end of that interval, for numbers or arrays. Neither need be whole."""
+    from scipy.special import betaincinv
+
+    return betaincinv(wins, losses + 1, 0.025)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """Who is rated: a run stands for its checkpoints, and a sweep's folder for its runs."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from gonnect.errors import BadInput
+from gonnect.evaluation.rating.history import inherited_cost
 from gonnect.files import home_expanded
 from gonnect.players import Player
 from gonnect.players.bot import Bot
@@ -20,6 +21,8 @@ class Entrant:
     player: Player
     run: Path | None = None
     checkpoint: Path | None = None
+    inherited: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """What the bot of its run's `init` had cost."""
 
     @property
     def name(self) -> str:
@@ -27,12 +30,21 @@ class Entrant:
 
     @property
     def compute(self) -> dict[str, Any]:
-        return self.player.file.info.compute if isinstance(self.player, Bot) else {}
+        """What a bot's training cost. For a run's checkpoint, in that run alone."""
+        return {key: n - self.inherited.get(key, 0) for key, n in _compute(self.player).items()}
 
     @property
     def minutes(self) -> float | None:
-        """Of training, for a bot."""
         return self.compute["seconds"] / 60 if "seconds" in self.compute else None
+
+    def spent(self, unit: str) -> float:
+        """In `minutes`, `samples` or `games`."""
+        return (self.minutes if unit == "minutes" else self.compute.get(unit)) or 0
+
+
+def _compute(player: Player) -> dict[str, Any]:
+    told = player.file.info.compute if isinstance(player, Bot) else {}
+    return {key: count for key, count in told.items() if isinstance(count, int | float)}
 
 
 def entrants_of(spec: str, load: Callable[[str], Player]) -> Iterator[Entrant]:
@@ -44,14 +56,21 @@ def entrants_of(spec: str, load: Callable[[str], Player]) -> Iterator[Entrant]:
     if not options or "=" in options.partition(",")[0]:
         options = f"{CHECKPOINT_VISITS},{options}".rstrip(",")
     for run in runs:
-        if not checkpoints(run):
+        players = dict(_checkpoint_players(run, lambda folder: load(f"{folder}@{options}")))
+        if not players:
             raise BadInput(f"{run} has no checkpoint yet")
-        for checkpoint in checkpoints(run):
-            try:
-                yield Entrant(load(f"{checkpoint}@{options}"), run, checkpoint)
-            except BadInput:
-                if checkpoint.exists():  # Else the run is still training, and has just thinned it.
-                    raise
+        oldest = next(iter(players))
+        inherited = inherited_cost(oldest, _compute(players[oldest]))
+        yield from (Entrant(player, run, folder, inherited) for folder, player in players.items())
+
+
+def _checkpoint_players(run: Path, load: Callable[[Path], Player]) -> Iterator[tuple[Path, Player]]:
+    for checkpoint in checkpoints(run):
+        try:
+            yield checkpoint, load(checkpoint)
+        except BadInput:
+            if checkpoint.exists():  # Else the run is still training, and has just thinned it.
+                raise
 
 
 def _by_number(path: Path) -> tuple[int, str]:

@@ -18,6 +18,7 @@ from gonnect.evaluation.rating.entrants import Entrant
 from gonnect.evaluation.rating.standings import Standings
 from gonnect.files import write_atomically
 from gonnect.outputs import Kind, head, write_output
+from gonnect.players.bot import Bot
 from gonnect.players.locate import RATINGS
 
 FORMAT_VERSION = 1
@@ -35,12 +36,9 @@ TABLE = Kind("a table", (".csv",), _is_table)
 
 
 def row(standings: Standings, entrant: Entrant) -> dict[str, Any]:
-    elo = standings.elo(entrant)
     return {
         "player": entrant.name,
-        "elo": round(elo.elo, 1),
-        "elo_low": round(elo.low, 1),
-        "elo_high": round(elo.high, 1),
+        **standings.elo(entrant).figures(digits=1),
         "chance_of_best": standings.chance_of_best(entrant),
         "games": standings.games(entrant),
         "seconds": entrant.compute.get("seconds"),
@@ -62,10 +60,16 @@ def _as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
 
 
+def own_size(standings: Standings, run: Path) -> int:
+    """The board that a run has reached. Ratings on any other say little of its best checkpoint."""
+    newest = standings.runs[run][-1].player
+    sizes = newest.file.info.sizes if isinstance(newest, Bot) else []
+    return sizes[-1] if sizes else standings.game.size
+
+
 def write_into_run(standings: Standings, run: Path) -> None:
-    """A run that is still training may have thinned some checkpoints since they were read."""
     folders = [(entrant, entrant.checkpoint or run) for entrant in standings.runs[run]]
-    kept = [(standings.elo(entrant).elo, path.name) for entrant, path in folders if path.exists()]
+    kept = [(standings.elo(e).elo, path.name) for e, path in folders if path not in standings.gone]
     ratings = {
         "format_version": FORMAT_VERSION,
         "best": max(kept)[1] if kept else None,
@@ -76,7 +80,7 @@ def write_into_run(standings: Standings, run: Path) -> None:
     shutil.rmtree(run / _CURVE_FOLDER, ignore_errors=True)
     writer = EventFileWriter(str(run / _CURVE_FOLDER))
     for entrant, path in folders:
-        tags = zip(("elo", "elo_low", "elo_high"), standings.elo(entrant), strict=True)
+        tags = [tag for tag in standings.elo(entrant).figures().items() if tag[1] is not None]
         values = [Summary.Value(tag=f"rating/{tag}", simple_value=elo) for tag, elo in tags]
         writer.add_event(
             Event(wall_time=time.time(), step=int(path.name), summary=Summary(value=values))

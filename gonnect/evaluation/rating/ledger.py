@@ -1,7 +1,8 @@
 """The results of rated games, kept by what the players are and not by where their files lie."""
 
 import json
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,13 @@ from platformdirs import user_cache_path
 
 from gonnect.errors import BadInput
 from gonnect.evaluation.rating.ratings import Results
-from gonnect.files import check_version, decoded, write_atomically
+from gonnect.files import check_version, decoded, json_objects, write_atomically
 from gonnect.games import Game
 from gonnect.outputs import Kind, check_output, head
 
 FORMAT_VERSION = 1
 MAX_BYTES = 256 << 20
+_USUAL = "results.jsonl"
 _PAIR_SCORES = {0, 0.25, 0.5, 0.75, 1}
 
 
@@ -31,11 +33,16 @@ class Ledger:
     """One JSON line a match. Lines are only ever appended, so several raters can share a file."""
 
     def __init__(
-        self, path: Path | None, game: Game, swap: bool, identities: Sequence[str]
+        self,
+        path: Path | None,
+        game: Game,
+        swap: bool,
+        identities: Sequence[str],
+        warn: Callable[[str], None],
     ) -> None:
-        if path is None:
-            path = user_cache_path("gonnect", ensure_exists=True) / "results.jsonl"
-        self._path, self._identities = check_output(path, _RESULTS), identities
+        """A `path` must be writable. If the usual file is not, that costs only a warning."""
+        self._path = check_output(path, _RESULTS) if path else user_cache_path("gonnect") / _USUAL
+        self._identities, self._warn, self._is_kept = identities, warn, True
         self._rules = {"game": game.name, "size": game.size, "swap": swap}
 
     def results(self) -> Results:
@@ -52,11 +59,20 @@ class Ledger:
     def add(self, a: int, b: int, pair_scores: Sequence[float]) -> None:
         entry = {"format_version": FORMAT_VERSION, **self._rules}
         entry |= {"a": self._identities[a], "b": self._identities[b], "pair_scores": pair_scores}
-        with self._path.open("ab") as file:
-            file.write(f"\n{json.dumps(entry)}".encode())  # Apart from a line that was cut short.
+        try:
+            if pair_scores and self._is_kept:
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                with self._path.open("ab") as file:
+                    file.write(f"\n{json.dumps(entry)}".encode())  # Apart from a line cut short.
+        except OSError as error:
+            self._is_kept = False
+            self._warn(
+                f"New results are not kept in {self._path}: {error.strerror}. "
+                "To keep them, name another file with --results."
+            )
 
     def _entries(self) -> Iterator[dict[str, Any]]:
-        if not self._path.is_file():
+        if not os.path.isfile(self._path):  # noqa: PTH113 (Path's raises in a closed folder.)
             return
         if self._path.stat().st_size > MAX_BYTES:
             raise BadInput(f"{self._path} is over 256 MB; name a new file with --results")
@@ -64,14 +80,10 @@ class Ledger:
         text = decoded(data)
         if not json.detect_encoding(data).startswith("utf-8"):  # UTF-8 is about to be appended.
             write_atomically(self._path, text.encode())
-        for line in text.splitlines():
-            entry = None
-            with suppress(ValueError, RecursionError):
-                entry = json.loads(line)
-            if isinstance(entry, dict):
-                check_version(self._path, entry.get("format_version"), FORMAT_VERSION)
-                if _is_sound(entry):
-                    yield entry
+        for entry in json_objects(text):
+            check_version(self._path, entry.get("format_version"), FORMAT_VERSION)
+            if _is_sound(entry):
+                yield entry
 
 
 def _is_sound(entry: dict[str, Any]) -> bool:

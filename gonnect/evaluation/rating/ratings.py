@@ -6,15 +6,18 @@ Player 0 is the baseline, at 0. Inside, a rating is a logit; what comes out is i
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
-from scipy.special import expit
+from scipy.sparse.csgraph import connected_components, shortest_path
+from scipy.special import expit, logit
 
-from gonnect.evaluation.matches.statistics import Z_95, Estimate
+from gonnect.evaluation.matches.statistics import Estimate, games_per_pair, least_share
 
 ELO_PER_LOGIT = 400 / math.log(10)
 _PRIOR_ELO = 3000  # The spread of a prior that does nothing but hold a player without games.
+_SURE_LOGIT = 10  # Past this lead, an interval keeps its shape.
+_NO_WEIGHT = 1e-12
 
 Results = dict[tuple[int, int], list[float]]
 """For a pairing of two players, the first's score in each pair of games."""
@@ -24,12 +27,17 @@ Results = dict[tuple[int, int], list[float]]
 class Ratings:
     logits: np.ndarray  # (players,)
     covariance: np.ndarray  # (players, players)
+    scored: np.ndarray  # bool (players, players): whether one has won or drawn against the other
 
     def of(self, weights: np.ndarray) -> Estimate:
         """A weighted sum of ratings: one player's, a difference, or a mean."""
         elo = ELO_PER_LOGIT * float(weights @ self.logits)
-        reach = Z_95 * ELO_PER_LOGIT * math.sqrt(max(weights @ self.covariance @ weights, 0))
-        return Estimate(elo, elo - reach, elo + reach)
+        below, above = self._margins(weights[None])[:, 0].tolist()
+        balanced = np.r_[-weights[1:].sum(), weights[1:]]
+        ahead, behind = balanced > _NO_WEIGHT, balanced < -_NO_WEIGHT
+        low = elo - below if self._is_capped[np.ix_(ahead, behind)].all() else -math.inf
+        high = elo + above if self._is_capped[np.ix_(behind, ahead)].all() else math.inf
+        return Estimate(elo, low, high)
 
     def elo(self, player: int, above: int = 0) -> Estimate:
         weights = np.zeros(len(self.logits))
@@ -38,9 +46,8 @@ class Ratings:
         return self.of(weights)
 
     def reaches(self, contrasts: np.ndarray) -> np.ndarray:
-        """Half the 95% interval, in Elo, of each row of weights."""
-        variances = ((contrasts @ self.covariance) * contrasts).sum(1)
-        return Z_95 * ELO_PER_LOGIT * np.sqrt(variances.clip(0))
+        """Half the 95% interval, in Elo, of each row of weights. Sweeps count as falling short."""
+        return self._margins(contrasts).mean(0)
 
     @property
     def widest_reach(self) -> float:
@@ -63,16 +70,34 @@ class Ratings:
         removed = information * _of_differences(projected.T @ projected) / (1 + information * doubt)
         return removed / (projected * contrasts).sum()
 
+    def _margins(self, contrasts: np.ndarray) -> np.ndarray:
+        """(2, rows): the Elo by which each interval goes below and above its figure.
+
+        Each is that of the one match that would give the same figure and variance. So it leans as
+        a lopsided match's does, where a normal one would miss the few games that the loser won.
+        """
+        variances = ((contrasts @ self.covariance) * contrasts).sum(1)
+        is_known = variances < _NO_WEIGHT
+        leads = np.outer([1, -1], (contrasts @ self.logits).clip(-_SURE_LOGIT, _SURE_LOGIT))
+        wins = (1 + np.exp(leads)) / np.where(is_known, 1, variances)
+        least = least_share(wins, wins[::-1])
+        return np.where(is_known, 0, ELO_PER_LOGIT * (leads - logit(least)))
+
+    @cached_property
+    def _is_capped(self) -> np.ndarray:
+        """(players, players): whether games limit how far the second can be above the first."""
+        return np.isfinite(shortest_path(self.scored, unweighted=True))
+
 
 def fit(players: int, results: Results) -> Ratings:
     """The most likely ratings, by Newton's method, with the covariance that its curvature gives."""
     games, wins = np.zeros((2, players, players))
-    worth = _games_per_pair(results)
+    worth = games_per_pair(results.values())
     for (first, second), pair_scores in results.items():
         count, score = worth * len(pair_scores), np.mean(pair_scores)
         games[[first, second], [second, first]] += count
         wins[[first, second], [second, first]] += count * score, count * (1 - score)
-    wins = _with_sweeps_shortened(games, wins)
+    scored, wins = wins > 0, _with_sweeps_shortened(games, wins)
     prior = (ELO_PER_LOGIT / _PRIOR_ELO) ** 2
     logits, covariance = np.zeros(players), np.zeros((players, players))
     for _ in range(200):
@@ -85,7 +110,7 @@ def fit(players: int, results: Results) -> Ratings:
         logits += step / max(longest, 1)  # A long step could overshoot where the curve is flat.
         if longest < 1e-6:
             break
-    return Ratings(logits, covariance)
+    return Ratings(logits, covariance, scored)
 
 
 def _with_sweeps_shortened(games: np.ndarray, wins: np.ndarray) -> np.ndarray:
@@ -96,15 +121,6 @@ def _with_sweeps_shortened(games: np.ndarray, wins: np.ndarray) -> np.ndarray:
     group = connected_components(wins > 0, connection="strong")[1]
     half = np.minimum(0.5, games / 4) * np.not_equal.outer(group, group)
     return wins.clip(half, games - half)
-
-
-def _games_per_pair(results: Results) -> float:
-    """As `effective_games`, but over all pairings, since each alone would be a noisy measure."""
-    per_game, per_pair = 2.0, 1.0  # Eight pairs' worth of independent games.
-    for pair_scores in map(np.asarray, results.values()):
-        per_game += (len(pair_scores) - 0.5) * pair_scores.mean() * (1 - pair_scores.mean())
-        per_pair += len(pair_scores) * pair_scores.var()
-    return per_game / per_pair
 
 
 def _of_differences(matrix: np.ndarray) -> np.ndarray:

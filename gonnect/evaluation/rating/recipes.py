@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,13 @@ from scipy.special import stdtrit
 
 from gonnect.errors import BadInput
 from gonnect.evaluation.matches.statistics import Estimate
+from gonnect.evaluation.rating.entrants import Entrant
+from gonnect.evaluation.rating.history import Settings, is_under, settings_over_time
 from gonnect.evaluation.rating.standings import Standings
 from gonnect.players.locate import CONFIG
-from gonnect.yaml_files import flattened, read_yaml
+from gonnect.yaml_files import read_yaml
+
+UNITS = "minutes", "samples", "games"
 
 Groups = Mapping[str, Sequence[Path]]
 
@@ -20,7 +25,8 @@ Groups = Mapping[str, Sequence[Path]]
 @dataclass(frozen=True)
 class Recipe:
     label: str
-    minutes: float
+    cost: dict[str, float]
+    """The mean `minutes`, `samples` and `games` of its runs, where they are compared."""
     elo: Estimate
     run_elos: list[float]
 
@@ -29,23 +35,46 @@ def group_runs(runs: Sequence[Path], key: str) -> Groups:
     """By the value of a setting; for a section such as `search`, by its keys that differ."""
     if not runs:
         raise BadInput("--group-by compares runs, and none was named")
-    settings = [dict(flattened(read_yaml(run / CONFIG))) for run in runs]
+    histories = [settings_over_time(run) for run in runs]
+    settings = [version for history in histories for version in history]
     known = dict.fromkeys(name for own in settings for name in own)
-    keys = [name for name in known if f"{name}.".startswith(f"{key.lower()}.")]
+    keys = [name for name in known if is_under(name, key.lower())]
     if not keys:
         raise BadInput(f"--group-by {key}: the runs have no such setting in their {CONFIG}")
     differing = [name for name in keys if len({str(own.get(name)) for own in settings}) > 1]
     groups: dict[str, list[Path]] = {}
-    for run, own in zip(runs, settings, strict=True):
-        label = " ".join(f"{name}={own.get(name)}" for name in differing or keys[:1])
-        groups.setdefault(label, []).append(run)
+    for run, history in zip(runs, histories, strict=True):
+        labels = (_label(version, differing or keys[:1]) for version in history)
+        groups.setdefault(", then ".join(label for label, _ in groupby(labels)), []).append(run)
     return groups
 
 
-def compare(standings: Standings, groups: Groups) -> list[Recipe]:
-    """Each group's mean at the last moment that all runs reach, best first."""
-    minutes = min(entrants[-1].minutes or 0 for entrants in standings.runs.values())
-    weights = [np.array([standings.weights_at(r, minutes) for r in g]) for g in groups.values()]
+def _label(settings: Settings, names: list[str]) -> str:
+    """One run may have a value where another has a section, so some names are not its own."""
+    own = [name for name in names if name in settings] or names[:1]
+    return " ".join(f"{name}={settings.get(name)}" for name in own)
+
+
+def shared_unit(standings: Standings) -> str:
+    """`samples` if that is the budget that ends all the runs alike; else `minutes`."""
+    settings = {run: read_yaml(run / CONFIG) for run in standings.runs}
+    budgets = [own.get("samples") for own in settings.values()]
+    if len(budgets) < 2 or not isinstance(budgets[0], int) or len(set(map(str, budgets))) > 1:
+        return "minutes"
+    binds = any(
+        own.get("minutes") is None or standings.runs[run][-1].spent("samples") >= budgets[0]
+        for run, own in settings.items()
+    )
+    return "samples" if binds else "minutes"
+
+
+def compare(standings: Standings, groups: Groups, unit: str) -> list[Recipe]:
+    """Each group's mean at the last moment, in `unit`, that all runs reach. The best is first."""
+    moment = min(entrants[-1].spent(unit) for entrants in standings.runs.values())
+    weights = [
+        np.array([standings.weights_at(run, moment, unit) for run in runs])
+        for runs in groups.values()
+    ]
     elos = [[standings.ratings.of(row).elo for row in rows] for rows in weights]
     # Two seeds alone would say little of their spread, so it is pooled over the groups.
     freedom = sum(len(group) - 1 for group in elos)
@@ -53,8 +82,14 @@ def compare(standings: Standings, groups: Groups) -> list[Recipe]:
     one_run = stdtrit(freedom, 0.975) * math.sqrt(squares / freedom) if freedom else 0.0
     recipes = []
     for label, rows, run_elos in zip(groups, weights, elos, strict=True):
-        mean = standings.ratings.of(rows.mean(0))
-        reach = math.hypot(mean.reach, one_run / math.sqrt(len(rows)))
-        estimate = Estimate(mean.elo, mean.elo - reach, mean.elo + reach)
-        recipes.append(Recipe(label, minutes, estimate, run_elos))
+        elo, low, high = standings.ratings.of(rows.mean(0))
+        below, above = (math.hypot(end - elo, one_run / len(rows) ** 0.5) for end in (low, high))
+        runs = [standings.runs[run] for run in groups[label]]
+        cost = {other: _mean_cost(runs, moment, unit, other) for other in UNITS}
+        recipes.append(Recipe(label, cost, Estimate(elo, elo - below, elo + above), run_elos))
     return sorted(recipes, key=lambda recipe: -recipe.elo.elo)
+
+
+def _mean_cost(runs: list[list[Entrant]], moment: float, unit: str, other: str) -> float:
+    curves = (np.transpose([(e.spent(unit), e.spent(other)) for e in run]) for run in runs)
+    return float(np.mean([np.interp(moment, *curve) for curve in curves]))

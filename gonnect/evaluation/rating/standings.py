@@ -1,5 +1,6 @@
 """Rating entrants against each other, and what the ratings say of them and of their runs."""
 
+import warnings
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ class Standings:
     """Players by their identity. Entrants that play alike share a number."""
     results: Results
     ratings: Ratings
+    game: Game
 
     def number(self, entrant: Entrant) -> int:
         return self.numbers[entrant.player.identity]
@@ -41,31 +43,39 @@ class Standings:
         return sum(2 * len(s) for pair, s in self.results.items() if number in (*pair, None))
 
     def ranked(self, entrants: Sequence[Entrant]) -> list[Entrant]:
-        return sorted(entrants, key=lambda entrant: -self.elo(entrant).elo)
+        """The best first, and last those that are gone."""
+        return sorted(entrants, key=lambda e: (e.checkpoint in self.gone, -self.elo(e).elo))
 
     def chance_of_best(self, entrant: Entrant) -> float:
-        return float(self._chances[self.number(entrant)])
+        """Among those that are not gone."""
+        return 0.0 if entrant.checkpoint in self.gone else self._chances[self.number(entrant)]
+
+    @cached_property
+    def gone(self) -> set[Path]:
+        """The checkpoints that a run, still training, has thinned since they were read."""
+        return {e.checkpoint for e in self.entrants if e.checkpoint and not e.checkpoint.exists()}
 
     @cached_property
     def runs(self) -> dict[Path, list[Entrant]]:
         """Each run's checkpoints, oldest first."""
         runs: dict[Path, list[Entrant]] = {}
-        for entrant in sorted(self.entrants, key=lambda entrant: entrant.minutes or 0):
+        for entrant in sorted(self.entrants, key=lambda entrant: entrant.spent("minutes")):
             if entrant.run:
                 runs.setdefault(entrant.run, []).append(entrant)
         return runs
 
-    def weights_at(self, run: Path, minutes: float) -> np.ndarray:
+    def weights_at(self, run: Path, moment: float, unit: str = "minutes") -> np.ndarray:
         """For `Ratings.of`: a run at some moment, between the checkpoints on either side."""
-        times = [entrant.minutes or 0 for entrant in self.runs[run]]
+        times = [entrant.spent(unit) for entrant in self.runs[run]]
         weights = np.zeros(len(self.numbers))
         for entrant, alone in zip(self.runs[run], np.eye(len(times)), strict=True):
-            weights[self.number(entrant)] += np.interp(minutes, times, alone)
+            weights[self.number(entrant)] += np.interp(moment, times, alone)
         return weights
 
     @cached_property
-    def _chances(self) -> np.ndarray:
-        return self.ratings.chances_of_best(list(self.numbers.values()))
+    def _chances(self) -> dict[int, float]:
+        present = sorted({self.number(e) for e in self.entrants if e.checkpoint not in self.gone})
+        return dict(zip(present, self.ratings.chances_of_best(present).tolist(), strict=True))
 
 
 def rate(
@@ -79,15 +89,19 @@ def rate(
     results_file: Path | None = None,
     on_game: Callable[[MatchGame], None] = lambda game: None,
     on_ratings: Callable[[Ratings], None] = lambda ratings: None,
+    warn: Callable[[str], None] = warnings.warn,
 ) -> Standings:
-    """Rate to ±`reach` Elo above the first entrant, playing only what the ledger lacks."""
+    """Rate to ±`reach` Elo above the first entrant, playing only what the ledger lacks.
+
+    A forfeit is a loss in these ratings, but the ledger does not keep it for later ones.
+    """
     by_identity = {entrant.player.identity: entrant.player for entrant in entrants}
     identities, players = list(by_identity), list(by_identity.values())
     if not 2 <= len(players) <= MAX_PLAYERS:
         raise BadInput(f"rate takes 2 to {MAX_PLAYERS} different players, the baseline included")
     for player in players:
         player.check(game)
-    ledger = Ledger(results_file, game, swap, identities)
+    ledger = Ledger(results_file, game, swap, identities, warn)
     results = ledger.results()
 
     def play(a: int, b: int) -> list[float]:
@@ -97,10 +111,11 @@ def rate(
         match = play_match(
             players[a], players[b], game, GAMES_PER_MATCH, swap=swap, seed=own, on_game=on_game
         )
-        ledger.add(a, b, match.pair_scores)
+        ledger.add(a, b, match.played_out)
         return match.pair_scores
 
     max_games = games_each * (len(players) - 1)
     for ratings in sharpen(len(players), results, play, reach=reach, max_games=max_games):
         on_ratings(ratings)
-    return Standings(entrants, {name: n for n, name in enumerate(identities)}, results, ratings)
+    numbers = {identity: number for number, identity in enumerate(identities)}
+    return Standings(entrants, numbers, results, ratings, game)

@@ -7,7 +7,8 @@ from gonnect.evaluation.matches.match import Tally, play_match
 from gonnect.evaluation.matches.pairings import random_openings
 from gonnect.evaluation.matches.statistics import Sprt
 from gonnect.games import load_game
-from gonnect.players import Player
+from gonnect.players import Forfeit, Player
+from gonnect.players.player import Resignation
 
 
 class Scripted(Player):
@@ -75,6 +76,22 @@ def test_an_illegal_move_forfeits_and_the_match_goes_on():
     match = play_match(Scripted("none"), load_player("random"), load_game(size=5), 4)
     assert match.tallies_by("ending") == {"forfeit": Tally(0, 4, 0)}
     assert "Z9" in match.games[0].forfeit
+    assert (match.forfeits, match.played_out) == (Tally(0, 4, 0), [])
+
+
+@pytest.mark.parametrize(("reason", "ending"), [(Forfeit, "forfeit"), (Resignation, "resignation")])
+def test_only_the_games_that_a_player_gives_up_are_lost_by_that(reason, ending):
+    class HatesWhite(Scripted):
+        def choose(self, board, budget=None):
+            if board.turn == "white":
+                raise reason("no")
+            return super().choose(board)
+
+    players = HatesWhite("A1 A2 A3"), Scripted("C1 C2 C3")
+    match = play_match(*players, load_game(size=3), 4, swap=True, threads=1)
+    assert match.tallies_by("ending") == {"connection": Tally(2, 0, 0), ending: Tally(0, 2, 0)}
+    is_forfeit = ending == "forfeit"
+    assert (match.forfeits.losses, match.played_out) == ((2, []) if is_forfeit else (0, [0.5, 0.5]))
 
 
 @pytest.mark.parametrize(("order", "verdict"), [(1, "high"), (-1, "low")])

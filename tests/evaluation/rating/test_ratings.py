@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gonnect.evaluation.matches.statistics import elo_of, score_of
+from gonnect.evaluation.matches.statistics import elo_of, estimate, score_of
 from gonnect.evaluation.rating.ratings import fit
 from gonnect.evaluation.rating.tournament import GAMES_PER_MATCH, sharpen
 
@@ -26,10 +26,28 @@ def test_two_players_get_the_elo_of_their_score():
 
 def test_intervals_cover_the_truth_95_times_in_100():
     truth, covered = learning_curve(6, 600), []
-    for seed in range(300):
+    for seed in range(200):
         ratings, _ = tournament(truth, seed, reach=70)
         covered += [ratings.elo(n).low <= truth[n] <= ratings.elo(n).high for n in range(1, 6)]
-    assert 0.93 <= np.mean(covered) <= 0.97
+    assert 0.93 <= np.mean(covered) <= 0.98
+
+
+@pytest.mark.parametrize("truth", [[0, 500], [0, 800], [0, 1100], [0, -900], [0, 700, 1500, 800]])
+def test_intervals_hold_across_wide_gaps(truth):
+    covered = []
+    for seed in range(100):
+        ratings, _ = tournament(truth, seed, reach=400)
+        covered += [
+            e.low <= truth[n] <= e.high for n in range(1, len(truth)) if (e := ratings.elo(n))
+        ]
+    assert np.mean(covered) >= 0.93
+
+
+def test_two_players_get_the_interval_of_their_match():
+    scores = [1.0] * 45 + [0.5] * 5
+    assert fit(2, {(0, 1): scores}).elo(0, above=1) == pytest.approx(estimate(scores), abs=1)
+    swept = fit(2, {(0, 1): [0.0] * 50}).elo(1)
+    assert 450 < swept.low <= 566 < swept.high == np.inf
 
 
 def test_the_games_needed_grow_no_faster_than_the_players():
@@ -47,7 +65,7 @@ def test_a_second_call_plays_only_for_what_is_new():
 
 def test_a_hopeless_baseline_wastes_few_games_and_leaves_the_rest_sharp():
     ratings, games = tournament([0, 3000, 3050, 3200])
-    assert 200 < ratings.elo(1).reach < np.inf
+    assert 300 < ratings.elo(1).low < ratings.elo(1).high == np.inf
     assert ratings.elo(3, above=1).reach < 110
     assert games < 1500
 

@@ -186,6 +186,16 @@ def test_sigterm_saves_and_says_how_to_go_on(run):
     assert newest(run).state["learner"]["samples"] == metrics(run)[-1]["samples"] > 640
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no flock")
+def test_a_file_system_that_refuses_locks_costs_a_warning(run, monkeypatch):
+    def refuse(*arguments):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    with Run(run, (warnings := []).append).locked():
+        assert "no second trainer" in warnings[0]
+
+
 def test_a_run_resumes_after_being_killed():
     printed = subprocess.check_output(
         [sys.executable, SCRIPTS / "faults.py", "--kills", "3"], text=True
