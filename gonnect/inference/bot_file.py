@@ -12,6 +12,7 @@ from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from gonnect.errors import BadInput
 from gonnect.files import check_version
 from gonnect.games import Game
+from gonnect.inference.portable import portable
 
 FORMAT_VERSION = 1
 MAX_BYTES = 1 << 30
@@ -71,7 +72,7 @@ class BotFile:
         return cls(model, BotInfo(**values), checksum)
 
     def to_bytes(self) -> bytes:
-        return self.model.SerializeToString()
+        return portable(self.model).SerializeToString()
 
     def check(self, game: Game, name: str) -> None:
         """Refuse a game that this bot, known to the user as `name`, was not made for."""

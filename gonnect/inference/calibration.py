@@ -8,7 +8,7 @@ from gonnect.games import Game, VectorEnv
 from gonnect.inference.runtime import Session
 
 POSITIONS = 96
-_OWN_GAMES, _OWN_POSITIONS = 3, 128
+_OWN_GAMES, _OWN_POSITIONS = 3, 192
 
 
 class Calibration(NamedTuple):

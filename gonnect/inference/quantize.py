@@ -49,12 +49,23 @@ def drift(exact: list[np.ndarray], rough: list[np.ndarray], legal: np.ndarray) -
 def quantize(
     model: onnx.ModelProto, planes: np.ndarray, legal: np.ndarray
 ) -> tuple[Session, Drift]:
-    """An int8 session calibrated on some positions, and its drift on them."""
+    """An int8 session calibrated on most of the positions, and its drift on the others.
+
+    On those that set its ranges it clips nothing, so they would flatter it.
+    """
     rewriter = _Rewriter(model)
-    names = rewriter.tensors_to_measure()
-    logits, values, *tensors = Session(model, ["policy", "value", *names])(planes)
-    session = Session(rewriter.rewrite(dict(zip(names, tensors, strict=True))))
-    return session, drift([logits, values], session(planes), legal)
+    names, (used, held_out) = rewriter.tensors_to_measure(), _split(planes)
+    exact = Session(model, ["policy", "value", *names])
+    session = Session(rewriter.rewrite(dict(zip(names, exact(planes[used])[2:], strict=True))))
+    planes, legal = planes[held_out], legal[held_out]
+    return session, drift(exact(planes)[:2], session(planes), legal)
+
+
+def _split(planes: np.ndarray) -> tuple[list[int], list[int]]:
+    """The rows of the distinct positions, of which every third is held out if there are enough."""
+    rows = list({position.tobytes(): row for row, position in enumerate(planes)}.values())
+    held_out = rows[1::3]
+    return [row for row in rows if row not in held_out], held_out or rows
 
 
 def _weight_limit() -> int:

@@ -1,11 +1,13 @@
 from dataclasses import replace
 
+import numpy as np
 import onnx
 import pytest
 
-from gonnect import BadInput, Board, load_player
+from gonnect import BadInput, Board, VectorEnv, load_player
 from gonnect.errors import NewerFormat
 from gonnect.inference.bot_file import BotFile
+from gonnect.inference.runtime import Session
 from gonnect.players.locate import locate_bot
 
 
@@ -89,3 +91,14 @@ def test_a_missing_file_is_named(tmp_path):
         BotFile.read(tmp_path / "gone.onnx")
     with pytest.raises(BadInput, match=r"holds no bot\.onnx"):
         load_player(tmp_path)
+
+
+def test_a_written_bot_has_the_form_that_older_runtimes_read_and_the_same_answers(bot, tmp_path):
+    (tmp_path / "copy.onnx").write_bytes(bot.to_bytes())
+    copy = BotFile.read(tmp_path / "copy.onnx")
+    onnx.checker.check_model(copy.model)
+    constants = (node for node in copy.model.graph.node if node.op_type == "Constant")
+    assert {attribute.name for node in constants for attribute in node.attribute} == {"value"}
+    assert (copy.model.ir_version, copy.checksum) == (8, bot.checksum)
+    planes = VectorEnv(1, 7).observe("tolls")
+    np.testing.assert_equal(Session(copy.model)(planes), Session(bot.model)(planes))

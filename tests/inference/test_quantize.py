@@ -31,3 +31,17 @@ def test_rounding_keeps_each_kernels_sum_and_moves_no_weight_past_a_whole_number
     rounded = round_keeping_sums(weights)
     assert ((rounded == np.floor(weights)) | (rounded == np.ceil(weights))).all()
     assert np.abs((rounded - weights).sum((2, 3))).max() <= 0.501
+
+
+def test_the_check_sees_a_position_that_the_calibration_would_clip():
+    env = VectorEnv(12, 5, seed=0)
+    for _ in range(4):
+        env.step(env.random_moves())
+    faint = env.observe("tolls") // 16
+    model, legal = load_player("builtin").file.model, env.legal_mask()
+    drifts = []
+    for row in range(3):  # One of the three is held out.
+        planes = faint.copy()
+        planes[row] = env.observe("tolls")[row]
+        drifts.append(quantize(model, planes, legal)[1].policy_kl)
+    assert max(drifts) > 10 * MAX_POLICY_KL
