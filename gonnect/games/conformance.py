@@ -8,10 +8,8 @@ from gonnect.games import batch, contract
 from gonnect.games.board import Board
 from gonnect.games.contract import BLACK, CAPPED, DRAWN, EMPTY, ON, ONGOING, WHITE, Game, Rules
 from gonnect.games.registry import load_game
+from gonnect.games.repetition import hidden_history
 from gonnect.randomness import new_rng
-
-Future = list[tuple[str, bool, bool]]
-"""Each legal move, with whether it ends the game, and whether it keeps the turn."""
 
 
 def check_game(name: str, size: int | None = None, games: int = 3, seed: int = 0) -> None:
@@ -24,18 +22,20 @@ def check_game(name: str, size: int | None = None, games: int = 3, seed: int = 0
         game, random = load_game(name, each), np.random.default_rng(seed)
         _check_description(game)
         _check_symmetries(game)
-        futures: dict[bytes, Future] = {}
         for _ in range(games):
             for board in _random_game(game, random):
                 _check_moves(board, random)
-                _check_planes(board, futures)
+                _check_planes(board)
                 _check_mirror_images(board)
                 _check_stones(board)
+        moves = hidden_history(game, seed)
+        promise = "the `stones` planes tell different positions apart, so repetition cannot matter"
+        _require(moves is None, f"{game} after {moves}", promise)
 
 
-def _require(holds: object, subject: Game | Board, promise: str) -> None:
+def _require(holds: object, subject: Game | Board | str, promise: str) -> None:
     if not holds:
-        where = subject if isinstance(subject, Game) else repr(subject)
+        where = repr(subject) if isinstance(subject, Board) else subject
         raise AssertionError(f"It must hold that {promise}. It does not in {where}.")
 
 
@@ -102,8 +102,7 @@ def _seen(game: Game, state: np.ndarray, count: int | None = None, stale: int = 
     return planes
 
 
-def _check_planes(board: Board, futures: dict[bytes, Future]) -> None:
-    """`futures` holds those of earlier positions, by their `stones` planes."""
+def _check_planes(board: Board) -> None:
     game, state = board.game, board.state()
     if board.is_over:
         return
@@ -115,18 +114,6 @@ def _check_planes(board: Board, futures: dict[bytes, Future]) -> None:
         _require(same, board, "each feature set fills all its planes, with a prefix of `all`")
     stones = whole[: game.plane_count("stones")]
     _require(np.isin(stones, (0, ON)).all(), board, "the `stones` planes hold only 0 and ON")
-    future = _future(board)
-    is_same = futures.setdefault(stones.tobytes(), future) == future
-    _require(is_same, board, "the `stones` planes tell different positions apart")
-
-
-def _future(board: Board) -> Future:
-    game, state, found = board.game, board.state(capped=False), Future()
-    for move in board.legal_moves():
-        contract.play(game.rules, after := state.copy(), game.parse_move(move))
-        keeps_turn = contract.mover(game.rules, after) == contract.mover(game.rules, state)
-        found.append((move, contract.result(game.rules, after) != ONGOING, keeps_turn))
-    return found
 
 
 def _check_mirror_images(board: Board) -> None:

@@ -1,4 +1,6 @@
 import json
+import shlex
+from pathlib import Path
 
 import pytest
 
@@ -54,3 +56,10 @@ def test_a_seed_gives_the_same_score_again(cli):
 def test_bad_input_names_its_cause(cli, arguments, cause):
     status, out, err = cli("solve", *arguments)
     assert (status, out, cause in err) == (2, "", True)
+
+
+def test_the_manuals_first_example_is_what_is_printed(cli):
+    page = (Path(__file__).parents[2] / "docs" / "solver.md").read_text(encoding="utf-8")
+    command, *shown = page.split("```")[1].strip().splitlines()
+    printed = cli(*shlex.split(command)[2:])[1]
+    assert [line.rstrip() for line in printed.splitlines()] == shown

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gonnect.errors import BadInput
 from gonnect.evaluation.solver.search import FULL, MAX_DEPTH, RUNNING, begin, new_path, resume
 from gonnect.evaluation.solver.table import OPEN, new_table
-from gonnect.games import SWAP, Board, Game, contract
+from gonnect.games import SWAP, Board, Game, contract, load_game
 from gonnect.games.contract import BLACK, ONGOING, WHITE
+from gonnect.games.repetition import hidden_history
 
 _WORK_PER_SLICE = 2_000_000  # Steps times points squared between looks at the clock.
 
@@ -34,6 +36,7 @@ class Solver:
     """Its proofs, and its limits on time and memory, are shared by all that it is asked."""
 
     def __init__(self, game: Game, seconds: float = 120, megabytes: float = 1024) -> None:
+        _check_solvable(game)
         self.game = game
         self.limit: str | None = None
         """What stopped it: `time`, `memory` or `depth`."""
@@ -128,6 +131,16 @@ class Solver:
         search = self.game.rules, self._table, self._path
         begin(*search, self.game.new_state(capped=False), BLACK, 0)
         resume(*search, 0)
+
+
+def _check_solvable(game: Game) -> None:
+    """On the smallest board too, where positions repeat soonest."""
+    for board in load_game(game.name, game.sizes[0]), game:
+        if moves := hidden_history(board):
+            raise BadInput(
+                f"{game.name} cannot be solved: on {board.size_name}, after {moves}, its rules "
+                "depend on the past, as by repetition. `gonnect openings` gives estimates instead"
+            )
 
 
 def _best(moves: dict[str, int | None]) -> int | None:
