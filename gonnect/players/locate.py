@@ -28,7 +28,7 @@ def locate_bot(name: str) -> Path:
         if best is None:
             raise BadInput(f"{run} has no rated checkpoint; first run: gonnect rate {run}")
         name = str(best)
-    path = home_expanded(name)
+    path = home_expanded(name, strict=False)
     if path.is_dir() and not (path / BOT).is_file():
         raise BadInput(f"{path} holds no {BOT}: it is not a run or checkpoint, or has none yet")
     if not path.exists():

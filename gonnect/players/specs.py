@@ -95,7 +95,7 @@ def _engine(spec: str, command: str, setting: str | None) -> GtpPlayer:
 
 def _exists(path: str) -> bool:
     try:
-        return home_expanded(path).exists()
+        return home_expanded(path, strict=False).exists()
     except OSError as error:
         raise BadInput(f"{path[:60]!r} names no player: {error.strerror}") from None
 
