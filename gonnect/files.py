@@ -41,11 +41,6 @@ def replace(source: Path, target: Path) -> None:
     source.replace(target)
 
 
-def decoded(data: bytes) -> str:
-    """Text from UTF-8 or UTF-16, with or without a byte-order mark."""
-    return data.decode(json.detect_encoding(data), "replace")
-
-
 def home_expanded(name: str | Path, *, strict: bool = True) -> Path:
     """A shell leaves the `~` of a quoted path alone, and that of a user whom it does not know.
 

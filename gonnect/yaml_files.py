@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from gonnect.errors import BadInput
-from gonnect.files import decoded
+from gonnect.text import decoded
 
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 32

@@ -55,7 +55,7 @@ def best_checkpoint(run: Path) -> Path | None:
     """The one that `gonnect rate` last put on top, of those that training has not thinned since."""
     present = {path.name: path for path in checkpoints(run)}
     try:
-        ratings = json.loads((run / RATINGS).read_text(encoding="utf-8-sig"))
+        ratings = json.loads((run / RATINGS).read_bytes())
         if ratings["best"] in present:
             return present[ratings["best"]]
         rated = ratings["checkpoints"]

@@ -6,11 +6,11 @@ from typing import Any
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import Game, load_game
 from gonnect.games.registry import DEFAULT_GAME, game_names
-from gonnect.records.encodings import decode
 from gonnect.records.formats.json_records import read_json
 from gonnect.records.formats.links import read_links
 from gonnect.records.formats.move_list import read_move_list
 from gonnect.records.formats.sgf import read_sgf
+from gonnect.records.formats.sgf_charset import record_text
 from gonnect.records.play_through import play_through
 from gonnect.records.points import ABSTRACT_PLAY, LETTERINGS, STANDARD, Points
 from gonnect.records.record import Record
@@ -96,8 +96,8 @@ def _entries(data: bytes | str) -> tuple[list[Entry], list[str]]:
     """The file's games, and a notice if its encoding is a guess."""
     if len(data) > MAX_BYTES or (isinstance(data, str) and _byte_count(data) > MAX_BYTES):
         raise BadInput(f"the record is over {MAX_BYTES // 1_000_000} MB, which is the limit")
-    text, guess = (data, None) if isinstance(data, str) else decode(data)
-    text = text.replace("\ufeff", "").rstrip("\0\x1a")
+    text, guess = (data, None) if isinstance(data, str) else record_text(data)
+    text = text.replace("\ufeff", "").rstrip("\0\x1a ")
     if not text.strip():
         raise BadInput("the record is empty")
     entries = read_json(text) or read_sgf(text)

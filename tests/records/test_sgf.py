@@ -102,9 +102,30 @@ def test_the_encoding_does_not_change_the_record(encoding):
         ("周俊勳的對局", "Big5"),
     ],
 )
-def test_east_asian_names_are_read_with_or_without_ca(name, encoding, declared):
-    text = f"(;PB[{name}]{f'CA[{encoding}]' * declared}SZ[9];B[ee])"
-    assert parse_record(text.encode(encoding)).black == name
+def test_east_asian_files_give_their_moves_and_with_ca_their_names(name, encoding, declared):
+    text = f"(;PB[{name}]{f'CA[{encoding}]' * declared}SZ[9];B[ee]C[{name}];W[df])"
+    record = parse_record(text.encode(encoding))
+    assert (record.board.moves, len(record.notices)) == (MOVES[:2], 0 if declared else 1)
+    assert record.black == name or not declared
+
+
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [("能", "cp932"), ("ゾ", "cp932"), ("功", "cp950"), ("Zoë", "cp1252"), ("“nice”", "cp1252")],
+)
+def test_half_a_character_neither_hides_a_bracket_nor_makes_one(comment, encoding):
+    record = parse_record(f"(;SZ[9];B[ee]C[{comment}];W[df])".encode(encoding))
+    assert (record.board.moves, record.comments) == (MOVES[:2], {1: comment})
+
+
+def test_utf8_that_is_cut_inside_a_character_gives_its_moves():
+    data = "(;CA[UTF-8]SZ[9];B[ee]C[井山裕太".encode()[:-1] + b"];W[df])"
+    assert parse_record(data).board.moves == MOVES[:2]
+
+
+def test_a_file_saved_again_as_utf8_under_its_old_ca_is_utf8():
+    record = parse_record("(;CA[ISO-8859-1]SZ[9]PB[Zoë])".encode())
+    assert (record.black, record.notices) == ("Zoë", [])
 
 
 @pytest.mark.parametrize(

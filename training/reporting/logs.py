@@ -10,7 +10,8 @@ from torch.utils.tensorboard.summary import hparams
 
 from gonnect.evaluation.pictures.boards import board_figure
 from gonnect.evaluation.pictures.saving import as_pixels
-from gonnect.files import decoded, write_atomically
+from gonnect.files import write_atomically
+from gonnect.text import decoded
 from gonnect.yaml_files import flattened
 
 from .. import events

@@ -11,9 +11,10 @@ from platformdirs import user_cache_path
 
 from gonnect.errors import BadInput
 from gonnect.evaluation.rating.ratings import Results
-from gonnect.files import check_version, decoded, json_objects, write_atomically
+from gonnect.files import check_version, json_objects, write_atomically
 from gonnect.games import Game
 from gonnect.outputs import Kind, check_output, head
+from gonnect.text import decoded
 
 FORMAT_VERSION = 1
 MAX_BYTES = 256 << 20
@@ -78,7 +79,7 @@ class Ledger:
             raise BadInput(f"{self._path} is over 256 MB; name a new file with --results")
         data = self._path.read_bytes()
         text = decoded(data)
-        if not json.detect_encoding(data).startswith("utf-8"):  # UTF-8 is about to be appended.
+        if not data.endswith(text.encode()):  # UTF-8 is about to be appended.
             write_atomically(self._path, text.encode())
         for entry in json_objects(text):
             check_version(self._path, entry.get("format_version"), FORMAT_VERSION)
