@@ -11,6 +11,18 @@ from gonnect.cli.display import announce_compiling
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("player", nargs="?", help=f"{options.PLAYER_HELP} ({options.DEFAULT_HELP})")
     options.add_board(parser, swap=False)
+    parser.add_argument(
+        "--first",
+        type=str.lower,
+        choices=("black", "white"),
+        default="black",
+        help="the client's name for the opener: white, as to Castro and Morat (default: black)",
+    )
+    parser.add_argument(
+        "--swap-word",
+        choices=("swap", "swap-pieces", "swap-sides"),
+        help="how to say swap, which turns --swap on; MoHex's tools want swap-pieces",
+    )
     options.add_running(parser)
 
 
@@ -24,6 +36,11 @@ def run(arguments: Namespace) -> None:
     with closing(options.player(arguments.player, arguments)) as player:
         limit = written_budget(arguments.player) if arguments.player else NO_LIMIT
         engine = Engine(
-            player, options.game(arguments, [player]), swap=arguments.swap, own_limit=limit
+            player,
+            options.game(arguments, [player]),
+            swap=arguments.swap or bool(arguments.swap_word),
+            own_limit=limit,
+            first=arguments.first,
+            swap_word=arguments.swap_word or "swap",
         )
         converse(engine, sys.stdin.buffer, sys.stdout.buffer)

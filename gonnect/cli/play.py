@@ -1,14 +1,20 @@
 """Play a bot in the terminal. Type a point such as G7, or help for the other commands."""
 
+from __future__ import annotations
+
 import io
 import random
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gonnect.cli import options
 from gonnect.cli.board_tables import checked
+
+if TYPE_CHECKING:
+    from gonnect.records import Record
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,22 +34,36 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from gonnect.games import Board
     from gonnect.play.terminal import TerminalGame
-    from gonnect.records import read_record
 
     for stream in sys.stdin, sys.stdout:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A console's code page lacks most characters.
     given = None if arguments.player is None else options.player(arguments.player, arguments)
-    board, name = None, options.game_name(arguments, [given])
+    record, name = None, options.game_name(arguments, [given])
     if arguments.load:
-        board = checked(read_record(arguments.load, size=arguments.size, game=name), None).board
-        name = board.game.name
+        record = _loaded(arguments, name)
+        name = record.board.game.name
     with closing(given or options.player(None, arguments, name)) as opponent:
-        if board is None:
+        if record:
+            board = record.board.copy()
+        else:
             game = options.game(arguments, [opponent])
             board = Board(game.size, game.name, arguments.swap)
         opponent.check(board.game)
         colour = arguments.colour or board.turn
         if colour == "random":
             colour = random.Random(arguments.seed).choice(["black", "white"])
-        TerminalGame(board, opponent, colour).run()
+        TerminalGame(board, opponent, colour, loaded=record).run()
+
+
+def _loaded(arguments: Namespace, game: str | None) -> Record:
+    from gonnect.records import read_record
+
+    record = read_record(arguments.load, size=arguments.size, game=game)
+    board = record.board
+    if arguments.size not in (None, board.size):
+        record.notices.append(f"--size has no effect: the record is of size {board.size}.")
+    if board.swapped and not arguments.swap:
+        record.notices.append("--no-swap has no effect: the record has a swap.")
+    board.swap = board.swapped or (board.swap and arguments.swap)
+    return checked(record, None)

@@ -61,7 +61,9 @@ class BotFile:
             check_version(path, json.loads(metadata["format_version"]), FORMAT_VERSION)
             values = {field.name: json.loads(metadata[field.name]) for field in fields(BotInfo)}
             checksum = json.loads(metadata["checksum"])
-        except (KeyError, TypeError, UnicodeError, RecursionError, json.JSONDecodeError):
+        except BadInput:
+            raise
+        except (KeyError, TypeError, ValueError, RecursionError):
             raise BadInput(f"{path} is damaged, or is not a bot: it lacks our metadata") from None
         if not _has_right_types(values):
             raise BadInput(f"{path} is damaged: its metadata has a value of the wrong kind")

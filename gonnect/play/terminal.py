@@ -27,8 +27,15 @@ _ENDINGS = {"connection": "by connection", "no-move": "as the other side has no 
 
 class TerminalGame:
     def __init__(
-        self, board: Board, opponent: Player, colour: str, console: Console | None = None
+        self,
+        board: Board,
+        opponent: Player,
+        colour: str,
+        console: Console | None = None,
+        loaded: Record | None = None,
     ) -> None:
+        """`loaded` is the record that the board comes from, whose tree a save keeps."""
+        self._loaded = loaded
         self._board, self._opponent = board, opponent
         self._began_as_black = (colour == "black") != board.swapped
         self._console = console or Console(highlight=False, markup=False, emoji=False)
@@ -169,17 +176,22 @@ class TerminalGame:
         self._say(f"Hint: {move}, with winning chances of {(1 + value) / 2:.0%}.")
 
     def _save(self, name: str) -> None:
-        names = {self.colour: "Human", other_colour(self.colour): self._opponent.name}
-        result = f"{other_colour(self._resigned)[0].upper()}+R" if self._resigned else None
-        record = Record(self._board, names["black"], names["white"], result)
         this_game = Kind("this game", (".sgf",), lambda _: path == self._saved)
         try:
             path = self._save_path(name)
-            write_output(path, this_game, to_sgf(record).encode())
+            write_output(path, this_game, to_sgf(self._record()).encode())
         except (OSError, ValueError) as error:
             raise BadInput(f"Not saved: {getattr(error, 'strerror', None) or error}") from None
         self._saved = path
         self._say(f"Saved {path}.")
+
+    def _record(self) -> Record:
+        record = self._loaded.continued(self._board) if self._loaded else Record(self._board)
+        names = {self.colour: "Human", other_colour(self.colour): self._opponent.name}
+        record.black, record.white = record.black or names["black"], record.white or names["white"]
+        if self._resigned:
+            record.result = f"{other_colour(self._resigned)[0].upper()}+R"
+        return record
 
     def _save_path(self, name: str) -> Path:
         """Without a name, a new file, or the one that this game was last saved to."""

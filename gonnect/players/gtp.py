@@ -1,16 +1,21 @@
 """The player `gtp:COMMAND`: an outside engine."""
 
-from contextlib import suppress
 from typing import Self
 
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import SWAP, Board, Game
+from gonnect.games.board import other_colour
 from gonnect.players.gtp_process import Answer, GtpProcess
-from gonnect.players.player import Budget, Forfeit, Player, Resignation, require_ongoing
+from gonnect.players.player import Budget, Forfeit, Player, Resignation, snapshot
 from gonnect.randomness import Seed
 from gonnect.threads import takes_turns
 
 DEFAULT_TIMEOUT = 30.0
+# To MoHex, `swap-pieces` leaves the stone where it is, as our swap does.
+SWAP_WORDS = (SWAP, "swap-pieces", "swap-sides")
+
+_Move = tuple[str, str]
+"""A colour, and its move."""
 
 
 class GtpPlayer(Player):
@@ -18,40 +23,51 @@ class GtpPlayer(Player):
 
     batched = False
 
-    def __init__(self, command: str, timeout: float = DEFAULT_TIMEOUT) -> None:
+    def __init__(
+        self, command: str, timeout: float = DEFAULT_TIMEOUT, first: str = "black"
+    ) -> None:
+        """`first` is the engine's name for the colour that opens."""
         super().__init__(f"gtp:{command}")
-        self._command, self._timeout = command, timeout
+        self._command, self._timeout, self._first = command, timeout, first
         self._process: GtpProcess | None = None
-        self._told: list[str] = []
-        """Commands that would put a new engine where this one is."""
+        self._has_started = False
+        self._told: tuple[Game, list[_Move]] | None = None
+        """What would put a new engine where this one is."""
+        self._is_exchanged = False
+        """Whether the engine now calls our Black White."""
 
+    @takes_turns
     def check(self, game: Game) -> None:
-        """An engine that starts and then fails is not bad input: it forfeits when it plays."""
+        """It must take the size, and a move for each side. Later faults are forfeits."""
         try:
-            with suppress(Forfeit):
-                answer = self._ask(f"boardsize {game.size}")
-                if not answer.ok:
-                    raise BadInput(f"{self.name} refuses size {game.size}: {answer.text[:80]!r}")
+            self._try_out(game)
+        except Forfeit as fault:
+            raise BadInput(
+                f"{self.name} cannot play {game}: it {fault}; try the command by itself"
+            ) from None
         finally:
             self.close()  # A match plays with forks, each with its own engine.
 
     @takes_turns
     def choose(self, board: Board, budget: Budget | None = None) -> str:
         """The engine keeps to its own budget. Raises `Forfeit` unless it gives a legal move."""
-        require_ongoing(board)
-        commands, told = _commands_to_reach(board), self._told
-        self._told = []
-        for command in commands[len(told) :] if commands[: len(told)] == told else commands:
-            # Swap leaves the stones alone, so an engine that does not know it can play on.
-            if not (answer := self._ask(command)).ok and not command.endswith(SWAP):
-                raise Forfeit(f"refused {command!r}: {answer.text[:80]!r}")
-        move = _legal_move(board, self._ask(f"genmove {board.turn[0]}"))
-        self._told = [*commands, _play(board.turn, move)]
+        board = snapshot(board)
+        moves, (game, known) = _moves_to_reach(board), self._told or (None, [])
+        self._told = None
+        if game is not board.game or moves[: len(known)] != known:
+            known = []
+            self._demand(f"boardsize {board.size}")
+            self._clear()
+        for colour, move in moves[len(known) :]:
+            self._tell(colour, move)
+        move = _legal_move(board, self._ask(f"genmove {self._letter(board.turn)}"))
+        self._is_exchanged &= move != SWAP
+        self._told = board.game, [*moves, (board.turn, move)]
         return move
 
     def fork(self, seed: Seed = None) -> Self:
         other = super().fork(seed)
-        other._process, other._told = None, []
+        other._process, other._told = None, None
         return other
 
     @takes_turns
@@ -59,31 +75,73 @@ class GtpPlayer(Player):
         self._stop(politely=True)
 
     def _stop(self, *, politely: bool) -> None:
-        process, self._process, self._told = self._process, None, []
+        process, self._process, self._told = self._process, None, None
         if process:
             process.close(politely=politely)
 
+    def _try_out(self, game: Game) -> None:
+        if not (answer := self._ask(f"boardsize {game.size}")).ok:
+            raise BadInput(f"{self.name} refuses size {game.size}: {answer.text[:80]!r}")
+        self._clear()
+        board = Board(game.size, game.name, swap=False)
+        opener, corner = self._letter(board.turn), board.legal_moves()[0]
+        if not (answer := self._ask(f"play {opener} {corner}")).ok:
+            other = other_colour(self._first)
+            if self._ask(f"play {other[0]} {corner}").ok:
+                raise BadInput(
+                    f"{self.name} calls the first player {other.title()}; "
+                    f"write it as gtp,first={other}:COMMAND"
+                )
+            raise Forfeit(f"refused the first move, {corner}: {answer.text[:80]!r}")
+        board.play(corner)
+        for far_corner in board.legal_moves()[-1:]:
+            self._tell(board.turn, far_corner)
+
+    def _clear(self) -> None:
+        self._demand("clear_board")
+        self._is_exchanged = self._first == "white"
+
+    def _tell(self, colour: str, move: str) -> None:
+        """Swap leaves the stones alone, so an engine that does not know it can play on."""
+        play = f"play {self._letter(colour)}"
+        if move != SWAP:
+            self._demand(f"{play} {move}")
+        elif any(self._ask(f"{play} {word}").ok for word in SWAP_WORDS):
+            self._is_exchanged = False  # Castro gives White's first stone to Black.
+
+    def _letter(self, colour: str) -> str:
+        return (other_colour(colour) if self._is_exchanged else colour)[0]
+
+    def _demand(self, command: str) -> None:
+        if not (answer := self._ask(command)).ok:
+            raise Forfeit(f"refused {command!r}: {answer.text[:80]!r}")
+
     def _ask(self, command: str) -> Answer:
-        self._process = self._process or GtpProcess(self._command, self._timeout)
+        self._process = self._process or self._start()
         try:
             return self._process.ask(command)
         except (Forfeit, KeyboardInterrupt):
             self._stop(politely=False)
             raise
 
+    def _start(self) -> GtpProcess:
+        try:
+            process = GtpProcess(self._command, self._timeout)
+        except BadInput as error:
+            if self._has_started:
+                raise Forfeit(f"is gone: {error}") from None
+            raise
+        self._has_started = True
+        return process
 
-def _play(colour: str, move: str) -> str:
-    return f"play {colour[0]} {move}"
 
-
-def _commands_to_reach(board: Board) -> list[str]:
+def _moves_to_reach(board: Board) -> list[_Move]:
     replay = board.initial()
-    commands = [f"boardsize {board.size}", "clear_board"]
-    commands += [_play(colour, p) for colour in ("black", "white") for p in replay.stones(colour)]
+    moves = [(colour, point) for colour in ("black", "white") for point in replay.stones(colour)]
     for move in board.moves:
-        commands.append(_play(replay.turn, move))
+        moves.append((replay.turn, move))
         replay.play(move)
-    return commands
+    return moves
 
 
 def _legal_move(board: Board, answer: Answer) -> str:
@@ -93,7 +151,7 @@ def _legal_move(board: Board, answer: Answer) -> str:
         raise Resignation("resigned")
     after = board.copy()
     try:
-        after.play(SWAP if answer.text.lower() == "swap-sides" else answer.text)
+        after.play(SWAP if answer.text.lower() in SWAP_WORDS else answer.text)
     except IllegalMove as reason:
         raise Forfeit(f"played illegally: {reason}") from None
     return after.moves[-1]

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,8 @@ def load_player(
             raise BadInput(f"{spec}: {name} is a fixed yardstick, and takes no settings")
         return RolloutPlayer(name.lower(), _budget(spec, budget, DEFAULT_ROLLOUTS), seed)
     limits, style = _budget(spec, budget, DEFAULT_VISITS), _style(spec, settings)
-    file = BotFile.read(locate_bot(name))
+    with _naming_a_player(name):
+        file = BotFile.read(locate_bot(name))
     full_name = ",".join([f"{name}@{limits}", *settings])
     return Bot(
         full_name, file, limits, style, evaluators=network(file) if network else None, seed=seed
@@ -85,17 +87,31 @@ def _split_options(options: str) -> tuple[str, list[str]]:
 def _engine(spec: str, command: str, setting: str | None) -> GtpPlayer:
     if not command:
         raise BadInput(f"{spec}: after the colon comes the command that starts the engine")
-    if setting is None:
-        return GtpPlayer(command)
-    timeout = re.fullmatch(r"timeout=([0-9]*\.?[0-9]+)s?", setting.replace(" ", "").lower())
-    if not timeout or not 0 < float(timeout[1]) <= MAX_SECONDS:
-        raise BadInput(f"{spec}: an engine's one setting is in seconds: gtp,timeout=90:COMMAND")
-    return GtpPlayer(command, float(timeout[1]))
+    settings: dict[str, Any] = {}
+    for part in [] if setting is None else setting.replace(" ", "").lower().split(","):
+        timeout = re.fullmatch(r"timeout=([0-9]*+(?:\.[0-9]++)?)(?<=[0-9])s?", part)
+        if timeout and 0 < float(timeout[1]) <= MAX_SECONDS:
+            settings["timeout"] = float(timeout[1])
+        elif part in ("first=black", "first=white"):
+            settings["first"] = part.removeprefix("first=")
+        else:
+            raise BadInput(
+                f"{spec}: an engine's settings are a time in seconds and the colour that opens: "
+                "gtp,timeout=90,first=white:COMMAND"
+            )
+    return GtpPlayer(command, **settings)
 
 
 def _exists(path: str) -> bool:
-    try:
+    with _naming_a_player(path):
         return home_expanded(path, strict=False).exists()
+
+
+@contextmanager
+def _naming_a_player(path: str) -> Iterator[None]:
+    """The system refuses even to look for some paths, such as one that is too long."""
+    try:
+        yield
     except OSError as error:
         raise BadInput(f"{path[:60]!r} names no player: {error.strerror}") from None
 

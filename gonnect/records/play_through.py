@@ -118,7 +118,8 @@ class _Reader:
         following = next((later for later in node.line()[1:] if later.move), None)
         if following and following.colour and following.move not in self._closers:
             return following.colour == self._turn
-        return node.move == SWAP_PIECES or self._transcript.swap_recolours
+        usual = self._transcript.swap_recolours
+        return node.move == SWAP_PIECES if usual is None else usual
 
     def _read_line(self, first: Node, place: _Place, *, is_main: bool) -> list[tuple[Node, _Place]]:
         """Returns the variations that leave it."""

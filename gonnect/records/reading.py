@@ -116,7 +116,7 @@ def _transcribe(entry: Entry) -> Transcript:
     transcript = entry()
     for node in transcript.root.line():
         written = node.text("RE")
-        if not winner_in(written) and winner_in(result := sgf_result(written)):
+        if written and not winner_in(written) and winner_in(result := sgf_result(written)):
             node.set("RE", result)
     return transcript
 

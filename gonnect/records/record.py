@@ -1,5 +1,6 @@
 """A game, with what people write about it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -41,9 +42,9 @@ class Record:
 
     @classmethod
     def from_tree(cls, tree: Tree) -> Self:
-        record = cls(tree.start.copy(), tree.fact("PB"), tree.fact("PW"), source=tree)
-        record.result = tree.fact("RE") or None
-        record.details = {name: text for name in DETAILS if (text := tree.fact(name))}
+        facts = tree.facts()
+        black, white, result = facts.pop("PB", ""), facts.pop("PW", ""), facts.pop("RE", None)
+        record = cls(tree.start.copy(), black, white, result, details=facts, source=tree)
         stages = tree.stages()
         for made, stage in enumerate(stages):
             if move := stage[0].move:
@@ -56,6 +57,17 @@ class Record:
                 record.variations[made] = [variation for _, variation in side_lines]
         return record
 
+    def continued(self, board: Board) -> Self:
+        """A copy whose game has gone another way. Any moves that it leaves become a variation."""
+        tree = self.tree()
+        if board.moves != self.board.moves:
+            _follow(tree, board.moves, keeps_rest=True)
+            _set_facts(tree, {"RE": None})
+        record = self.from_tree(tree)
+        if board.swapped != self.board.swapped:
+            record.black, record.white = record.white, record.black
+        return record
+
     def tree(self) -> Tree:
         """A new tree of the whole record: its source, changed wherever a field now differs."""
         start = self.board.initial()
@@ -65,8 +77,7 @@ class Record:
             _set_up(tree)
         _follow(tree, self.board.moves)
         facts = {"PB": self.black, "PW": self.white, "RE": self.result or result_on(self.board)}
-        for name, text in (facts | {name: self.details.get(name) for name in DETAILS}).items():
-            _set_fact(tree, name, text or "")
+        _set_facts(tree, facts | {name: self.details.get(name) for name in DETAILS})
         board, stages = start.copy(), tree.stages()
         for made, stage in enumerate(stages):
             if move := stage[0].move:
@@ -113,8 +124,8 @@ def _set_up(tree: Tree) -> None:
         properties["PL"] = [start.turn[0].upper()]
 
 
-def _follow(tree: Tree, moves: list[str]) -> None:
-    """Make these the main line's moves. It is cut where it leaves them."""
+def _follow(tree: Tree, moves: list[str], *, keeps_rest: bool = False) -> None:
+    """Make these the main line's moves. Where it leaves them, it is cut or becomes a variation."""
     stages, board = tree.stages(), tree.start.copy()
     if [stage[0].move for stage in stages[1:]] == moves:
         return
@@ -129,14 +140,20 @@ def _follow(tree: Tree, moves: list[str]) -> None:
         if not COLOURS.keys().isdisjoint(node.properties):  # A resignation, or a closing pass.
             break
         last = node
-    last.children = [branch(board, moves[shared:]), *last.children[1:]] if moves[shared:] else []
+    others = last.children if keeps_rest else last.children[1:]
+    if moves[shared:]:
+        last.children = [branch(board, moves[shared:]), *others]
+    else:  # A node without a move ends the main line, so that no variation takes its place.
+        last.children = [Node(), *others] if others else []
 
 
-def _set_fact(tree: Tree, name: str, text: str) -> None:
-    if text != tree.fact(name):
-        for node in tree.root.line():
-            node.set(name, None)
-        tree.root.set(name, " ".join(text.splitlines()))
+def _set_facts(tree: Tree, wanted: Mapping[str, str | None]) -> None:
+    present = tree.facts()
+    for name, text in wanted.items():
+        if (text or None) != present.get(name):
+            for node in tree.root.line():
+                node.set(name, None)
+            tree.root.set(name, text and " ".join(text.splitlines()))
 
 
 def _set_comment(stage: list[Node], text: str) -> None:

@@ -13,6 +13,7 @@ SETUP = {"AE": None, "AB": "black", "AW": "white"}
 MARKS = {"doubtful": ("DO", ""), "mistake": ("BM", "1"), "blunder": ("BM", "2")}
 JUDGEMENTS = ("BM", "DO", "IT", "TE")  # A move may have only one.
 DETAILS = ("GN", "EV", "RO", "DT", "PC", "BR", "WR", "BT", "WT", "TM", "OT", "SO", "US", "AN", "CP")
+FACTS = ("PB", "PW", "RE", *DETAILS)
 HEADER = ("FF", "CA", "AP", "GM", "SZ")  # They describe the file, so each writer gives its own.
 LABELS = "LB"  # Each value is `point:text`.
 # Each value is a point, or two with a colon between: a rectangle's corners, or a line's ends.

@@ -36,8 +36,8 @@ class Transcript:
     lettering: str | None = None
     """Where the format settles it."""
     swap: bool = True
-    swap_recolours: bool = False
-    """Whether the format's swap always changes the first stone's colour, however it is spelt."""
+    swap_recolours: bool | None = None
+    """Whether a swap changes the first stone's colour, if the format and not the spelling says."""
     swap_mirrors: bool = True
     """Whether such a swap mirrors the stone even in a game that does not need it."""
     names_starters: bool | None = None

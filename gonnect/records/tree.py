@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from gonnect.games import Board
-from gonnect.records.sgf_names import MARKS
+from gonnect.records.sgf_names import FACTS, MARKS
 
 Properties = dict[str, list[str]]
 """By their SGF names. The values are plain text, and points have the game's own names."""
@@ -109,9 +109,15 @@ class Tree(NamedTuple):
             stages[-1].append(node)
         return stages
 
-    def fact(self, name: str) -> str:
-        """Such as a player's name. It belongs in the root, but may be anywhere on the main line."""
-        return next(filter(None, (node.text(name) for node in self.root.line())), "")
+    def facts(self) -> dict[str, str]:
+        """Such as the players' names. They belong in the root, but may be on the main line."""
+        nodes = reversed(self.root.line())
+        return {
+            n: node.text(n)
+            for node in nodes
+            for n in node.properties
+            if n in FACTS and node.text(n)
+        }
 
 
 def grown(rows: Iterable[tuple[Any, ...]]) -> Node:

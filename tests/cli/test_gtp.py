@@ -12,7 +12,15 @@ def gtp(cli, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize(("options", "answer"), [([], "? illegal move"), (["--swap"], "= ")])
+@pytest.mark.parametrize(
+    ("options", "answer"),
+    [
+        ([], "? illegal move"),
+        (["--swap"], "= "),
+        (["--swap-word", "swap-pieces"], "= "),
+        (["--swap", "--first", "white"], "? illegal move"),
+    ],
+)
 def test_size_and_swap_come_from_the_command_line(gtp, options, answer):
     answers = gtp("play b E5\nplay b D4\nplay w swap\n", "random", "--size", 4, *options)
     assert answers == (0, f"? illegal move\n\n= \n\n{answer}\n\n", "")

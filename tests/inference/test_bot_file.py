@@ -70,6 +70,7 @@ def test_a_broken_graph_is_refused(bot, play):
     [
         ({"format_version": None}, "lacks our metadata"),
         ({"planes": "[" * 100_000}, "lacks our metadata"),
+        ({"sizes": f"[{'9' * 5000}]"}, "lacks our metadata"),
         ({"sizes": '"nine"'}, "wrong kind"),
         ({"planes": "7"}, "wrong kind"),
         ({"game": '"chess"'}, "plays chess, not gonnect"),

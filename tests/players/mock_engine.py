@@ -36,10 +36,14 @@ if "with-child" in answers:
 sys.stdout.reconfigure(newline="")
 print("A banner, which is no answer\n")
 print("chatter\n" * 20_000, file=sys.stderr)
+last = ""
 for line in sys.stdin:
     command = line.strip()
     note("commands", command)
     refuses = command in ("boardsize 4", "play w swap", "play b E5")
+    refuses |= "no-swap" in answers and "swap" in command
+    refuses |= "white-opens" in answers and last == "clear_board" and command.startswith("play b")
+    last = command
     reply = genmove() if command.startswith("genmove") else "? no" if refuses else "="
     print(reply, end="\r\n\r\n", flush=True)
     if command == "quit" and "stubborn" not in answers:

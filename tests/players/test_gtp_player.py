@@ -26,9 +26,9 @@ class Mock:
     def __init__(self, folder):
         self.folder = folder
 
-    def __call__(self, answers, timeout=30):
+    def __call__(self, answers, timeout=30, settings=""):
         command = f'"{sys.executable}" -S "{MOCK}" "{self.folder}" {answers}'
-        return closing(load_player(f"gtp,timeout={timeout}:{command}"))
+        return closing(load_player(f"gtp,timeout={timeout}{settings}:{command}"))
 
     def lines(self, name):
         return (self.folder / name).read_text().splitlines()
@@ -106,6 +106,65 @@ def test_a_match_goes_on_through_forfeits(mock):
 def test_a_refused_size_is_bad_input(mock):
     with mock("B2") as player, pytest.raises(BadInput, match="refuses size 4"):
         player.check(Board(4).game)
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        (
+            "raise SystemExit('no licence')",
+            "died with exit status 1 at 'boardsize 5', saying 'no licence'",
+        ),
+        ("[print('=?'['play' in c], end=2 * chr(10), flush=True) for c in open(0)]", "first move"),
+    ],
+)
+def test_an_engine_that_cannot_play_from_the_start_is_bad_input(code, cause):
+    engine = load_player(f'gtp:"{sys.executable}" -S -c "{code}"')
+    with pytest.raises(BadInput, match=cause):
+        play_match(engine, load_player("random"), Board(5).game, 2)
+
+
+def test_an_engine_whose_program_has_gone_forfeits(mock, monkeypatch):
+    with mock("B2") as player:
+        player.check(Board(5).game)
+        monkeypatch.setattr(gtp_process, "_arguments", lambda command: ["no-such-engine"])
+        with pytest.raises(Forfeit, match="cannot start"):
+            player.fork().choose(Board(5))
+
+
+def test_mohex_swaps_and_is_swapped_by_its_own_word(mock):
+    with mock("Swap-Pieces B2") as player:
+        assert player.choose(board_after("C3", 5, swap=True)) == "swap"
+        player.choose(board_after("D4 swap", 5, swap=True))
+    assert mock.lines("commands")[-4:-1] == ["play w swap", "play w swap-pieces", "genmove w"]
+
+
+def test_an_engine_whose_white_opens_is_refused_with_the_setting_that_it_needs(mock):
+    with mock("B2 white-opens") as player, pytest.raises(BadInput, match="gtp,first=white:"):
+        player.check(Board(5).game)
+
+
+@pytest.mark.parametrize(
+    ("answers", "moves", "told"),
+    [
+        ("B2", "C3 D4", "play w C3, play b D4, genmove w"),
+        ("B2", "C3 swap D4", "play w C3, play b swap, play w D4, genmove b"),
+        ("B2 no-swap", "C3 swap D4", "play b swap-sides, play b D4, genmove w"),
+    ],
+    ids=["no swap", "Castro takes the stone over", "Morat knows no swap"],
+)
+def test_first_white_exchanges_the_colours_names(mock, answers, moves, told):
+    with mock(f"{answers} white-opens", settings=",first=white") as player:
+        player.check(Board(6).game)
+        assert player.choose(board_after(moves, 5, swap=True)) == "B2"
+    assert ", ".join(mock.lines("commands")).endswith(f"{told}, quit")
+
+
+def test_after_castros_own_swap_white_moves_again(mock):
+    with mock("swap B2 white-opens", settings=",first=white") as player:
+        assert player.choose(board_after("C3", 5, swap=True)) == "swap"
+        player.choose(board_after("C3 swap D4", 5, swap=True))
+    assert mock.lines("commands")[-4:-1] == ["genmove b", "play w D4", "genmove b"]
 
 
 def test_the_command_meets_no_shell(mock, tmp_path, monkeypatch):

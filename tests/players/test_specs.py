@@ -61,6 +61,8 @@ def test_settings_follow_the_budget():
         ("no/such/run", "there is no bot"),
         ("no/such/run:best", "there is no run"),
         ("~nobody-of-that-name/bot.onnx", "there is no bot"),
+        pytest.param("a@b/" + "c" * 5000 + "@1", "names no player", id="too long"),
+        ("gtp,first=red:engine", "first=white"),
         ("gtp:", "comes the command"),
         ("gtp,timeout=0:engine", "in seconds"),
         ("gtp,speed=1:engine", "in seconds"),

@@ -15,6 +15,7 @@ from gonnect.play.gtp.analysis import info_line, read_options
 from gonnect.play.gtp.clock import Clock
 from gonnect.players import Analyst, Budget, Player
 from gonnect.players.bot import Bot
+from gonnect.players.gtp import SWAP_WORDS
 from gonnect.players.player import Forfeit
 from gonnect.records import read_record
 
@@ -28,13 +29,25 @@ class Engine:
     """A command answers with text, or with lines that flow until `interrupted` is set."""
 
     def __init__(
-        self, player: Player, game: Game, *, swap: bool = False, own_limit: Budget = NO_LIMIT
+        self,
+        player: Player,
+        game: Game,
+        *,
+        swap: bool = False,
+        own_limit: Budget = NO_LIMIT,
+        first: str = "black",
+        swap_word: str = SWAP,
     ) -> None:
-        """Under a clock, the player also keeps within `own_limit`."""
+        """Under a clock, the player also keeps within `own_limit`.
+
+        `first` is the client's name for the colour that opens, and `swap_word` its name for swap.
+        """
         self.interrupted = threading.Event()
         self.has_quit = False
         self._player, self._swap, self._own_limit = player, swap, own_limit
         self._boards = [Board(game.size, game.name, swap)]  # One more for each step to undo.
+        self._swapped_at: int | None = None  # The place among them of the step that swapped.
+        self._first, self._swap_word = first, swap_word
         self._time_control: Clock | None = None
         self._clocks: dict[str, Clock] = {}
         self._ignores_clocks = False
@@ -49,8 +62,8 @@ class Engine:
             "clear_board": lambda: self._new_game(self._board.game),
             "komi": self._komi,
             "play": self._play,
-            "genmove": self._genmove,
-            "reg_genmove": lambda colour: self._choose(self._turned(words.colour(colour))),
+            "genmove": lambda colour: self._spoken(self._genmove(self._colour(colour))),
+            "reg_genmove": self._reg_genmove,
             "undo": self._undo,
             "showboard": lambda: f"\n{self._board}",
             "final_score": self._final_score,
@@ -81,6 +94,14 @@ class Engine:
     def _board(self) -> Board:
         return self._boards[-1]
 
+    def _colour(self, word: str) -> str:
+        """Ours for the client's, or the reverse. Castro's swap gives White's stone to Black."""
+        is_exchanged = self._first == "white" and self._swapped_at is None
+        return other_colour(words.colour(word)) if is_exchanged else words.colour(word)
+
+    def _spoken(self, move: str) -> str:
+        return self._swap_word if move == SWAP else move
+
     def _turned(self, colour: str) -> Board:
         """The position with `colour` to move. Editors set stones up by playing out of turn."""
         board = self._board
@@ -109,31 +130,36 @@ class Engine:
             self._player.check(game)  # Now, while no clock is running.
 
     def _new_game(self, game: Game) -> None:
-        self._boards = [Board(game.size, game.name, self._swap)]
+        self._boards, self._swapped_at = [Board(game.size, game.name, self._swap)], None
         self._reset_clocks()
 
     def _komi(self, komi: str) -> None:
         words.number(komi)
 
     def _play(self, colour: str, move: str) -> None:
-        mover, move, board = words.colour(colour), move.lower(), self._board
+        mover, move, board = self._colour(colour), move.lower(), self._board
         if move == RESIGN:
             return
         if move == "pass" and move not in board.game.extra_moves:
             self._boards.append(board if board.is_over else self._turned(other_colour(mover)))
             return
         try:
-            self._push(self._turned(mover), SWAP if move == "swap-sides" else move)
+            self._push(self._turned(mover), SWAP if move in SWAP_WORDS else move)
         except IllegalMove:
             raise BadInput("illegal move") from None
 
     def _push(self, board: Board, move: str) -> None:
         board = board.copy()
         board.play(move)
+        if move == SWAP:
+            self._swapped_at = len(self._boards)
         self._boards.append(board)
 
+    def _reg_genmove(self, colour: str) -> str:
+        return self._spoken(self._choose(self._turned(self._colour(colour))))
+
     def _genmove(self, colour: str) -> str:
-        started, board = time.monotonic(), self._turned(words.colour(colour))
+        started, board = time.monotonic(), self._turned(colour)
         move = self._choose(board)
         if move != RESIGN:
             self._push(board, move)
@@ -159,27 +185,33 @@ class Engine:
         if len(self._boards) == 1:
             raise BadInput("cannot undo")
         self._boards.pop()
+        if self._swapped_at == len(self._boards):
+            self._swapped_at = None
 
     def _final_score(self) -> str:
         if not self._board.is_over:
             raise BadInput("cannot score")
-        return f"{self._board.winner[0].upper()}+1" if self._board.winner else "0"
+        winner = self._board.winner
+        return f"{self._colour(winner)[0].upper()}+1" if winner else "0"
 
-    def _loadsgf(self, file: str, *move_number: str) -> None:
+    def _loadsgf(self, file: str, *move_number: str) -> str:
+        """The answer holds any notices about how the record was read."""
         path, before = [file, *move_number], None  # A file's name may hold spaces.
         if move_number and path[-1].isdecimal():
             before = max(words.whole_number(path.pop()), 1) - 1
         try:
             game = self._board.game
-            loaded = read_record(" ".join(path), game=game.name).board
+            record = read_record(" ".join(path), game=game.name)
+            loaded = record.board
             self._prepare_for(loaded.game)
         except BadInput as error:
             raise BadInput(f"cannot load file: {error}") from None
-        self._boards = [loaded.initial()]
+        self._boards, self._swapped_at = [loaded.initial()], None
         for move in loaded.moves[:before]:
             self._push(self._board, move)
         for board in self._boards:
             board.swap = board.swapped or (board.swap and self._swap)
+        return " ".join(record.notices)
 
     def _time_settings(self, main_time: str, period: str, stones: str) -> None:
         clock = Clock(words.number(main_time), words.number(period), words.whole_number(stones))
@@ -193,8 +225,9 @@ class Engine:
         control = self._time_control
         self._clocks = {c: replace(control) for c in ("black", "white")} if control else {}
 
-    def _time_left(self, colour: str, seconds: str, stones: str) -> None:
-        owner, left = words.colour(colour), max(words.number(seconds), 0)
+    def _time_left(self, colour: str, seconds: str, stones: str = "0") -> None:
+        """Hex programs leave the stones out."""
+        owner, left = self._colour(colour), max(words.number(seconds), 0)
         stones_left = words.whole_number(stones)
         clock = replace(self._time_control or Clock(0), left=left, stones_left=stones_left)
         if not self._ignores_clocks:
@@ -203,7 +236,7 @@ class Engine:
     def _analyze(self, *arguments: str) -> Iterator[str]:
         assert isinstance(self._player, Analyst)
         colour, interval = read_options(arguments)
-        board = self._turned(colour or self._board.turn)
+        board = self._turned(self._colour(colour) if colour else self._board.turn)
         if board.is_over or self._board.is_over:
             return iter(())
         return map(info_line, self._player.analyse_live(board, interval, self.interrupted))
@@ -211,9 +244,11 @@ class Engine:
     def _genmove_analyze(self, *arguments: str) -> str:
         """The bot's tree outlives its choice, so one report on it costs next to nothing."""
         assert isinstance(self._player, Bot)
-        colour = read_options(arguments).colour or self._board.turn
+        named = read_options(arguments).colour
+        colour = self._colour(named) if named else self._board.turn
         board = self._turned(colour)
         move = self._genmove(colour)
         if move == RESIGN:
             return f"\nplay {move}"
-        return f"\n{info_line(self._player.analyse(board, Budget(seconds=0)))}\nplay {move}"
+        report = info_line(self._player.analyse(board, Budget(seconds=0)))
+        return f"\n{report}\nplay {self._spoken(move)}"

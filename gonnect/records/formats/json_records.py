@@ -12,8 +12,9 @@ from gonnect.records.transcript import LOSSES, SWAP_SIDES, Entry, Transcript, ac
 from gonnect.records.tree import Node
 
 MAX_DELIMITERS = 500_000  # Each begins an object, far larger than its one byte.
+MAX_MOVES = 20_000
 
-_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+_START = re.compile(r'(?:\[\s*+)?\{\s*+"')
 _SPACE = re.compile(r"\s*+")
 _USUAL_SIZES = {"gonnect": 13, "hex": 13, "y": 13, "havannah": 8}  # At Abstract Play.
 _SIZE = re.compile(r"(?:default )?(?:size-(\d{1,4})|(\d{1,4})x\2)(?: board)?")
@@ -26,11 +27,12 @@ Kind = TypeVar("Kind", dict[str, Any], list[Any], str, int)
 
 def read_json(text: str) -> list[Entry]:
     """One object, a list of them, or one on each line. There are none if the text is not that."""
+    text = text.strip().removeprefix("```json").strip("`").strip()  # As pasted from a chat.
     if not _START.match(text):
         return []
     if sum(map(text.count, "{[,")) > MAX_DELIMITERS:
         raise BadInput(f"the JSON has more than {MAX_DELIMITERS:,} brackets and commas")
-    games, end, text, decoder = [], 0, text.strip(), json.JSONDecoder()
+    games, end, decoder = [], 0, json.JSONDecoder()
     try:
         while end < len(text):
             value, end = decoder.raw_decode(text, end)
@@ -80,7 +82,7 @@ def _from_state(game: dict[str, Any]) -> Transcript:
 
 
 def _from_moves(game: dict[str, Any]) -> Transcript:
-    transcript = Transcript(game=_part(game, "game", str).lower()[:30] or None)
+    transcript = Transcript(game=_part(game, "game", str).strip().lower()[:30] or None)
     size = game.get("size")
     is_digits = isinstance(size, str) and size.isdecimal() and len(size) < 5
     transcript.size = int(str(size)) if is_digits else _part(game, "size", int) or None
@@ -92,11 +94,11 @@ def _from_moves(game: dict[str, Any]) -> Transcript:
 def _at_abstract_play(name: str, variants: list[Any]) -> Transcript:
     if not name:
         raise BadInput("the JSON does not name its game")
-    game = name.lower()[:30]
+    game = name.strip().lower()[:30]
     transcript = Transcript(game=game, lettering=ABSTRACT_PLAY, names_starters=False)
     transcript.size = _USUAL_SIZES.get(game)
     for variant in variants:
-        text = variant.lower()[:40] if isinstance(variant, str) else "?"
+        text = variant.strip().lower()[:40] if isinstance(variant, str) else "?"
         if size := _SIZE.fullmatch(text):
             transcript.size = int(size[1] or size[2])
         elif game in _USUAL_SIZES and not _USUAL_VARIANT.fullmatch(text):
@@ -120,6 +122,8 @@ def _move(move: Any) -> str:
 
 
 def _played(transcript: Transcript, moves: list[str], winners: list[Any]) -> Transcript:
+    if len(moves) > MAX_MOVES:
+        raise BadInput(f"the JSON has more than {MAX_MOVES:,} moves")
     root = last = transcript.root
     if moves and moves[-1] in _ENDINGS:
         root.set("RE", _ENDINGS[moves.pop()])

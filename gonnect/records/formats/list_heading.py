@@ -1,37 +1,100 @@
 """The lines of a move list that are about the game: its title, size, players, date and result."""
 
 import re
+from collections.abc import Iterator
 
 from gonnect.errors import BadInput
+from gonnect.records.formats.list_words import (
+    COLOURS,
+    TextLine,
+    Word,
+    has_point,
+    is_known,
+    is_moves,
+    words_of,
+)
 from gonnect.records.results import sgf_result
 from gonnect.records.sgf_names import known_games
 from gonnect.records.transcript import Transcript
 
-FACTS = {"black": "PB", "white": "PW", "event": "EV", "round": "RO", "site": "PC", "date": "DT"}
-OTHER_KEYS = ("game", "size", "result", "winner")
-DATE = re.compile(
+_FACTS = {"black": "PB", "white": "PW", "event": "EV", "round": "RO", "site": "PC", "date": "DT"}
+_OTHER_KEYS = ("game", "size", "result", "winner")
+_DATE = re.compile(
     r"\W*+(?:(\d{4}-\d\d-\d\d)|\d{4}[./]\d\d?[./]\d\d?|\d\d?[./-]\d\d?[./-](?:\d{4}|\d\d))"
     r"(?:[ T,]++\d\d?:\d\d[\d:.+]*+ ?[a-z]{0,4})?\W*+",
     re.IGNORECASE,
 )
 _FIELD = re.compile(r'\W*+([a-z][a-z ]{0,20}?)\s*+[:="]\s*+(.*)', re.IGNORECASE)
 _SIZE = re.compile(r"\b(\d{1,2}) ?[x×] ?\1\b|(?:board ?)?size\W{0,9}(\d{1,4})", re.IGNORECASE)
-_NAMED_ENDING = re.compile(r"(wins|won|resigns|resigned)\b.*", re.IGNORECASE)
+# The last such word, since Won is a name too.
+_NAMED_ENDING = re.compile(
+    r"\b(?:wins|won|resigns|resigned)\b(?! +(?:wins|won|resign))", re.IGNORECASE
+)
+_TITLE_WORD = re.compile(r"[^\W\d]{3,}|\d+x\d+|size\d+|y")
 _PLAIN_WORDS = {"a", "the", "game", "of", "on", "board", "clear", "move", "moves"}
 _COMMON_WORDS = {"go", "y"}  # They name a game only where a line says nothing else.
 
 
-def field_of(line: str) -> tuple[str, str]:
+def without_heading(lines: list[TextLine], transcript: Transcript) -> Iterator[Word]:
+    has_moves, names = False, _name_lines(lines)
+    for number, (text, words) in enumerate(lines, 1):
+        key, value = _field_of(text)
+        if number in names or _is_field(key, value, is_above_moves=not has_moves):
+            _take_field(text, key, value, transcript)
+            if has_point(words) and (is_moves(value) or key not in _FACTS):
+                transcript.notice(f"Line {number} is read as a heading, and not as moves.")
+        elif _DATE.fullmatch(text) or (not has_moves and _is_title(words)):
+            _take_title(text, transcript)
+        elif (ending := _with_colours(text, transcript)) != text:
+            yield from words_of(ending, number)
+        else:
+            has_moves = has_moves or has_point(words)
+            yield from words
+            continue
+        yield from (word for word in words if word.is_remark)
+
+
+def _is_field(key: str, value: str, *, is_above_moves: bool) -> bool:
+    if key in COLOURS:
+        return is_above_moves and key in _FACTS and not is_moves(value)
+    if key in _FACTS or (key in _OTHER_KEYS and not is_moves(value)):
+        return True
+    return is_above_moves and bool(key) and not is_known(key) and not is_moves(value)
+
+
+def _is_title(words: list[Word]) -> bool:
+    """Not so if it may be a mistyped move."""
+    unknown = (word.text for word in words if not word.is_remark and not is_known(word.text))
+    return any(map(_TITLE_WORD.fullmatch, unknown)) and not has_point(words)
+
+
+def _name_lines(lines: list[TextLine]) -> set[int]:
+    """`Black: M1` is a move only where the other moves are written in that way too."""
+    names: dict[str, int] = {}
+    is_heading = False
+    for number, (text, words) in enumerate(lines, 1):
+        key, value = _field_of(text)
+        is_move = is_moves(value)
+        if key in ("black", "white") and key not in names and not (is_move and " " in value):
+            names[key] = number
+            is_heading = is_heading or not is_move or '"' in text
+        elif has_point(words) and is_moves(text):
+            is_heading = is_heading or words[0].text not in COLOURS
+            break
+    return set(names.values()) if is_heading else set()
+
+
+def _field_of(line: str) -> tuple[str, str]:
     """The key, in lower case, and the value of a line such as `Size: 9` or `[Black "Ann"]`."""
     found = _FIELD.match(line)
     return (found[1].lower(), found[2].strip().strip('"],; ')) if found else ("", "")
 
 
-def take_field(line: str, key: str, value: str, transcript: Transcript) -> None:
-    if key in FACTS:
-        transcript.root.set(FACTS[key], value)
+def _take_field(line: str, key: str, value: str, transcript: Transcript) -> None:
+    if key in _FACTS:
+        transcript.root.set(_FACTS[key], value)
     elif key in ("result", "winner"):
-        transcript.root.set("RE", sgf_result(with_colours(value, transcript)) or value)
+        transcript.root.set("RE", sgf_result(_with_colours(value, transcript)) or value)
     elif key == "game" and value.lower() in known_games():
         transcript.game = value.lower()
     elif key == "size":
@@ -39,10 +102,10 @@ def take_field(line: str, key: str, value: str, transcript: Transcript) -> None:
             raise BadInput(f"the board's size is {value[:20]!r}, but it must be one whole number")
         transcript.size = int(size[1])
     else:
-        take_title(line, transcript)
+        _take_title(line, transcript)
 
 
-def take_title(line: str, transcript: Transcript) -> None:
+def _take_title(line: str, transcript: Transcript) -> None:
     """It may name the game and the size. If it says more, it is kept as a comment on the game."""
     words = set(re.findall(r"[^\W\d_]+", _SIZE.sub(" ", line).lower())) - _PLAIN_WORDS
     games = known_games() & (words if len(words) == 1 else words - _COMMON_WORDS)
@@ -50,19 +113,18 @@ def take_title(line: str, transcript: Transcript) -> None:
         (transcript.game,) = games
     if (size := _SIZE.search(line)) and transcript.size is None:
         transcript.size = int(size[1] or size[2])
-    if (date := DATE.fullmatch(line)) and date[1]:
+    if (date := _DATE.fullmatch(line)) and date[1]:
         transcript.root.set("DT", date[1])
     elif date or words - games:
         transcript.root.properties.setdefault("GC", []).append(line.strip())
 
 
-def with_colours(line: str, transcript: Transcript) -> str:
+def _with_colours(line: str, transcript: Transcript) -> str:
     """`Black wins` for `Ann wins`, if the heading has Ann as Black."""
-    for colour, name in (
-        ("Black", transcript.root.text("PB")),
-        ("White", transcript.root.text("PW")),
-    ):
-        start, rest = line.lstrip()[: len(name)], line.lstrip()[len(name) :].lstrip()
-        if name and start.lower() == name.lower() and _NAMED_ENDING.fullmatch(rest):
-            return f"{colour} {rest}"
+    if ending := _NAMED_ENDING.search(line):
+        who = line[: ending.start()].strip().lower()
+        for colour in "black", "white":
+            for name in transcript.root.properties.get(_FACTS[colour], []):
+                if len(name) == len(who) and name.lower() == who:
+                    return f"{colour} {line[ending.start() :]}"
     return line

@@ -12,7 +12,7 @@ from gonnect.records.tree import Node
 
 _EVENT = re.compile(r"(?:ut\.)?([a-z]{1,20})\d*\.")  # Little Golem's: `ut` is a user's tournament.
 _POINT = re.compile(r"[a-z](?:[a-z]|\d{1,2})", re.IGNORECASE)
-_SWALLOWED = re.compile(r";\s*+[BW]\[[\w-]{0,12}\Z")
+_SWALLOWED = re.compile(r"(?:[BW]\[[\w-]{0,12}|N\[swap)\Z")
 
 
 def transcribe(root: Node) -> Transcript:
@@ -32,7 +32,9 @@ def transcribe(root: Node) -> Transcript:
     elif root.text("GM").lower() == "havannah":  # HavannahGui's, whose swap is Castro's.
         transcript.swap_mirrors = False
     elif any("twogtp.py" in root.text(name) for name in ("US", "GC")):
-        transcript.names_starters = True
+        transcript.names_starters, transcript.swap_recolours = True, False
+    elif re.match(r"HexGui:0\.[0-9]\b", root.text("AP")):  # Its `swap-pieces` leaves the stone.
+        transcript.swap_recolours = False
     transcript.game, transcript.may_be_go = None if game == GO else game, game == GO
     transcript.usual_size = 19 if game == GO or root.text("GM") == "1" else None
     transcript.swap = NO_SWAP not in root.text("RU").lower()

@@ -136,6 +136,44 @@ def test_swap_is_off_unless_asked_for(swap):
     assert answers[2] != "= swap"
 
 
+@pytest.mark.parametrize("word", ["swap", "swap-sides", "SWAP-PIECES"])
+def test_a_swap_by_any_name_leaves_the_stone_and_is_one_step_of_undo(word):
+    commands = f"play b A1;play w {word};play w B2;showboard;undo;undo;play w {word}"
+    answers = talk(commands, size=3, swap=True)
+    assert rows(answers.pop(3)) == ["...", ".O.", "X.."]
+    assert answers == ["="] * 6
+
+
+class Swapper(RandomPlayer):
+    def choose(self, board, budget=None):
+        return "swap"
+
+
+def test_it_says_swap_in_the_clients_word():
+    commands = "play b A1;reg_genmove w;genmove w"
+    answers = talk(commands, Swapper("x"), swap=True, swap_word="swap-pieces")
+    assert answers[1:] == ["= swap-pieces"] * 2
+
+
+@pytest.mark.parametrize(
+    ("moves", "score"),
+    [
+        ("w B1,b A1,w B2,b A2,w B3", "= W+1"),
+        ("w B1,b swap,w A1,b B2,w A2,b B3", "= B+1"),
+        ("w B1,b swap,undo,b A1,w B2,b A2,w B3", "= W+1"),
+    ],
+)
+def test_with_white_first_it_speaks_as_castro_does(moves, score):
+    commands = ";".join(m if m == "undo" else f"play {m}" for m in moves.split(","))
+    *_, board, result = talk(f"{commands};showboard;final_score", size=3, swap=True, first="white")
+    assert (rows(board), result) == ([".X.", "OX.", "OX."], score)
+
+
+def test_loading_a_record_passes_its_notices_on(tmp_path):
+    (tmp_path / "two.sgf").write_text("(;SZ[3])(;SZ[5])")
+    assert talk(f"loadsgf {tmp_path / 'two.sgf'}")[0].startswith("= The file holds 2 games")
+
+
 def test_a_record_loads_up_to_a_move_and_can_be_undone(tmp_path):
     path = tmp_path / "a game 2.sgf"
     path.write_text(to_sgf(Record(board_after("B2 swap A1 C3", 3, swap=True))))

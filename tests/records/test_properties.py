@@ -1,0 +1,77 @@
+"""What holds for any game, and for any damage to its record."""
+
+import json
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gonnect import BadInput, Board
+from gonnect.records import Record, from_json, parse_record, to_json, to_sgf
+from gonnect.records.tree import Tree, branch, grown
+
+GAMES = ["gonnect", "hex", "y", "havannah"]
+texts = st.text(st.sampled_from("[]\\():<&' aBé碁\n"), min_size=1, max_size=6)
+
+
+def played_on(draw, board, least=0):
+    for choice in draw(st.lists(st.integers(0, 400), min_size=least, max_size=12)):
+        if moves := board.legal_moves():
+            board.play("swap" if board.can_swap and choice % 2 else moves[choice % len(moves)])
+    return board
+
+
+@st.composite
+def boards(draw, least=0):
+    size, game = draw(st.sampled_from([4, 5, 10])), draw(st.sampled_from(GAMES))
+    return played_on(draw, Board(size, game), least)
+
+
+@st.composite
+def records(draw):
+    start = draw(boards()).initial()
+    places = [(grown([(None,)]), start)]
+    for _ in range(draw(st.integers(1, 5))):
+        parent, board = places[draw(st.integers(0, len(places) - 1))]
+        if moves := played_on(draw, board.copy()).moves[len(board.moves) :]:
+            for node in parent.add(branch(board, moves)).line():
+                (board := board.copy()).play(node.move)
+                places.append((node, board))
+        point = draw(st.sampled_from(start.legal_moves()))
+        parent.properties |= {name: [draw(texts)] for name in ("C", "XY")}
+        parent.properties |= {"TR": [point], "LB": [f"{point}:{draw(texts)}"]}
+    return Record.from_tree(Tree(start, places[0][0]))
+
+
+@given(records())
+@settings(max_examples=50)
+def test_any_tree_of_any_game_comes_back_the_same(record):
+    tree = to_json(record)
+    assert to_json(parse_record(to_sgf(record).encode())) == tree
+    assert to_json(from_json(json.loads(json.dumps(tree)))) == tree
+
+
+@given(boards(least=1), st.sampled_from([" ", "", ",", "\r\n", ";\t"]))
+def test_any_game_comes_back_from_a_list_or_from_json(board, separator):
+    game = {"game": board.game.name, "size": board.size, "moves": board.moves}
+    listed = f"Game: {board.game.name}\nSize: {board.size}\n{separator.join(board.moves)}"
+    for text in listed, json.dumps(game):
+        back = parse_record(text, lettering="standard").board
+        assert (back.game, back.moves) == (board.game, board.moves)
+
+
+@given(boards(least=3), st.data())
+@settings(max_examples=100)
+def test_a_damaged_record_opens_whole_or_with_a_notice_or_is_refused(board, data):
+    """The damage is a cut, or a bracket or semicolon that is lost or added among the moves."""
+    text = to_sgf(Record(board, comments={2: "why"})).strip()
+    place = data.draw(st.integers(text.index(";B["), len(text) - 1))
+    forms = [text[:place], *(text[:place] + mark + text[place:] for mark in "()[];")]
+    if text[place] in "()[];":
+        forms.append(text[:place] + text[place + 1 :])
+    for damaged in forms:
+        try:
+            record = parse_record(damaged)
+        except BadInput as refusal:
+            assert str(refusal).isprintable()
+        else:
+            assert record.board.moves == board.moves or record.notices, damaged
