@@ -46,7 +46,9 @@ def test_after_a_handicap_white_moves(play, tmp_path):
 
 def test_going_on_with_a_record_keeps_its_tree_and_the_moves_taken_back(play, tmp_path):
     (tmp_path / "old.sgf").write_text("(;SZ[5]PB[Ann]RE[B+R]XX[y];B[aa]C[first];W[bb]TR[bb])")
-    _, _, err = play("undo\nC3\nsave new\n", "random", "--load", "old.sgf", "--size", 7)
+    _, _, err = play(
+        "undo\nC3\nsave new\n", "random", "--load", "old.sgf", "--size", 7, "--no-swap"
+    )
     record, text = read_record(tmp_path / "new.sgf"), (tmp_path / "new.sgf").read_text()
     assert (record.board.moves[0], record.black, record.result) == ("C3", "Ann", None)
     assert (record.comments, record.variations) == ({}, {0: [(("A5", "B4"), "first")]})

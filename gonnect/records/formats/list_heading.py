@@ -97,12 +97,19 @@ def _take_field(line: str, key: str, value: str, transcript: Transcript) -> None
         transcript.root.set("RE", sgf_result(_with_colours(value, transcript)) or value)
     elif key == "game" and value.lower() in known_games():
         transcript.game = value.lower()
-    elif key == "size":
-        if not (size := re.fullmatch(r"(\d{1,4})(?: ?[x×:] ?\1)?\D*", value, re.IGNORECASE)):
-            raise BadInput(f"the board's size is {value[:20]!r}, but it must be one whole number")
-        transcript.size = int(size[1])
     else:
+        if key == "size":
+            transcript.size = _size(value)
         _take_title(line, transcript)
+        if key == "game" and value.isalpha() and transcript.game is None:
+            transcript.notice(f"The heading's game, {value[:20]!r}, is not known, and is ignored.")
+
+
+def _size(text: str) -> int:
+    size = re.match(r"(\d{1,4})(?:\s*+[x×:]\s*+(\d++))?(?!\d)", text, re.IGNORECASE)
+    if not size or size[2] not in (None, size[1]):
+        raise BadInput(f"the board's size is {text[:20]!r}, but it must be one whole number")
+    return int(size[1])
 
 
 def _take_title(line: str, transcript: Transcript) -> None:

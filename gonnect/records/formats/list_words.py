@@ -1,6 +1,7 @@
 """A move list's text as words, remarks and brackets."""
 
 import re
+from itertools import zip_longest
 from typing import NamedTuple
 
 from gonnect.errors import BadInput
@@ -20,7 +21,8 @@ _UNSPACED = re.compile(rf"(?:{_MOVE})++(?![^\W_])")
 _WORD = re.compile(
     r"1/2-1/2|½-½|\b[01]-[01]\b|\b[bw]\+[\w.]*+|[()\[\]{}]"
     r"|\b(?:black|white|b|w)\s++(?:wins|won)\b(?:\s++(?![a-z]\d)[\w'.]++)*+"
-    rf"|{_UNSPACED.pattern}|[^\W_]++"
+    rf"|{_UNSPACED.pattern}|[^\W_]++",
+    re.IGNORECASE,
 )
 _REMARK = re.compile(rf"(?:#[^\S\n]|//)(.*)|\{{([^{{}}]*+)\}}|((?i:{ANY_LINK.pattern}))")
 _CLOSERS = {"(": ")", "[": "]"}
@@ -29,13 +31,16 @@ _CLOSERS = {"(": ")", "[": "]"}
 class Word(NamedTuple):
     line: int
     text: str
+    """In lower case, unless it is a remark."""
+    written: str
+    """With its capitals, and the punctuation after it."""
     is_remark: bool = False
 
 
 TextLine = tuple[str, list[Word]]
 """A line without its remarks, and its words and remarks in their order."""
 Items = list["Word | Items"]
-"""What stands in brackets is a list of its own."""
+"""A pair of brackets, with what stands in them, is a list of its own."""
 
 
 def check_length(text: str) -> None:
@@ -58,7 +63,7 @@ def lines_of(text: str) -> list[TextLine]:
     for remark in _REMARK.finditer(text):
         add(text[end : remark.start()])
         if said := (remark[1] or remark[2] or remark[3] or "").strip():
-            lines[-1][1].append(Word(len(lines), said, is_remark=True))
+            lines[-1][1].append(Word(len(lines), said, f"{said} ", is_remark=True))
         add("\n" * remark[0].count("\n"))
         end = remark.end()
     add(text[end:])
@@ -66,10 +71,16 @@ def lines_of(text: str) -> list[TextLine]:
 
 
 def words_of(text: str, line: int) -> list[Word]:
-    words = []
-    for word in _WORD.findall(text.translate(_NARROW).lower()):
-        words += re.findall(_MOVE, word) if _UNSPACED.fullmatch(word) else [word]
-    return [Word(line, word) for word in words]
+    found = list(_WORD.finditer(text.translate(_NARROW)))
+    words: list[Word] = []
+    for word, following in zip_longest(found, found[1:]):
+        written = (
+            text[word.start() : following.start()] if following else f"{text[word.start() :]} "
+        )
+        lowered = word[0].lower()
+        first, *rest = re.findall(_MOVE, lowered) if _UNSPACED.fullmatch(lowered) else [lowered]
+        words += Word(line, first, written), *(Word(line, move, "") for move in rest)
+    return words
 
 
 def is_known(word: str) -> bool:
@@ -97,11 +108,11 @@ def nested(words: list[Word]) -> Items:
             if len(opened) == MAX_NESTING:
                 raise BadInput(f"on line {word.line} brackets nest more than {MAX_NESTING} deep")
             opened.append(word)
-            levels.append([])
+            levels.append([word])
             levels[-2].append(levels[-1])
         elif opened and word.text == _CLOSERS[opened[-1].text]:
             opened.pop()
-            levels.pop()
+            levels.pop().append(word)
     if opened:
         raise BadInput(f"the bracket that opens on line {opened[-1].line} is never closed")
     return levels[0]

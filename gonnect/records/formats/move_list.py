@@ -35,13 +35,10 @@ def _transcribe(text: str) -> Transcript:
         raise BadInput("it is neither SGF nor a list of moves such as `G7 swap F8`")
     items = nested(words)
     if not has_point([item for item in items if isinstance(item, Word)]):
-        items = [word for word in words if word.is_remark or word.text not in "()[]"]
+        items = list(words)  # Then the brackets are only punctuation.
     last = _Line(transcript, transcript.root, 0).read(items)
-    if (
-        last.move in LOSSES
-        and not last.colour
-        and (winner := winner_in(transcript.root.text("RE")))
-    ):
+    winner = winner_in(transcript.root.text("RE"))
+    if winner and last.move in LOSSES and not last.colour:
         last.colour = other_colour(winner)  # A player may resign out of turn.
     for _, node in transcript.root.rows():
         for name in node.properties.keys() & {"C", "GC"}:
@@ -70,7 +67,7 @@ class _Line:
         return self._last
 
     def _take(self, word: Word) -> None:
-        line, text, is_remark = word
+        line, text, _, is_remark = word
         if is_remark:
             self._last.properties.setdefault("C", []).append(text)
         elif text in COLOURS and self._colour is None:
@@ -89,7 +86,7 @@ class _Line:
             self._transcript.root.set("RE", result)
         elif text in "{}":
             raise BadInput(f"on line {line} a remark's {text} has no partner")
-        elif text not in FILLERS:
+        elif text not in (*FILLERS, *"()[]"):
             raise BadInput(
                 f"move {self._made + 1}, on line {line}: {text[:20]!r} is not a move; "
                 "write a point as in G7, or swap, or resign, and a remark in { }"
@@ -108,7 +105,8 @@ class _Line:
                 "Moves in brackets are kept apart, as a variation on the move before them."
             )
         else:
-            self._take(Word(0, " ".join(word.text for word in flat(items)), is_remark=True))
+            if remark := "".join(word.written for word in flat(items)[:-1])[1:].strip():
+                self._last.properties.setdefault("C", []).append(remark)
             if has_point(flat(items)):
                 self._transcript.notice(
                     "Points in brackets are kept as a remark, and are not played."

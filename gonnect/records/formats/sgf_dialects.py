@@ -12,7 +12,7 @@ from gonnect.records.tree import Node
 
 _EVENT = re.compile(r"(?:ut\.)?([a-z]{1,20})\d*\.")  # Little Golem's: `ut` is a user's tournament.
 _POINT = re.compile(r"[a-z](?:[a-z]|\d{1,2})", re.IGNORECASE)
-_SWALLOWED = re.compile(r"(?:[BW]\[[\w-]{0,12}|N\[swap)\Z")
+_SWALLOWED = re.compile(rf"(;\s*+)?(?:[BW]\[(?:{_POINT.pattern}|swap[\w-]*|resign)|N\[swap)\Z")
 
 
 def transcribe(root: Node) -> Transcript:
@@ -92,11 +92,13 @@ def _doubts(root: Node) -> Iterator[str]:
     """Signs of a lost move, or of lost stones, in a file that is still good SGF."""
     line = root.line()
     for node in line:
-        for name, values in node.properties.items():
-            is_stray = node is not root and not node.move and name not in (*POINTS, "C", "N", "PL")
-            if is_stray and (_POINT.fullmatch(values[0]) or (values[0] and action(values[0]))):
-                yield f"The property {name} holds {values[0][:20]!r}, but is not a move."
-            elif _SWALLOWED.search(values[-1][-40:]):
+        lacks_move = node is not root and not node.move
+        for name, (first, *rest) in node.properties.items():
+            is_move = _POINT.fullmatch(first) or (first and action(first))
+            swallowed = _SWALLOWED.search((rest[-1] if rest else first)[-40:])
+            if lacks_move and is_move and name not in (*POINTS, "C", "N", "PL"):
+                yield f"The property {name} holds {first[:20]!r}, but is not a move."
+            elif swallowed and (lacks_move or swallowed[1]):
                 yield f"A move stands inside {name}, whose closing bracket may be missing."
     if root.text("HA") not in ("", "0", "1") and not any("AB" in n.properties for n in line):
         yield "The record has a handicap, but places no stones for it."
