@@ -26,7 +26,7 @@ class VectorEnv:
         self._legal = np.empty((count, self.game.move_count), bool)
         self._rng = new_rng(seed)
         self._turns = Turns()
-        self.reset()
+        self._restart()
 
     def __len__(self) -> int:
         return len(self._states)
@@ -34,8 +34,7 @@ class VectorEnv:
     @takes_turns
     def reset(self) -> None:
         """Start every game afresh."""
-        self._states[:] = self._opening
-        batch.mark_legal(self.game.rules, self._states, self._legal)
+        self._restart()
 
     @takes_turns
     def observe(self, features: str = "all") -> np.ndarray:
@@ -67,6 +66,10 @@ class VectorEnv:
             self.game.rules, self._states, self._opening, checked, rewards, done, self._legal
         )
         return rewards, done
+
+    def _restart(self) -> None:
+        self._states[:] = self._opening
+        batch.mark_legal(self.game.rules, self._states, self._legal)
 
     def _checked(self, moves: np.ndarray) -> np.ndarray:
         if moves.shape != (len(self),) or moves.dtype.kind not in "iu":
