@@ -1,7 +1,5 @@
 """Many games, stepped together."""
 
-from numbers import Integral
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -18,7 +16,7 @@ class VectorEnv:
     def __init__(
         self, count: int, size: int | None = None, game: str = DEFAULT_GAME, *, seed: Seed = None
     ) -> None:
-        if not isinstance(count, Integral) or count < 1:
+        if not isinstance(count, int | np.integer) or count < 1:
             raise BadInput(f"a VectorEnv needs at least one game, and whole ones, not {count!r}")
         self.game = load_game(game, size)
         self._opening = self.game.new_state()
@@ -26,7 +24,7 @@ class VectorEnv:
         self._legal = np.empty((count, self.game.move_count), bool)
         self._rng = new_rng(seed)
         self._turns = Turns()
-        self._restart()
+        self.reset()
 
     def __len__(self) -> int:
         return len(self._states)
@@ -34,7 +32,8 @@ class VectorEnv:
     @takes_turns
     def reset(self) -> None:
         """Start every game afresh."""
-        self._restart()
+        self._states[:] = self._opening
+        batch.mark_legal(self.game.rules, self._states, self._legal)
 
     @takes_turns
     def observe(self, features: str = "all") -> np.ndarray:
@@ -66,10 +65,6 @@ class VectorEnv:
             self.game.rules, self._states, self._opening, checked, rewards, done, self._legal
         )
         return rewards, done
-
-    def _restart(self) -> None:
-        self._states[:] = self._opening
-        batch.mark_legal(self.game.rules, self._states, self._legal)
 
     def _checked(self, moves: np.ndarray) -> np.ndarray:
         if moves.shape != (len(self),) or moves.dtype.kind not in "iu":
