@@ -3,7 +3,7 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: train test pytest lint peers
+.PHONY: train test pytest lint peers gpu-check
 
 # Settings go in ARGS, as in: make train ARGS="size=9 minutes=15"
 train: .venv/has-package
@@ -18,6 +18,9 @@ lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python .ci/check_wheel.py
+
+gpu-check: .venv/has-dev
+	$(BIN)/python scripts/benchmarks/gpu_check.py $(ARGS)
 
 peers: .venv/has-peers
 	$(BIN)/python scripts/benchmarks/peers.py $(ARGS)

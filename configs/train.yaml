@@ -1,9 +1,10 @@
 # The defaults of `gonnect train`. A preset, then the command line, override them.
+# ${plan:X} leaves a setting to the plan (docs/plan.md); X only stands in until that is made.
 defaults:
   - schema
   - _self_
-  - model: small
-  - search: puct
+  - model: planned
+  - search: gumbel
   - optimizer: muon
   - cluster: local
   - preset: auto  # `gpu` on CUDA, else `cpu`.
@@ -18,18 +19,19 @@ run_dir: null  # null: a new folder under runs/. An existing run goes on.
 resume: null  # A run's folder, or `latest`.
 init: null  # A bot, checkpoint or run to take the first weights from, or `builtin`.
 seed: 1
-device: auto  # CUDA, else Apple's MPS, else the CPU.
+device: auto  # CUDA if it works, else the CPU.
 threads: null  # null: every core that the process may use.
 features: all  # A small network cannot count liberties or distances for itself.
-curriculum: null  # Smaller boards to learn on first. null: of 49 and 81 points, unless under init.
+curriculum: ${plan:null}  # Smaller boards to learn on first.
 curriculum_samples: 1_000_000  # The most on each of those boards...
-curriculum_share: 0.3  # ...and on all of them, of the budget: a short run still ends on its own board.
+curriculum_share: 0.6  # ...and on all of them, of the budget: a short run still ends on its own board.
+schedule: {}  # Changes within the run, as in schedule.search.visits=[[0.5,25]].
 
 selfplay:
   backend: auto  # The fastest that is accurate enough. Or int8, bf16, f32, torch.
-  batch: null  # Games in a batch. null: sized to the device.
+  batch: ${plan:null}  # Games in a batch.
   batches_in_flight: null  # null: 1 on a CPU; 2 on a GPU, which works on one while the other fills.
-  round_batches: 500  # Between updates of the weights: enough that publishing costs little.
+  round_batches: ${plan:500}  # Between updates of the weights.
   # Games that begin with random moves, or the bot never learns weak openings and cannot judge swap.
   random_start_share: null  # null: 0.3, and more under 7x7, where its own games soon repeat.
   random_start_moves: 8  # At most. More would leave the positions that games reach.
@@ -38,9 +40,9 @@ selfplay:
   cache: null  # Remember the network's latest answers. null: on a CPU, where it is the bottleneck.
 
 replay:
-  reuse: 2.5  # Samples trained for each position played: the learner then takes half of the time.
-  min_positions: 1500  # Training starts here; with fewer, it learns the first games by heart.
-  max_positions: 1_000_000  # 250 MB on 13x13.
+  reuse: ${plan:2.5}  # Samples trained for each position played.
+  min_positions: ${plan:1500}  # Training starts here.
+  max_positions: ${plan:1000000}  # A million take 250 MB on 13x13.
   growth: 0.4  # KataGo's: old games come from a much weaker bot at first, and later do not.
   value_lambda: 0.9  # Later search values are less noisy than the result alone.
   length_penalty: 0.05  # A win is worth this much less per board of moves, so bots finish games.
@@ -51,14 +53,16 @@ rehearsal:
   cycle_samples: 400_000  # One spell on each. Under the window's worth, so that it holds them all.
 
 learner:
-  batch: 128  # Small batches learn more per sample, and smaller ones than this waste a core.
+  batch: ${plan:128}
   precision: auto  # bf16 where the hardware has it, f16 on older GPUs, else f32.
   prefetch: null  # null: only for a GPU, since on a CPU there is no spare core to do it.
-  warmup_samples: 3000  # Full steps would wreck the weights of `init=`.
+  warmup_samples: ${plan:3000}  # Full steps would wreck the weights of `init=`.
+  decay_share: 0.5  # Of the budget. Over this last part, the rate falls to 3% of optimizer.lr.
   average_share: 0.03  # The weights that play average this share of the run so far...
-  max_average_samples: 200_000  # ...up to this, past which they would lag.
+  max_average_samples: ${plan:200000}  # ...up to this, past which they would lag.
   max_gradient_norm: 5  # Only a freak batch reaches it.
   centring: true  # Train each layer on its inputs less their mean, or the first blocks die.
+  symmetry: ${plan:false}  # Share weights between the board's symmetries, where the network can.
   value_weight: 1.5  # KataGo's, like the next two.
   ownership_weight: 1.5
   reply_weight: 0.15
@@ -70,7 +74,7 @@ checkpoint:
 
 evaluation:
   time_share: 0.045  # The most that exams may take of the run.
-  games: 48  # About ±100 Elo a point: a trend. `gonnect rate` is the precise instrument.
+  games: ${gpu_or_cpu:256,48}  # A trend, which fills a batch. `gonnect rate` is the precise tool.
   visits: 4  # Few, since more games tell more than deeper searches.
   baseline: rave@100  # The zero of the Elo curve.
   final_games: 40  # The closing match, after the budget is spent.

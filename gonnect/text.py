@@ -14,12 +14,10 @@ def decoded(data: bytes) -> str:
 
 
 def best_reading(
-    data: bytes,
-    encodings: Sequence[str] = UNICODE + LEGACY,
-    flaws: Callable[[str], int] = lambda text: 0,
+    data: bytes, legacy: Sequence[str] = LEGACY, flaws: Callable[[str], int] = lambda text: 0
 ) -> CharsetMatch:
     """Valid UTF-8 is UTF-8. Otherwise the likeliest of the readings with the fewest `flaws`."""
-    encodings = [*encodings, "latin_1"]  # The last reads any bytes at all.
+    encodings = [*UNICODE, *legacy, "latin_1"]  # The last reads any bytes at all.
     readings = from_bytes(
         data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
     )

@@ -1,5 +1,6 @@
 """Reading YAML that people have edited."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ MAX_DEPTH = 32
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
-    settings = yaml.safe_load(read_yaml_text(path))
+    settings = yaml.load(read_yaml_text(path), _StrictLoader)
     if not isinstance(settings, dict):
         raise BadInput(f"{path} should hold `key: value` lines")
     return settings
@@ -57,6 +58,12 @@ class _StrictLoader(yaml.SafeLoader):
                 raise yaml.MarkedYAMLError(None, None, f"{name} is set twice", key.start_mark)
             seen.add(name)
         return super().construct_mapping(node, deep)
+
+
+# PyYAML follows YAML 1.1, where `1e-3` is text. People, and Hydra, take it for a number.
+_StrictLoader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), "-+.0123456789"
+)
 
 
 def _check_shape(path: Path, text: str) -> None:

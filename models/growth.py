@@ -5,7 +5,7 @@ from torch import Tensor
 
 from .resnet import ResNet
 
-_READ_A_SUMMARY = "hidden.weight", "bias.weight"
+READ_A_SUMMARY = "hidden.weight", "bias.weight"
 
 
 @torch.no_grad()
@@ -18,6 +18,8 @@ def grow(small: ResNet, large: ResNet) -> None:
     kinds = [[(b.up is None, b.summary is None) for b in n.blocks] for n in (small, large)]
     if kinds[0] != kinds[1][: len(kinds[0])]:
         raise ValueError("it needs as many blocks or more, and the same bottleneck and pool_every")
+    if small.stem.kernel_size != large.stem.kernel_size:
+        raise ValueError("it needs the same stem_width")
     for name, tensor in old.items():
         source, target = _by_channel(name, tensor), _by_channel(name, new[name])
         if any(had > has for had, has in zip(source.shape, target.shape, strict=True)):
@@ -28,4 +30,4 @@ def grow(small: ResNet, large: ResNet) -> None:
 
 def _by_channel(name: str, tensor: Tensor) -> Tensor:
     """A view. A summary is two runs of channels, and each must keep its place."""
-    return tensor.unflatten(1, (2, -1)) if name.endswith(_READ_A_SUMMARY) else tensor
+    return tensor.unflatten(1, (2, -1)) if name.endswith(READ_A_SUMMARY) else tensor

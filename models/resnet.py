@@ -63,13 +63,16 @@ class ResNet(nn.Module):
         bottleneck: bool = False,
         pool_every: int = 3,
         head_channels: int = 32,
+        stem_width: int = 3,
     ) -> None:
         super().__init__()
         if not 1 <= blocks <= 200 or channels < 2 or head_channels < 1:
             raise ValueError("it needs 1 to 200 blocks, channels >= 2 and head_channels >= 1")
+        if stem_width not in (1, 3):
+            raise ValueError("it needs a stem_width of 1 or 3")
         inner = channels // 2 if bottleneck else channels
         pools = [pool_every > 0 and (i + 1) % pool_every == 0 for i in range(blocks)]
-        self.stem = _conv(planes, channels, 3)
+        self.stem = _conv(planes, channels, stem_width)
         self.blocks = nn.ModuleList(Block(channels, inner, channels // 2 * p) for p in pools)
         self.summary = Summary(channels, head_channels)
         self.hidden = nn.Linear(self.summary.width, 2 * head_channels)

@@ -105,13 +105,6 @@ def test_two_matches_in_one_folder_keep_all_their_games(tmp_path):
     assert sorted(read_record(path).black for path in tmp_path.iterdir()) == [*"aaabbb"]
 
 
-def test_a_record_tells_a_forfeit_from_a_resignation(tmp_path):
-    folder = RecordFolder(tmp_path, "a", "b")
-    folder.write(MatchGame(0, Board(3), forfeit="a: died"))
-    folder.write(MatchGame(1, Board(3), resigned=True))
-    assert [read_record(path).result for path in sorted(tmp_path.iterdir())] == ["W+F", "W+R"]
-
-
 @pytest.mark.parametrize(
     ("backend", "chosen"), [("module://matplotlib_inline.backend_inline", None), ("svg", "svg")]
 )

@@ -28,6 +28,7 @@ SPEED = [
     "selfplay.round_batches=60",
     "replay.min_positions=100",
     "learner.batch=32",
+    "optimizer.lr=0.003",
     "learner.warmup_samples=200",
     "checkpoint.max_seconds=0",
     "evaluation.time_share=0",

@@ -2,6 +2,6 @@
 
 from .config import TrainConfig
 from .launch import train
-from .settings import load_config
+from .settings.composing import load_config
 
 __all__ = ["TrainConfig", "load_config", "train"]

@@ -1,7 +1,10 @@
 """The typed schema of a run's settings. Their defaults, and the reasons, are in `configs/`."""
 
+import copy
 import math
-from dataclasses import MISSING, dataclass, field, fields, is_dataclass, make_dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import MISSING, asdict, dataclass, field, fields, is_dataclass, make_dataclass
+from functools import reduce
 from importlib.util import find_spec
 from typing import Any
 
@@ -9,8 +12,26 @@ from gonnect.errors import BadInput
 from gonnect.games import load_game
 from gonnect.games.registry import size_within
 from gonnect.search.settings import DIRICHLET, GUMBEL, Dirichlet, Gumbel, Pace, Puct, SearchSettings
+from gonnect.yaml_files import flattened
 
-_USUAL_CURRICULUM = 49, 81  # In points, so that it suits boards of any shape.
+_USUAL_CURRICULUM = 49, 81  # For `curriculum=null`. In points, to suit boards of any shape.
+TOWER = "gonnect.models.resnet.ResNet"
+UNSAVED = "run_dir", "resume", "cluster.address"  # A run can move, and no file may pick a cluster.
+
+
+def is_within(key: str, names: Iterable[str]) -> bool:
+    """Whether a dotted key is one of some settings, or lies in one of some sections."""
+    return any(f"{key}.".startswith(f"{name}.") for name in names)
+
+
+def can_share_weights(model: Mapping[str, Any]) -> bool:
+    """Whether `learner.symmetry` suits a network: each layer must hold whole families."""
+    widths = (model.get("channels", 32), 16), (model.get("head_channels", 32), 8)
+    return model.get("_target_") == TOWER and all(type(n) is int and not n % m for n, m in widths)
+
+
+def _items(section: Any) -> dict[str, Any]:
+    return section if isinstance(section, dict) else vars(section)
 
 
 def _within(least: float, most: float = 1e15, default: Any = MISSING) -> Any:
@@ -40,9 +61,6 @@ class SearchConfig(_SearchFields):
     """Flat, as the keys are spelled. `gonnect.search.settings` declares them."""
 
     root: str = _one_of(*_ROOT_RULES)
-
-    def changed(self, **values: float) -> "SearchConfig":
-        return SearchConfig(**(vars(self) | values))
 
     def pace(self) -> Pace:
         return self._group(Pace)
@@ -107,10 +125,13 @@ class LearnerConfig:
     average_share: float = _within(0, 1)
     max_average_samples: int = _within(0)
     max_gradient_norm: float = _within(1e-6)
-    centring: bool = False  # For the runs whose saved settings lack it.
     value_weight: float = _within(0, 100)
     ownership_weight: float = _within(0, 100)
     reply_weight: float = _within(0, 100)
+    # These defaults are for the runs whose saved settings lack them.
+    centring: bool = False
+    symmetry: bool = False
+    decay_share: float = _within(0, 1, default=0.0)
 
 
 @dataclass(kw_only=True)
@@ -141,6 +162,17 @@ class ClusterConfig:
 
 
 @dataclass(kw_only=True)
+class PlanConfig:
+    """Where the settings came from. The run writes it."""
+
+    keys: list[str] = field(default_factory=list)
+    """The settings that are the plan's to choose."""
+    named: list[str] = field(default_factory=list)
+    """Those that the user has named."""
+    machine: str = ""
+
+
+@dataclass(kw_only=True)
 class TrainConfig:
     preset: str
     game: str
@@ -167,17 +199,54 @@ class TrainConfig:
     threads: int | None = _within(1, 1024)
     curriculum_samples: int = _within(1)
     curriculum_share: float = _within(0.01, 1)
+    schedule: dict[str, Any] = field(default_factory=dict)
+    plan: PlanConfig = field(default_factory=PlanConfig)
+
+    def flat(self) -> dict[str, Any]:
+        return dict(flattened(asdict(self)))
+
+    def has(self, key: str) -> bool:
+        return any(is_within(other, [key]) for other in self.flat())
+
+    def get(self, key: str) -> Any:
+        """A setting or a section, by its dotted name."""
+        return reduce(lambda section, name: _items(section)[name], key.split("."), self)
+
+    def changed(self, values: Mapping[str, Any]) -> "TrainConfig":
+        """A copy with other values for some dotted names."""
+        config = copy.deepcopy(self)
+        for key, value in values.items():
+            *path, name = key.split(".")
+            section = reduce(
+                lambda section, name: _items(section).setdefault(name, {}), path, config
+            )
+            _items(section)[name] = copy.deepcopy(value)
+        return config
+
+    def steps(self) -> dict[str, Any]:
+        """The schedule, by dotted name."""
+        return dict(flattened(self.schedule))
+
+    def budget_spent(self, seconds: float, samples: int) -> float | None:
+        """The share of `minutes` or of `samples`, whichever is further on, if there is a budget."""
+        budgets = (seconds / 60, self.minutes), (samples, self.samples)
+        return max((used / b if b else 1.0 for used, b in budgets if b is not None), default=None)
+
+    def small_boards(self) -> list[int]:
+        if self.curriculum is not None:
+            return sorted(self.curriculum)
+        usual = {size_within(self.game, points) for points in _USUAL_CURRICULUM}
+        return sorted(size for size in usual if size < self.size and not self.init)
 
     def size_at(self, samples: int, budget_spent: float) -> int:
         """The board to play on after so many samples, and such a share of the budget."""
-        small = {size_within(self.game, points) for points in _USUAL_CURRICULUM}
-        usual = [size for size in small if size < self.size and not self.init]
-        boards = sorted(usual if self.curriculum is None else self.curriculum)
+        boards = self.small_boards()
         by_budget = int(len(boards) * budget_spent / self.curriculum_share)
         stage = max(samples // self.curriculum_samples, by_budget)
         return boards[stage] if stage < len(boards) else self.size
 
-    def validate(self) -> None:
+    def validate(self, *, skip: Collection[str] = ()) -> None:
+        """The settings in `skip` have yet to be planned, so no other is held to them."""
         _check_fields(self, "")
         game = load_game(self.game, self.size)
         game.plane_count(self.features)
@@ -190,10 +259,25 @@ class TrainConfig:
             for size in sizes or ():
                 if load_game(self.game, size).size > self.size:
                     raise BadInput(f"{key} lists smaller boards, but {size} exceeds {self.size}")
-        if self.replay.min_positions > self.replay.max_positions:
+        if (
+            self.learner.symmetry
+            and "learner.symmetry" not in skip
+            and not can_share_weights(self.model)
+        ):
+            raise BadInput(
+                "learner.symmetry needs our own tower, with channels in sixteens and "
+                "head_channels in eights; set it to false"
+            )
+        is_open = "replay.min_positions" in skip or "replay.max_positions" in skip
+        if self.replay.min_positions > self.replay.max_positions and not is_open:
             raise BadInput("replay.min_positions is above replay.max_positions")
         if self.cluster.address and self.cluster.kind != "ray":
             raise BadInput("cluster.address needs cluster=ray")
+        if self.cluster.kind == "ray" and self.device.lower().partition(":")[2].strip("0"):
+            raise BadInput(
+                f"under cluster=ray the learner takes the first GPU, not device={self.device}; "
+                "put that card first in CUDA_VISIBLE_DEVICES"
+            )
         if self.cluster.kind == "ray" and not find_spec("ray"):
             raise BadInput("cluster=ray needs Ray: install this package with its [cluster] extra")
 

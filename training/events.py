@@ -27,6 +27,8 @@ class Started:
     config: TrainConfig
     counters: Counters
     summary: str
+    plan: tuple[str, ...] = ()
+    """A few lines."""
 
 
 @dataclass(frozen=True)

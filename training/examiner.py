@@ -16,8 +16,8 @@ from gonnect.players import Budget, Player, load_player
 from gonnect.players.bot import Bot
 
 from .config import TrainConfig
+from .network.backends import CudaEvaluators
 from .network.plugins import OWN_TARGETS, TARGET
-from .network.torch_inference import torch_evaluators
 
 _STEP_UP_SCORE = 0.65
 
@@ -31,16 +31,17 @@ class Examiner:
 
     def __init__(self, config: TrainConfig, device: torch.device, threads: int) -> None:
         self._config, self._device, self._threads = config.evaluation, device, threads
-        self._baseline = _baseline(config.evaluation.baseline)
-        self._final_baseline = _baseline(config.evaluation.final_baseline)
+        self._baseline = _baseline(config.evaluation.baseline, config)
+        self._final_baseline = _baseline(config.evaluation.final_baseline, config)
+        self._zero = f"{self._config.baseline} at {self._config.visits}"
         self._anchor: Player | None = None
         self.anchor_name: str | None = None
         self._anchor_elo = self._spent = self._last_cost = 0.0
 
     def bot(self, file: BotFile, visits: int) -> Bot:
         is_ours = file.info.architecture.get(TARGET) in OWN_TARGETS
-        on_device = self._device.type != "cpu" and is_ours
-        evaluators = torch_evaluators(file, self._device) if on_device else None
+        on_device = self._device.type == "cuda" and is_ours
+        evaluators = CudaEvaluators(file, self._device) if on_device else None
         return Bot("the bot", file, Budget(visits), evaluators=evaluators)
 
     def warm_up(self, file: BotFile, game: Game) -> None:
@@ -92,12 +93,18 @@ class Examiner:
         return match if len(match.games) == config.final_games else None
 
     def state_dict(self) -> dict[str, Any]:
-        return {"anchor": self.anchor_name, "elo": self._anchor_elo, "spent": self._spent}
+        chain = {"anchor": self.anchor_name, "elo": self._anchor_elo, "zero": self._zero}
+        return chain | {"spent": self._spent}
 
     def load_state_dict(self, state: dict[str, Any], anchor: BotFile) -> None:
-        self.anchor_name, self._anchor_elo = state["anchor"], state["elo"]
+        """Under another baseline, or other visits, the chain starts anew."""
         self._spent = state["spent"]
-        self._anchor = self.bot(anchor, self._config.visits) if self.anchor_name else None
+        if state["anchor"] and state["zero"] in (None, self._zero):
+            self.anchor_name, self._anchor_elo = state["anchor"], state["elo"]
+            self._anchor = self.bot(anchor, self._config.visits)
+
+    def start_anew(self) -> None:
+        self._anchor, self.anchor_name, self._anchor_elo = None, None, 0.0
 
     def _allowance(self, run_seconds: float) -> float:
         return self._config.time_share * run_seconds - self._spent
@@ -114,7 +121,10 @@ class _Deadline(threading.Event):
         return self._other.is_set() or time.monotonic() >= self._end
 
 
-def _baseline(spec: str) -> Player:
+def _baseline(spec: str, config: TrainConfig) -> Player:
     if spec.strip().lower().startswith("gtp:"):  # It is saved with the run, and would be run again.
         raise BadInput("a baseline cannot be a gtp: command; use `gonnect match` for that")
-    return load_player(spec)
+    player = load_player(spec)
+    if isinstance(player, Bot):
+        player.file.check(load_game(config.game, config.size), f"the baseline {spec}")
+    return player

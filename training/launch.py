@@ -1,7 +1,7 @@
 """From settings to a running loop: the run's folder, its lock, its cluster and its listeners."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,12 @@ from . import events
 from .config import TrainConfig
 from .events import Listener
 from .network.devices import choose_device
+from .network.shape import check_networks
+from .plan.schedule import Schedule
 from .reporting.logs import MetricsFile, TensorBoard
-from .settings import as_config, changed_settings
+from .settings.composing import as_config
+from .settings.effects import idle_settings
+from .settings.resolving import changes
 from .sizing import check_memory, size_run
 from .state import TrainingState
 from .storage.run import Run, new_run_path
@@ -31,44 +35,76 @@ def train(
     """
     config = as_config(config)
     path = Path(config.run_dir) if config.run_dir else new_run_path(f"{config.game}{config.size}")
-    everyone = list(listeners)
-
-    def report(event: events.Event) -> None:
-        for listener in everyone:
-            listener(event)
-
-    run = Run(path, lambda text: report(events.Noted(text)))
-    changes = changed_settings(path, config)
-    sizing = size_run(config, choose_device(config.device))
-    check_memory(config, sizing)
+    report = _Audience(listeners)
+    run = Run(path, report.note)
+    changed = changes(path, config)
+    stages = Schedule(config).stages()
+    device = choose_device(config.device)
+    for stage in stages:
+        check_memory(stage, size_run(stage, device))
+    check_networks(stages)
+    sizing = size_run(config, device)
     state = TrainingState(config, sizing)
     if config.init and not checkpoints(path):
         state.inherit(BotFile.read(locate_bot(config.init)))
-    # Bad input has ended by here, with nothing written.
-    with _cluster(config), run.locked(), ExitStack() as logs:
-        try:
-            run.clear_partial_files()
-            if checkpoint := run.newest_checkpoint():
-                state.restore(checkpoint, run)
-            for change in changes:
-                report(events.Noted(change))
+    # A new run's bad input has ended by here, with nothing written.
+    with _cluster(config), run.locked(), ExitStack() as logs, report.naming_disk_errors(path):
+        if checkpoint := run.newest_checkpoint():
+            state.restore(checkpoint, run)
+            run.mend_bot(checkpoint)
+        if changed.keys() & {"evaluation.baseline", "evaluation.visits"}:
+            state.examiner.start_anew()
+        run.clear_partial_files()
+        for key, (old, new) in changed.items():
+            report.note(f"Changed {key} from {old} to {new}.")
+        for notice in idle_settings(stages, sizing):
+            report.note(notice)
+        run.log_changes(changed, state.progress.counters)
+        if changed or not checkpoint or not state.progress.is_spent:
             run.save_settings(config)
-            if checkpoint and state.progress.is_spent:
-                ended = events.Ended(path, config, state.progress.counters, is_finished=True)
-            else:
-                everyone += [
-                    logs.enter_context(closing(log(path, state.progress.counters)))
-                    for log in (MetricsFile, TensorBoard)
-                ]
-                with closing(Trainer(config, sizing, state, run, report)) as trainer:
-                    ended = trainer.run()
+        if checkpoint and state.progress.is_spent:
+            ended = events.Ended(path, config, state.progress.counters, is_finished=True)
+        else:
+            for log in MetricsFile, TensorBoard:
+                report.logs.append(logs.enter_context(closing(log(path, state.progress.counters))))
+            with closing(Trainer(config, sizing, state, run, report)) as trainer:
+                ended = trainer.run()
+        report(ended)
+        return ended
+
+
+class _Audience:
+    """The caller's listeners, whose errors are their own, and the run's logs."""
+
+    def __init__(self, listeners: Sequence[Listener]) -> None:
+        self._listeners = list(listeners)
+        self._their_error: OSError | None = None
+        self.logs: list[Listener] = []
+
+    def __call__(self, event: events.Event) -> None:
+        try:
+            for listener in self._listeners:
+                listener(event)
         except OSError as error:
+            self._their_error = error
+            raise
+        for log in self.logs:
+            log(event)
+
+    def note(self, text: str) -> None:
+        self(events.Noted(text))
+
+    @contextmanager
+    def naming_disk_errors(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if error is self._their_error:
+                raise
             raise Failure(
                 f"cannot write to {path}: {error.strerror or error}. "
                 "Once that is put right, the run resumes from its last checkpoint"
             ) from error
-        report(ended)
-        return ended
 
 
 def _cluster(config: TrainConfig) -> AbstractContextManager[None]:

@@ -32,16 +32,22 @@ class Muon(torch.optim.Optimizer):
     """Steps are scaled to the size of Adam's, so one learning rate serves both."""
 
     def __init__(
-        self, parameters: Iterable[Tensor], lr: float, momentum: float, weight_decay: float
+        self,
+        parameters: Iterable[Tensor],
+        lr: float,
+        momentum: float,
+        weight_decay: float,
+        bias_decay: float = 0.0,
     ) -> None:
-        if not (lr > 0 and 0 <= momentum < 1 and weight_decay >= 0):
-            raise ValueError("it needs lr > 0, 0 <= momentum < 1 and weight_decay >= 0")
+        if not (lr > 0 and 0 <= momentum < 1 and weight_decay >= 0 and bias_decay >= 0):
+            raise ValueError("it needs lr > 0, 0 <= momentum < 1 and decays >= 0")
         shapes: dict[tuple[int, ...], list[Tensor]] = defaultdict(list)
         for p in parameters:
             is_matrix = p.ndim > 1 and min(len(p), p[0].numel()) >= _LEAST_RANK
             shapes[tuple(p.shape) if is_matrix else ()].append(p)
         groups = [{"params": group, "orthogonal": bool(shape)} for shape, group in shapes.items()]
-        super().__init__(groups, {"lr": lr, "momentum": momentum, "weight_decay": weight_decay})
+        decays = {"weight_decay": weight_decay, "bias_decay": bias_decay}
+        super().__init__(groups, {"lr": lr, "momentum": momentum, **decays})
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
@@ -75,6 +81,8 @@ class Muon(torch.optim.Optimizer):
     def _adam_step(
         self, weights: list[Tensor], gradients: list[Tensor], group: dict[str, Any]
     ) -> None:
+        if group["bias_decay"] and (biases := [weight for weight in weights if weight.ndim == 1]):
+            torch._foreach_mul_(biases, 1 - group["lr"] * group["bias_decay"])
         adamw(
             weights,
             gradients,

@@ -9,7 +9,7 @@ from .learning.learner import Learner
 
 class Progress:
     def __init__(self, config: TrainConfig, learner: Learner) -> None:
-        self._config, self._learner = config, learner
+        self._config, self.learner = config, learner
         self.games = 0
         self.earlier_seconds = 0.0
         self._started: float | None = None
@@ -20,15 +20,13 @@ class Progress:
     @property
     def counters(self) -> Counters:
         running = 0.0 if self._started is None else time.monotonic() - self._started
-        learner = self._learner
+        learner = self.learner
         return Counters(self.earlier_seconds + running, self.games, learner.samples, learner.steps)
 
     @property
     def budget_spent(self) -> float | None:
-        """The share of `minutes` or of `samples`, whichever is further on."""
-        now, minutes = self.counters, self._config.minutes
-        budgets = (now.seconds / 60, minutes), (now.samples, self._config.samples)
-        return max((used / b if b else 1.0 for used, b in budgets if b is not None), default=None)
+        now = self.counters
+        return self._config.budget_spent(now.seconds, now.samples)
 
     @property
     def is_spent(self) -> bool:

@@ -38,18 +38,21 @@ class Sizing:
 
 def size_run(config: TrainConfig, device: torch.device) -> Sizing:
     cores, on_cpu = config.threads or usable_cores(), device.type == "cpu"
+    is_mps = device.type == "mps"  # It is not safe to call from several threads, so it gets one.
+    cores = 1 if is_mps else cores
     actors = cores if on_cpu else max(1, min(cores - 1, _MOST_GPU_ACTORS))
     learner_cpus = config.cluster.learner_cpus if config.cluster.kind == "ray" else cores // 2
     batch = config.selfplay.batch or (_CPU_BATCH if on_cpu else _gpu_batch(device))
     caches = on_cpu if config.selfplay.cache is None else config.selfplay.cache
+    prefetches = not on_cpu if config.learner.prefetch is None else config.learner.prefetch
     return Sizing(
         device=device,
-        threads=cores if on_cpu else actors + 1,
+        threads=cores if on_cpu or is_mps else actors + 1,
         learner_threads=max(1, learner_cpus) if on_cpu else 1,
         actors=actors,
         batch=batch,
         lanes=config.selfplay.batches_in_flight or (1 if on_cpu else 2),
-        prefetches=not on_cpu if config.learner.prefetch is None else config.learner.prefetch,
+        prefetches=prefetches and not is_mps,
         cached=caches * _CACHED_SEARCHES * batch * config.search.visits,
     )
 

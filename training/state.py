@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 import torch
 
+from gonnect.errors import BadInput
 from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
 
@@ -13,8 +14,11 @@ from .examiner import Examiner
 from .learning.learner import Learner
 from .network.export import Exporter, restore
 from .network.inheritance import inherit_weights
-from .network.lineage import Lineage
-from .network.plugins import build_network
+from .network.lineage import Lineage, features_of
+from .network.plugins import TARGET
+from .network.shape import network_of
+from .plan.schedule import Schedule, Step
+from .plan.start import cost_of
 from .progress import Progress
 from .replay.games import Games, no_games
 from .replay.window import Replay
@@ -26,11 +30,11 @@ from .storage.run import Run
 
 class TrainingState:
     def __init__(self, config: TrainConfig, sizing: Sizing) -> None:
-        self._config = config
-        game = load_game(config.game, config.size)
+        self.config, self._device = config, sizing.device
+        """The settings in force, which follow the schedule."""
+        self.schedule = Schedule(config)
         torch.manual_seed(config.seed)
-        network = build_network(config.model, game, game.plane_count(config.features))
-        self.learner = Learner(network, config, sizing.device)
+        self.learner = self._new_learner(config)
         self.replay = Replay(config.game, config.features, config.replay)
         self.boards = Boards(config)
         self.progress = Progress(config, self.learner)
@@ -40,8 +44,13 @@ class TrainingState:
 
     @cached_property
     def exporter(self) -> Exporter:
-        game = self.boards.reached
-        return Exporter(self.learner.average, game, game.plane_count(self._config.features))
+        return Exporter(self.learner.average, self.boards.reached, self.replay.plane_count)
+
+    def follow_schedule(self) -> list[Step]:
+        """Take the steps that are due, and return them."""
+        if steps := self.schedule.advance(self.learner.samples, self.progress.budget_spent):
+            self._adopt(self.schedule.in_force(), "the schedule's earlier network")
+        return steps
 
     def add(self, games: Games) -> None:
         self.replay.add(games)
@@ -49,15 +58,16 @@ class TrainingState:
         self._lineage.note_size(games.size)
 
     def bot(self) -> BotFile:
-        info = self._lineage.info(self._config, self.boards.reached.size, self.progress.counters)
+        size, counters = self.boards.reached.size, self.progress.counters
+        info = self._lineage.info(self.config, size, counters, self.learner.work)
         return BotFile.create(self.exporter.graph(self.learner.average), info)
 
     def inherit(self, bot: BotFile) -> None:
         """Take a bot's weights, and go on with the window that suits its age."""
-        inherit_weights(self.learner.network, bot, load_game(self._config.game))
+        inherit_weights(self.learner.network, bot)
         self.learner.average.load_state_dict(self.learner.network.state_dict())
-        self._lineage = Lineage(bot.info.sizes, self._lineage.inherited | bot.info.compute)
-        self.replay.added = int(self._lineage.inherited["samples"] / self._config.replay.reuse)
+        self._lineage = Lineage(bot.info.sizes, cost_of(bot))
+        self.replay.added = int(self._lineage.inherited["samples"] / self.config.replay.reuse)
 
     def checkpoint(self, in_play: Games) -> Checkpoint:
         self.learner.check_finite()
@@ -69,6 +79,8 @@ class TrainingState:
             "owed": self.replay.owed,
             "positions": self.replay.added,
             "inherited": self._lineage.inherited,
+            "steps_taken": sorted(self.schedule.taken),
+            "is_symmetric": self.config.learner.symmetry,
             "random": self.random.bit_generator.state,
             "torch_random": torch.get_rng_state(),
         }
@@ -77,8 +89,8 @@ class TrainingState:
 
     def restore(self, checkpoint: Checkpoint, run: Run) -> None:
         saved = checkpoint.state
-        restore(self.learner.average, checkpoint.bot.model)
-        self.learner.load_state_dict(saved["learner"])
+        self.schedule.taken = set(saved["steps_taken"])
+        self._restore_learner(checkpoint, run)
         self.replay.restore(run.stored_games(checkpoint), saved["positions"], saved["owed"])
         self.boards.restore(checkpoint.unfinished)
         self.progress.earlier_seconds, self.progress.games = saved["seconds"], saved["games"]
@@ -87,3 +99,36 @@ class TrainingState:
         self.random.bit_generator.state = saved["random"]
         torch.set_rng_state(saved["torch_random"])
         self._lineage = Lineage(checkpoint.bot.info.sizes, saved["inherited"])
+
+    def _restore_learner(self, checkpoint: Checkpoint, run: Run) -> None:
+        """As it was saved, and then under the settings, which may have been edited or replanned."""
+        config, bot, saved = self.schedule.in_force(), checkpoint.bot, checkpoint.state["learner"]
+        name = f"the checkpoint in {run.path}"
+        bot.check(load_game(config.game, config.size), name)
+        if checkpoint.unfinished.size not in (*config.small_boards(), config.size):
+            raise BadInput(
+                f"{name} is on size {checkpoint.unfinished.size}, which the settings do not have; "
+                "put size and curriculum back, or start a new run with init="
+            )
+        if bot.info.architecture.get(TARGET) != config.model.get(TARGET):
+            raise BadInput(f"{name} has another kind of model than the settings; put it back")
+        as_saved = {"model": bot.info.architecture, "features": features_of(bot)}
+        as_saved["learner.symmetry"] = checkpoint.state["is_symmetric"]
+        self.learner = self._new_learner(config.changed(as_saved))
+        if not self.learner.has_optimizer_of(saved):
+            raise BadInput(f"{name} has another kind of optimizer than the settings; put it back")
+        restore(self.learner.average, bot.model)
+        self.learner.load_state_dict(saved)
+        self._adopt(config, name)
+
+    def _adopt(self, config: TrainConfig, name: str) -> None:
+        learner = self._new_learner(config)
+        learner.take_over(self.learner, name)
+        self.learner = self.progress.learner = learner
+        self.config = self.boards.config = config
+        self.replay.config = config.replay
+        self.replay.plane_count = load_game(config.game).plane_count(config.features)
+        vars(self).pop("exporter", None)
+
+    def _new_learner(self, config: TrainConfig) -> Learner:
+        return Learner(network_of(config), config, self._device)

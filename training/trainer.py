@@ -14,12 +14,13 @@ from gonnect.stopping import stop_on_signals
 from . import events
 from .config import TrainConfig
 from .learning.feed import feed
+from .learning.threads import ThreadChoice
 from .network.backends import selfplay_backends
 from .network.devices import use_threads
 from .reporting.reporter import Reporter
 from .selfplay.local import LocalSelfPlay, SelfPlay
 from .selfplay.warm_up import warm_up
-from .sizing import Sizing
+from .sizing import Sizing, size_run
 from .state import TrainingState
 from .storage.run import Run
 
@@ -34,16 +35,18 @@ class Trainer:
         report: events.Listener,
     ) -> None:
         self._config, self._sizing, self._state, self._run = config, sizing, state, run
-        self._reporter = Reporter(config, state, report)
+        self._reporter = Reporter(state, report)
         self._stop = threading.Event()
         self._saved_at = state.progress.counters.seconds
         self._callers_threads = torch.get_num_threads()
+        self._threads = ThreadChoice()
+        state.follow_schedule()
         state.boards.advance(state.learner.samples, state.progress.budget_spent)
         self._start_selfplay()
 
     def run(self) -> events.Ended:
         state = self._state
-        warm_up(self._config)
+        warm_up(state.config)
         state.examiner.warm_up(state.bot(), state.boards.reached)
         if not checkpoints(self._run.path):
             self._save()
@@ -77,8 +80,7 @@ class Trainer:
             with timing("saving"):
                 folder = self._save()
             self._examine(folder.name)
-        if self._selfplay.game != self._state.boards.in_play:
-            self._change_board()
+        self._move_on()
 
     def _play_out_round(self) -> None:
         state = self._state
@@ -91,17 +93,19 @@ class Trainer:
     def _learn(self) -> None:
         """Pay the samples owed. Whichever side finishes first lends the other its cores."""
         learner, replay, sizing = self._state.learner, self._state.replay, self._sizing
-        size, random = self._config.learner.batch, self._state.random
+        size, random = self._state.config.learner.batch, self._state.random
         batches = feed(
             lambda: learner.upload(replay.sample(size, random)), prefetch=sizing.prefetches
         )
         with closing(batches):
             while self._owes_a_step() and not self._must_stop():
                 borrows = self._selfplay.is_idle and sizing.device.type == "cpu"
-                use_threads(sizing.threads if borrows else sizing.learner_threads)
-                learner.step(next(batches))
+                with self._threads.step(sizing.threads if borrows else sizing.learner_threads):
+                    learner.step(next(batches), self._state.progress.budget_spent)
                 replay.owed -= size
-        use_threads(sizing.learner_threads)
+        use_threads(1)
+        if learner.leave_f16_if_stuck():
+            self._reporter.note("Every step overflows in f16, so the learner goes on in f32.")
         learner.check_finite()
 
     def _publish(self) -> None:
@@ -109,14 +113,14 @@ class Trainer:
         if recent := state.replay.newest(game.size, len(state.replay), POSITIONS, state.random):
             calibration = Calibration(recent.planes, recent.legal)
         else:
-            calibration = Calibration.random(game, self._config.features)
+            calibration = Calibration.random(game, self._state.config.features)
         self._selfplay.publish(state.learner.average, calibration, state.learner.samples)
 
     def _save(self) -> Path:
         state = self._state
         checkpoint = state.checkpoint(self._selfplay.unfinished())
         folder = self._run.save(checkpoint, state.learner.samples, len(state.replay))
-        self._run.thin(self._config.checkpoint.keep, state.examiner.anchor_name)
+        self._run.thin(self._state.config.checkpoint.keep, state.examiner.anchor_name)
         self._saved_at = state.progress.counters.seconds
         return folder
 
@@ -145,19 +149,27 @@ class Trainer:
         return self._state.progress.is_spent or self._stop.is_set()
 
     def _owes_a_step(self) -> bool:
-        return self._state.replay.owes(self._config.learner.batch)
+        return self._state.replay.owes(self._state.config.learner.batch)
 
     def _is_save_due(self) -> bool:
-        seconds, config = self._state.progress.counters.seconds, self._config.checkpoint
+        seconds, config = self._state.progress.counters.seconds, self._state.config.checkpoint
         interval = np.clip(seconds / 12, config.min_seconds, config.max_seconds)
         return seconds - self._saved_at >= interval
 
-    def _change_board(self) -> None:
+    def _move_on(self) -> None:
+        """Follow the schedule and the curriculum. Games in play go on under the new settings."""
+        steps = self._state.follow_schedule()
+        self._reporter.stepped(steps)
+        if steps or self._selfplay.game != self._state.boards.in_play:
+            self._restart_selfplay()
+
+    def _restart_selfplay(self) -> None:
         self._state.boards.unfinished[self._selfplay.game.size] = self._selfplay.unfinished()
         self._selfplay.close()
         self._start_selfplay()
 
     def _start_selfplay(self) -> None:
+        self._sizing = size_run(self._state.config, self._sizing.device)
         self._selfplay = self._new_selfplay()
         use_threads(1)  # Back ends are timed as an actor runs them.
         self._publish()
@@ -165,12 +177,10 @@ class Trainer:
             self._selfplay.take_up(unfinished)
 
     def _new_selfplay(self) -> SelfPlay:
-        config, state, device = self._config, self._state, self._sizing.device
+        config, state, device = self._state.config, self._state, self._sizing.device
         game, seed = state.boards.in_play, np.random.SeedSequence(state.random.integers(2**63))
         if config.cluster.kind == "local":
-            choice = selfplay_backends(
-                config.selfplay, device, state.learner.average, state.exporter
-            )
+            choice = selfplay_backends(config.selfplay, device, state.exporter)
             return LocalSelfPlay(game, config, self._sizing, choice, seed, self._must_stop)
         from .selfplay.cluster.selfplay import ClusterSelfPlay
 

@@ -1,4 +1,4 @@
-# `large` on a GPU. On a CPU, just enough network to try the `gpu` preset out.
+# `large` on a GPU. On a CPU, just enough network to try a GPU's settings out.
 defaults:
   - small
   - _self_

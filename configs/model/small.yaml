@@ -1,4 +1,4 @@
-# The strongest for minutes of CPU time.
+# For an hour or so on a CPU.
 _target_: gonnect.models.resnet.ResNet
 blocks: 4
 channels: 32  # A multiple of 16, which int8 and bf16 kernels need for full speed.

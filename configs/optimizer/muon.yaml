@@ -1,4 +1,5 @@
 _target_: gonnect.training.muon.Muon
-lr: 3e-3  # High, since averaging the weights takes the noise out.
+lr: ${plan:3e-3}
 momentum: 0.95
 weight_decay: 0.05  # Keeps activations in a range that int8 resolves.
+bias_decay: 0.2  # Centring moves the biases at every step, and at a high rate they would run away.

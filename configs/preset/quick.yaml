@@ -1,8 +1,5 @@
 # @package _global_
 # A first bot, in the time it takes to make tea.
-defaults:
-  - override /search: gumbel
-
 preset: quick
 size: ${size_within:49}  # 7x7.
 minutes: 3

@@ -1,6 +1,8 @@
 # @package _global_
-# The published AlphaZero recipe, as the baseline of the learning benchmark.
+# The published AlphaZero recipe, as the baseline of the learning benchmark. It is frozen, and
+# leaves nothing to the plan.
 defaults:
+  - override /model: small
   - override /search: puct
   - override /optimizer: adamw
 
@@ -9,6 +11,7 @@ size: ${size_within:49}
 minutes: 30
 features: stones
 curriculum: []
+curriculum_share: 0.3
 
 model:
   blocks: 2  # With the next, the best of the three tries in scripts/benchmarks/learning.py.
@@ -26,17 +29,24 @@ search:
 
 selfplay:
   backend: f32
+  batch: null
+  round_batches: 500
   cache: false
   random_start_share: 0
 
 replay:
   reuse: 8  # Its positions are dear, so each is used once for each symmetry.
   min_positions: 2000
+  max_positions: 1_000_000
   value_lambda: 1
   length_penalty: 0
 
 learner:
+  batch: 128
   precision: f32
+  decay_share: 0
+  symmetry: false
+  max_average_samples: 200_000
   warmup_samples: 10_000
   average_share: 0
   centring: false

@@ -4,5 +4,5 @@ defaults:
   - _self_
 
 root: gumbel
-visits: 17  # The root and 16 simulations.
+visits: ${plan:17}
 fast_share: 0  # Every search is cheap, so every move gives a policy target.

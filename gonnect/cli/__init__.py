@@ -1,8 +1,6 @@
 """The `gonnect` command. Each subcommand is a module, imported only when it is run."""
 
 import argparse
-import atexit
-import gc
 import re
 import sys
 from collections.abc import Sequence
@@ -31,7 +29,6 @@ _HYDRA_COMMANDS = ("train", "bench")
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. Returns 0 when done, 2 for bad input, and 1 for any other failure."""
     argv = list(sys.argv[1:] if argv is None else argv)
-    atexit.register(gc.freeze)  # Collecting numba's and torch's garbage would delay the exit.
     try:
         with stoppable(by_closed_pipe=argv[:1] != ["gtp"]):  # Its client may close stderr.
             _dispatch(argv)

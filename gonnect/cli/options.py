@@ -62,7 +62,7 @@ def player(spec: str | None, arguments: Namespace, game: str | None = None) -> P
         spec = default_player(load_game(game or arguments.game or DEFAULT_GAME).name)
     if arguments.device.lower() == "cpu":
         return load_player(spec, seed=arguments.seed)
-    from gonnect.training.network.torch_inference import evaluators_on
+    from gonnect.training.network.backends import evaluators_on
 
     return load_player(spec, seed=arguments.seed, network=evaluators_on(arguments.device))
 

@@ -17,7 +17,7 @@ from rich.text import Text
 
 from gonnect.training import TrainConfig, events
 from gonnect.training.network.plugins import OWN_TARGETS, TARGET
-from gonnect.training.settings import quoted
+from gonnect.training.settings.overrides import quoted
 
 _SHOWN = {
     "loss/policy": "policy loss {:.2f}",
@@ -35,6 +35,7 @@ class TrainDisplay:
         self._scalars: dict[str, float] = {}
         self._first: events.Progressed | None = None
         self._status = ""
+        self._now = self._examined_at = 0.0
         is_ours = all(
             group.get(TARGET) in OWN_TARGETS for group in (config.model, config.optimizer)
         )
@@ -50,8 +51,10 @@ class TrainDisplay:
 
     def __call__(self, event: events.Event) -> None:
         match event:
-            case events.Started(path, _, counters, summary):
+            case events.Started(path, _, counters, summary, plan):
                 self._console.print(f"{'Resuming' if counters.seconds else 'Training'} {summary}.")
+                for line in plan:
+                    self._console.print(f"  {line}")
                 self._console.print(f"Ctrl-C saves and stops. To go on: {self._resume(path)}")
                 if self._console.is_terminal:
                     self._live.start()
@@ -65,8 +68,11 @@ class TrainDisplay:
                 self._live.update(
                     Group(bar, Text(""), Text(self._status), Text(self._figures())), refresh=True
                 )
-            case events.Measured(_, scalars):
+            case events.Measured(counters, scalars):
                 self._scalars |= scalars
+                self._now = counters.seconds
+                if "strength/elo" in scalars:
+                    self._examined_at = counters.seconds
                 if not self._console.is_terminal:
                     self._console.print(f"{self._status}; {self._figures()}")
             case events.Ended():
@@ -75,7 +81,8 @@ class TrainDisplay:
 
     def _figures(self) -> str:
         shown = (form.format(self._scalars[k]) for k, form in _SHOWN.items() if k in self._scalars)
-        return ", ".join(shown)
+        age = self._now - self._examined_at if "strength/elo" in self._scalars else 0
+        return ", ".join(shown) + (f" ({_clock(age)} ago)" if age >= 1 else "")
 
     def _describe(self, now: events.Progressed) -> str:
         self._first = first = self._first or now

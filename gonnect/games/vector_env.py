@@ -1,5 +1,7 @@
 """Many games, stepped together."""
 
+from numbers import Integral
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -16,7 +18,7 @@ class VectorEnv:
     def __init__(
         self, count: int, size: int | None = None, game: str = DEFAULT_GAME, *, seed: Seed = None
     ) -> None:
-        if not isinstance(count, int | np.integer) or count < 1:
+        if not isinstance(count, Integral) or count < 1:
             raise BadInput(f"a VectorEnv needs at least one game, and whole ones, not {count!r}")
         self.game = load_game(game, size)
         self._opening = self.game.new_state()

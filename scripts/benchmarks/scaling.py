@@ -4,6 +4,9 @@ Each line compares two measurements that took turns. It needs two free cores.
 """
 
 import argparse
+import subprocess
+import sys
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -15,7 +18,7 @@ import numpy as np
 from gonnect.games import load_game
 from gonnect.inference.calibration import Calibration
 from gonnect.search import FixedEvaluator
-from gonnect.training import load_config
+from gonnect.training import load_config, train
 from gonnect.training.network.backends import selfplay_backends
 from gonnect.training.network.export import Exporter
 from gonnect.training.network.plugins import build_network
@@ -58,10 +61,29 @@ def cores() -> None:
 
 
 def device() -> None:
-    published = "search.visits=600", "search.fast_visits=100", f"selfplay.batch={DEVICE_BATCH}"
+    published = "search.visits=33", "selfplay.batches_in_flight=2", f"selfplay.batch={DEVICE_BATCH}"
     parts = bench("preset=gpu", "threads=2", *published)
     jobs = parts.selfplay_jobs(lambda shape: SlowDevice(shape, parts.game.move_count))
     compare("13x13 evaluations fed to a stand-in device", one_thread=jobs[:1], two_threads=jobs)
+
+
+def busy() -> None:
+    """The loop of `make train`, alone and beside a process that never sleeps."""
+
+    def rate() -> float:
+        with tempfile.TemporaryDirectory() as run:
+            quiet = "evaluation.time_share=0", "evaluation.final_games=0", "curriculum=[]"
+            config = load_config("preset=quick", "device=cpu", f"run_dir={run}", *quiet)
+            counters = train(replace(config, minutes=0.4)).counters
+        return counters.samples / counters.seconds
+
+    alone = rate()
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as other:
+        try:
+            beside = rate()
+        finally:
+            other.kill()
+    print(f"Samples a second: alone {alone:,.0f}, beside {beside:,.0f}; ratio {beside / alone:.2f}")
 
 
 def sampling_job(replay: Replay) -> Job:
@@ -126,7 +148,7 @@ def on_ray() -> None:
         return sum(count for _, count in ends[3:]) / (ends[-1][0] - ends[2][0])
 
     local = load_config("device=cpu", "size=9")
-    inference = selfplay_backends(config.selfplay, cpu, network, Exporter(network, game, planes))
+    inference = selfplay_backends(config.selfplay, cpu, Exporter(network, game, planes))
     sides: list[Callable[[], SelfPlay]] = [
         lambda: LocalSelfPlay(game, local, size_run(local, cpu), inference, seed, lambda: False),
         lambda: ClusterSelfPlay(game, config, 0, seed, lambda: False, print),
@@ -141,6 +163,7 @@ def on_ray() -> None:
 
 def main() -> None:
     parts = {"cores": cores, "device": device, "window": window, "games": games, "ray": on_ray}
+    parts |= {"busy": busy}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     for name in parser.parse_args().parts:

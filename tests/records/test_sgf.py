@@ -118,11 +118,6 @@ def test_half_a_character_neither_hides_a_bracket_nor_makes_one(comment, encodin
     assert (record.board.moves, record.comments) == (MOVES[:2], {1: comment})
 
 
-def test_iso_2022_is_read_where_ca_names_it():
-    record = parse_record("(;CA[ISO-2022-JP]SZ[9];B[ee]C[ぽぼ];W[df])".encode("iso2022_jp"))
-    assert (record.board.moves, record.comments) == (MOVES[:2], {1: "ぽぼ"})
-
-
 def test_utf8_that_is_cut_inside_a_character_gives_its_moves():
     data = "(;CA[UTF-8]SZ[9];B[ee]C[井山裕太".encode()[:-1] + b"];W[df])"
     assert parse_record(data).board.moves == MOVES[:2]

@@ -27,3 +27,13 @@ def test_steps_agree_with_torchs_own_muon_on_flattened_convolutions():
             optimizer.step()
     torch.testing.assert_close(ours.flatten(1), theirs, rtol=0, atol=5e-4)
     assert (ours - start).abs().mean() > 3e-3
+
+
+def test_biases_decay_only_if_asked_and_heads_never():
+    for decay, expected in (0, 1), (0.5, 0.95):
+        bias, head = torch.ones(4, requires_grad=True), torch.ones(1, 16, requires_grad=True)
+        bias.grad, head.grad = torch.zeros(4), torch.zeros(1, 16)
+        Muon([bias, head], lr=0.1, momentum=0.9, weight_decay=0.1, bias_decay=decay).step()
+        torch.testing.assert_close(
+            (bias, head), (torch.full((4,), 1.0 * expected), torch.ones(1, 16))
+        )

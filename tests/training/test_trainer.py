@@ -82,7 +82,7 @@ def test_a_stop_loses_nothing(tmp_path):
     assert moments[0]
     torch.testing.assert_close(*moments, rtol=0, atol=0)
     assert (after.progress.games, after.replay.owed) == (before.progress.games, before.replay.owed)
-    assert after.learner.rate_factor == before.learner.rate_factor
+    assert after.learner.work == before.learner.work > 0
     np.testing.assert_equal(*(state.replay.sample(64, state.random) for state in (before, after)))
     assert len(after.boards.unfinished[4].moves) > 0
 
@@ -196,20 +196,20 @@ def test_a_short_run_ends_on_its_own_board_and_stays_there_when_extended(tmp_pat
     ("settings", "first"),
     [
         ("size=13", 7),
-        ("size=7", 7),
+        ("size=7", 5),
         ("size=5", 5),
         ("size=13 init=builtin", 13),
-        ("preset=gpu", 13),
+        ("preset=gpu", 7),
     ],
 )
 def test_a_cpu_starts_on_a_small_board_unless_it_has_a_start(settings, first):
     assert load_config("device=cpu", *settings.split()).size_at(0, 0) == first
 
 
-def test_the_gpu_preset_trains_on_a_cpu(tmp_path):
-    brief = "samples=128", "size=5", "threads=2", "evaluation.time_share=0"
-    ended = train(load_config("preset=gpu", "device=cpu", f"run_dir={tmp_path}", *brief))
-    assert (ended.counters.samples, len(ended.final_match.games)) == (128, 4)
+def test_a_gpus_lanes_and_prefetching_train_on_a_cpu(tmp_path):
+    like_a_gpu = "selfplay.backend=torch", "selfplay.batches_in_flight=2", "learner.prefetch=true"
+    ended = train(tiny_config(tmp_path, *like_a_gpu, "threads=2", "evaluation.final_games=4"))
+    assert (ended.counters.samples, len(ended.final_match.games)) == (640, 4)
     assert metrics(tmp_path)[-1]["strength/final_score"] == ended.final_match.score
 
 

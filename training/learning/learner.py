@@ -9,26 +9,43 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from gonnect.errors import Failure
+from gonnect.errors import BadInput, Failure
 
+from ...models.resnet import ResNet
 from ..config import TrainConfig
 from ..network.devices import compute_dtype
+from ..network.inheritance import carry_weights, has_shape_of
 from ..network.plugins import build_optimizer
 from ..network.torch_inference import network_input
 from ..replay.samples import Batch
 from .centring import Centring
 from .losses import log_policy, losses
+from .symmetry import Symmetry
+
+_LAST_RATE = 0.03  # Of the full rate.
 
 
 class Learner:
     def __init__(self, network: nn.Module, config: TrainConfig, device: torch.device) -> None:
+        average = copy.deepcopy(network)
         self.network = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self.average = copy.deepcopy(self.network).requires_grad_(False).eval()
-        """The weights that play."""
         self.optimizer = build_optimizer(config.optimizer, self.network)
         if config.learner.centring:
             Centring(self.network, self.optimizer)
+        self.symmetry = None
+        if config.learner.symmetry:
+            assert isinstance(network, ResNet)
+            self.symmetry = Symmetry(network, config.game)
+            self.symmetry.impose()
+            self.symmetry.keep(self.optimizer)
+        self.average = average.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        """The weights that play."""
+        self.average.requires_grad_(False).eval().load_state_dict(self.network.state_dict())
         self.samples = self.steps = 0
+        self.work = 0.0
+        """Samples, times their points, times the weights."""
+        self._warming_since = 0
+        self._weight_count = sum(weights.numel() for weights in network.parameters())
         self.device, self.dtype = device, compute_dtype(device, config.learner.precision)
         self._config = config.learner
         self._rates = [group["lr"] for group in self.optimizer.param_groups]
@@ -41,10 +58,26 @@ class Learner:
         }
         self._losses: dict[str, list[Tensor]] = defaultdict(list)
 
-    @property
-    def rate_factor(self) -> float:
-        """A warm-up, then constant. It counts samples, so a run can always be extended."""
-        return min(1, (self.samples + self._config.batch) / max(self._config.warmup_samples, 1))
+    def rate_factor(self, budget_spent: float | None) -> float:
+        """A warm-up, then constant, then a straight fall. A longer budget lifts it again."""
+        config, samples = self._config, self.samples - self._warming_since
+        factor = min(1, (samples + config.batch) / max(config.warmup_samples, 1))
+        if budget_spent is not None and config.decay_share:
+            factor *= min(1, max(_LAST_RATE, (1 - budget_spent) / config.decay_share))
+        return factor
+
+    def take_over(self, other: "Learner", name: str) -> None:
+        """Go on from one with other settings. If the network has grown, it warms up anew."""
+        if self.symmetry and not other.symmetry:
+            raise BadInput(f"learner.symmetry=true, but {name} was trained without it")
+        carry_weights(other.network, self.network, name)
+        carry_weights(other.average, self.average, name)
+        if has_shape_of(other.network, self.network):
+            self.load_state_dict(other.state_dict())
+        else:
+            self.samples, self.steps, self.work = other.samples, other.steps, other.work
+            self._warming_since = self.samples
+        self._losses = other._losses
 
     def upload(self, batch: Batch[np.ndarray]) -> Batch[Tensor]:
         tensors = map(torch.from_numpy, batch)
@@ -52,10 +85,11 @@ class Learner:
             return Batch(*(t.pin_memory().to(self.device, non_blocking=True) for t in tensors))
         return Batch(*(tensor.to(self.device) for tensor in tensors))
 
-    def step(self, batch: Batch[Tensor]) -> None:
+    def step(self, batch: Batch[Tensor], budget_spent: float | None = None) -> None:
         """One update. Nothing here waits for a GPU, except the loss scaling of f16."""
+        factor = self.rate_factor(budget_spent)
         for group, rate in zip(self.optimizer.param_groups, self._rates, strict=True):
-            group["lr"] = rate * self.rate_factor
+            group["lr"] = rate * factor
         is_mixed = self.dtype != torch.float32
         with torch.autocast(self.device.type, self.dtype) if is_mixed else nullcontext():
             prediction = self.network(network_input(batch.planes, torch.float32))
@@ -69,6 +103,7 @@ class Learner:
         self._scaler.update()
         self.samples += len(batch.value)
         self.steps += 1
+        self.work += self._weight_count * batch.planes[:, 0].numel()
         self._update_average(len(batch.value))
         for name, loss in {"total": total, **parts}.items():
             self._losses[name].append(loss.detach())
@@ -92,6 +127,14 @@ class Learner:
         self._losses.clear()
         return means
 
+    def leave_f16_if_stuck(self) -> bool:
+        """A step that overflows is skipped, and halves the scale. Below 1, none is being taken."""
+        if not self._scaler.is_enabled() or self._scaler.get_scale() >= 1:
+            return False
+        self.dtype, self._scaler = torch.float32, torch.amp.GradScaler(enabled=False)
+        self._losses.clear()
+        return True
+
     def check_finite(self) -> None:
         tensors = [*self.network.state_dict().values(), *self.average.state_dict().values()]
         if not self._scaler.is_enabled():  # Under f16, a step that overflows is merely skipped.
@@ -110,16 +153,24 @@ class Learner:
             "scaler": self._scaler.state_dict(),
             "samples": self.samples,
             "steps": self.steps,
+            "work": self.work,
+            "warming_since": self._warming_since,
         }
+
+    def has_optimizer_of(self, state: dict[str, Any]) -> bool:
+        """Its kind shows in the names of its settings, to which a later torch may have added."""
+        saved, own = state["optimizer"]["param_groups"], self.optimizer.param_groups
+        return len(saved) == len(own) and saved[0].keys() <= own[0].keys()
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.network.load_state_dict(state["network"])
         # The optimizer's settings come from the config, where the user may have changed them.
         current = self.optimizer.state_dict()["param_groups"]
         self.optimizer.load_state_dict({**state["optimizer"], "param_groups": current})
-        if state["scaler"]:
+        if state["scaler"] and self._scaler.is_enabled():
             self._scaler.load_state_dict(state["scaler"])
         self.samples, self.steps = state["samples"], state["steps"]
+        self.work, self._warming_since = state["work"], state["warming_since"]
 
     @torch.no_grad()
     def _update_average(self, count: int) -> None:

@@ -2,27 +2,28 @@
 
 import shutil
 import subprocess
+from functools import cache
 
 import torch
 
 from gonnect.errors import BadInput
 from gonnect.hardware import cpu_features
 
-_DTYPES = {"bf16": torch.bfloat16, "f16": torch.float16, "f32": torch.float32}
+DTYPES = {"bf16": torch.bfloat16, "f16": torch.float16, "f32": torch.float32}
 _CPU_BUILD = "this torch is a CPU-only build; docs/install.md says how to get the CUDA one"
 
 
 def choose_device(name: str) -> torch.device:
-    """`auto` is CUDA, else Apple's MPS, else the CPU."""
+    """`auto` is CUDA where it works, else the CPU."""
     kind, colon, index = name.lower().partition(":")
     if kind not in ("auto", "cpu", "mps", "cuda") or (
         colon and not (kind == "cuda" and index.isdecimal())
     ):
         raise BadInput(f"device={name} is not one of: auto, cpu, cuda, cuda:N, mps")
-    has_cuda, has_mps = torch.cuda.is_available(), torch.backends.mps.is_available()
+    has_cuda = torch.cuda.is_available()
     if kind == "auto":
-        kind = "cuda" if has_cuda else "mps" if has_mps else "cpu"
-    if kind == "mps" and not has_mps:
+        kind = "cuda" if has_cuda and not cuda_fault(0) else "cpu"
+    if kind == "mps" and not torch.backends.mps.is_available():
         raise BadInput("device=mps, but torch finds no Apple GPU")
     if kind != "cuda":
         return torch.device(kind)
@@ -31,13 +32,29 @@ def choose_device(name: str) -> torch.device:
         raise BadInput(f"device={name}, but torch finds no CUDA GPU: {reason}")
     if int(index or 0) >= torch.cuda.device_count():
         raise BadInput(f"device={name}, but torch finds {torch.cuda.device_count()} GPU(s)")
+    if fault := cuda_fault(int(index or 0)):
+        raise BadInput(f"device={name}, but {fault}")
     return torch.device("cuda", int(index or 0))
+
+
+@cache
+def cuda_fault(index: int) -> str | None:
+    """Why a card that torch finds is of no use: torch may have no kernels for it."""
+    try:
+        torch.ones(1, device=torch.device("cuda", index)).add_(1).item()
+    except RuntimeError as error:
+        cause = str(error).splitlines()[0]
+        return f"this torch cannot run on it ({cause}); docs/install.md says which one can"
+    return None
 
 
 def idle_gpu_warning() -> str | None:
     """What to tell a user whose NVIDIA card torch cannot use."""
+    if torch.cuda.is_available():
+        fault = cuda_fault(0)
+        return fault and f"An NVIDIA GPU will sit idle: {fault}."
     program = shutil.which("nvidia-smi")
-    if program is None or torch.cuda.is_available():
+    if program is None:
         return None
     try:
         cards = subprocess.run([program, "-L"], capture_output=True, timeout=10, check=True).stdout
@@ -50,7 +67,7 @@ def idle_gpu_warning() -> str | None:
 def compute_dtype(device: torch.device, precision: str = "auto") -> torch.dtype:
     """bf16 only where the hardware has it: emulated, it is many times slower than f32."""
     if precision != "auto":
-        return _DTYPES[precision]
+        return DTYPES[precision]
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.get_device_capability(device)[0] >= 8 else torch.float16
     return torch.bfloat16 if device.type == "cpu" and cpu_has_bf16() else torch.float32

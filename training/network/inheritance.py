@@ -1,29 +1,48 @@
-"""The first weights of a run that starts from a bot."""
+"""Weights that pass from a bot, or from a smaller network, into the one that trains on."""
 
 import torch
 from torch import nn
 
 from gonnect.errors import BadInput
-from gonnect.games import Game
+from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
 
 from ...models.growth import grow
 from ...models.resnet import ResNet
 from .export import restore, stored_weights
-from .plugins import TARGET, build_network
-
-_RESNET = f"{ResNet.__module__}.{ResNet.__name__}"
+from .plugins import build_network, is_our_tower
 
 
-def inherit_weights(network: nn.Module, bot: BotFile, game: Game) -> None:
+def inherit_weights(network: nn.Module, bot: BotFile) -> None:
     """Our own tower may be larger than the bot's. Any other network must have its shape."""
-    if type(network) is not ResNet or bot.info.architecture.get(TARGET) != _RESNET:
-        return restore(network, bot.model)
+    if type(network) is ResNet and is_our_tower(bot.info.architecture):
+        carry_weights(tower_of(bot), network, "the bot of init=")
+    else:
+        restore(network, bot.model)
+
+
+def tower_of(bot: BotFile) -> ResNet:
+    """The network of a bot that has our own."""
     with torch.device("meta"):  # What the file claims takes no memory until its tensors agree.
-        own = build_network(bot.info.architecture, game, len(bot.info.planes))
+        own = build_network(bot.info.architecture, load_game(bot.info.game), len(bot.info.planes))
     assert isinstance(own, ResNet)
     own.load_state_dict(stored_weights(own, bot.model), assign=True)
-    try:
-        grow(own, network)
-    except ValueError as reason:
-        raise BadInput(f"the bot of init= cannot grow into this model: {reason}") from None
+    return own
+
+
+def has_shape_of(network: nn.Module, other: nn.Module) -> bool:
+    ours, theirs = ({k: t.shape for k, t in n.state_dict().items()} for n in (network, other))
+    return ours == theirs
+
+
+def carry_weights(source: nn.Module, target: nn.Module, name: str) -> None:
+    """Afterwards both answer alike. `name` is the source's, for the message if they cannot."""
+    if has_shape_of(source, target):
+        target.load_state_dict(source.state_dict())
+    elif type(source) is not ResNet or type(target) is not ResNet:
+        raise BadInput(f"{name} cannot grow into this model: only our own tower can grow")
+    else:
+        try:
+            grow(source, target)
+        except ValueError as reason:
+            raise BadInput(f"{name} cannot grow into this model: {reason}") from None

@@ -7,23 +7,22 @@ what keeps a batch from meeting half-copied weights, or another thread's input.
 import copy
 import threading
 import warnings
+import weakref
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from gonnect.games import Game, load_game
 from gonnect.games.contract import ON
-from gonnect.inference.bot_file import BotFile
-from gonnect.inference.cpu import CpuEvaluators, EvaluatorFactory
 from gonnect.search import Evaluator
 
-from .devices import choose_device, compute_dtype
-from .export import restore
-from .plugins import build_network, check_trusted
+from ...models.resnet import ResNet
 
+Shape = tuple[int, ...]
 Forward = Callable[[Tensor], tuple[Tensor, Tensor]]
 """From uint8 planes on the host to float32 logits and values on the device."""
 
@@ -32,22 +31,40 @@ def network_input(planes: Tensor, dtype: torch.dtype) -> Tensor:
     return planes.to(dtype, memory_format=torch.channels_last) / ON
 
 
+_SMALLEST_BATCH = 8
+_idle: dict[object, list[tuple[nn.Module, dict[Shape, Forward]]]] = defaultdict(list)
+"""The networks and graphs of models that are out of use, for the next of their kind.
+
+No graph is ever destroyed, since that frees the cuBLAS workspace of its stream, which the other
+graphs still use (pytorch#193402).
+"""
+
+
+@cache
+def _stream_of(device: torch.device) -> torch.cuda.Stream | None:
+    """torch has 32 streams, and hands them out again, so all models share one."""
+    return torch.cuda.Stream(device) if device.type == "cuda" else None
+
+
 class SharedModel:
-    # One for all models: torch allows one capture at a time, and may hand a stream out twice.
-    _lock = threading.Lock()
+    _lock = threading.Lock()  # One for all models, as they have one stream.
 
     def __init__(
         self, network: nn.Module, device: torch.device, dtype: torch.dtype, *, graphs: bool = True
     ) -> None:
-        self.device, self._dtype = device, dtype
-        self._network = copy.deepcopy(network).requires_grad_(False).eval()
-        self._network.to(device, dtype, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._stream = torch.cuda.Stream(device) if device.type == "cuda" else None
+        self.device, self._stream = device, _stream_of(device)
         self._graphs = graphs and self._stream is not None
-        self._forwards: dict[tuple[int, ...], Forward] = {}
+        # Only our own tower is known to be what it prints as.
+        kind = repr(network) if type(network) is ResNet else object(), device, dtype, graphs
+        with self._lock:
+            parts = _idle[kind].pop() if _idle.get(kind) else None
+        self._network, self._forwards = parts or (_frozen(network, device, dtype), {})
+        self.forward: Forward = partial(_forward, self._network, device, dtype)
+        if device.type != "cpu":
+            weakref.finalize(self, _idle[kind].append, (self._network, self._forwards))
         if self._stream:
-            self._stream.wait_stream(torch.cuda.current_stream(device))
-            torch.backends.cudnn.benchmark = True  # Shapes never change, so the search pays.
+            torch.backends.cudnn.benchmark = True  # There are few shapes, so the search pays.
+        self.load(network)
 
     def load(self, network: nn.Module) -> None:
         """Copy weights in place, where captured graphs will find them."""
@@ -58,12 +75,16 @@ class SharedModel:
         if self._stream:  # The learner must not change its weights before they are copied.
             torch.cuda.current_stream(self.device).wait_stream(self._stream)
 
-    def evaluator(self, shape: tuple[int, ...]) -> Evaluator:
+    def evaluator(self, shape: Shape) -> Evaluator:
+        if self.device.type == "cpu":
+            return CpuEvaluator(self.forward, shape)
+        return DeviceEvaluator(self, shape)
+
+    def forward_for(self, shape: Shape) -> Forward:
         with self.queue():
-            if shape not in self._forwards:
-                self._forwards[shape] = self._captured(shape) if self._graphs else self.forward
-        kind = CpuEvaluator if self.device.type == "cpu" else DeviceEvaluator
-        return kind(self, self._forwards[shape], shape)
+            if self._graphs and shape not in self._forwards:
+                self._forwards[shape] = self._captured(shape)
+        return self._forwards.get(shape, self.forward)
 
     @contextmanager
     def queue(self) -> Iterator[None]:
@@ -75,12 +96,7 @@ class SharedModel:
                 with torch.cuda.device(self.device), torch.cuda.stream(self._stream):
                     yield
 
-    def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
-        planes = planes.to(self.device, non_blocking=self._stream is not None)
-        prediction = self._network(network_input(planes, self._dtype))
-        return prediction.policy.float().contiguous(), prediction.value.float().tanh()
-
-    def _captured(self, shape: tuple[int, ...]) -> Forward:
+    def _captured(self, shape: Shape) -> Forward:
         """`forward` as one CUDA graph, which a thread launches in microseconds."""
         fixed = torch.full(shape, ON, dtype=torch.uint8, device=self.device)
         graph = torch.cuda.CUDAGraph()
@@ -104,7 +120,7 @@ class SharedModel:
 class CpuEvaluator:
     """Computes on the caller's thread. Always the whole batch, since each new shape is slow."""
 
-    def __init__(self, model: SharedModel, forward: Forward, shape: tuple[int, ...]) -> None:
+    def __init__(self, forward: Forward, shape: Shape) -> None:
         self.planes = np.zeros(shape, np.uint8)
         self._forward = forward
 
@@ -117,11 +133,13 @@ class CpuEvaluator:
 
 
 class DeviceEvaluator:
-    """Sends the whole batch, stale rows as padding, so that the shape never changes."""
+    """Pads a batch with stale rows to one of a few sizes, each half of the one before."""
 
-    def __init__(self, model: SharedModel, forward: Forward, shape: tuple[int, ...]) -> None:
-        self._model, self._forward = model, forward
-        self._is_cuda = model.device.type == "cuda"
+    def __init__(self, model: SharedModel, shape: Shape) -> None:
+        self._model, self._is_cuda = model, model.device.type == "cuda"
+        halvings = max(1, (shape[0] // _SMALLEST_BATCH).bit_length())
+        sizes = [shape[0] >> times for times in range(halvings)]
+        self._forwards = {size: model.forward_for((size, *shape[1:])) for size in sizes}
         self._input = torch.zeros(shape, dtype=torch.uint8, pin_memory=self._is_cuda)
         self._outputs: list[Tensor] = []
         # A blocking event sleeps; the default kind would spin on a core that a search could use.
@@ -129,13 +147,15 @@ class DeviceEvaluator:
         self.planes = self._input.numpy()
 
     def submit(self, count: int) -> None:
+        size = min(size for size in self._forwards if size >= count)
         with self._model.queue():
-            results = self._forward(self._input)
+            results = self._forwards[size](self._input[:size])
             self._outputs = self._outputs or [
-                torch.empty(result.shape, pin_memory=self._is_cuda) for result in results
+                torch.empty((len(self.planes), *result.shape[1:]), pin_memory=self._is_cuda)
+                for result in results
             ]
             for output, result in zip(self._outputs, results, strict=True):
-                output.copy_(result, non_blocking=self._is_cuda)
+                output[:size].copy_(result, non_blocking=self._is_cuda)
             if self._done:
                 self._done.record()
 
@@ -145,20 +165,14 @@ class DeviceEvaluator:
         return self._outputs[0].numpy(), self._outputs[1].numpy()
 
 
-def evaluators_on(device_name: str) -> Callable[[BotFile], EvaluatorFactory]:
-    """For `load_player`: runs bots on a torch device."""
-    device = choose_device(device_name)
-    return CpuEvaluators if device.type == "cpu" else lambda bot: torch_evaluators(bot, device)
+def _frozen(network: nn.Module, device: torch.device, dtype: torch.dtype) -> nn.Module:
+    frozen = copy.deepcopy(network).requires_grad_(False).eval()
+    return frozen.to(device, dtype, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
-def torch_evaluators(bot: BotFile, device: torch.device) -> EvaluatorFactory:
-    check_trusted("model", bot.info.architecture, {}, "the bot, on a GPU,")
-    plane_count = len(bot.info.planes)
-    network = build_network(bot.info.architecture, load_game(bot.info.game), plane_count)
-    restore(network, bot.model)
-    model = SharedModel(network, device, compute_dtype(device))
-
-    def evaluator(game: Game, batch: int) -> Evaluator:
-        return model.evaluator((batch, plane_count, *game.shape))
-
-    return evaluator
+def _forward(
+    network: nn.Module, device: torch.device, dtype: torch.dtype, planes: Tensor
+) -> tuple[Tensor, Tensor]:
+    planes = planes.to(device, non_blocking=device.type == "cuda")
+    prediction = network(network_input(planes, dtype))
+    return prediction.policy.float().contiguous(), prediction.value.float().tanh()

@@ -16,7 +16,7 @@ _SLACK = 1.25
 
 def bytes_per_position(game: Game) -> int:
     """With room to grow, and for the moves of fast searches between positions."""
-    return int(_SLACK * (game.move_count + POSITION.itemsize + 8))
+    return int(_SLACK * (game.move_count + POSITION.itemsize + 9))
 
 
 class _Queue:
@@ -52,11 +52,12 @@ class _Store:
         self.moves = _Queue(np.dtype(np.int16))
         self.positions = _Queue(POSITION)
         self.policies = _Queue(np.dtype(np.uint8), game.move_count)
+        self.untrained = _Queue(np.dtype(bool))
 
     def __len__(self) -> int:
         return len(self.positions.rows)
 
-    def add(self, games: Games, config: ReplayConfig) -> None:
+    def add(self, games: Games, config: ReplayConfig, is_new: bool) -> None:
         discount = 1 - config.length_penalty / self.game.area
         values = value_targets(self.game.rules, self.opening, games, config.value_lambda, discount)
         chosen = np.flatnonzero(games.has_policy)
@@ -68,10 +69,12 @@ class _Store:
         self.moves.extend(games.moves)
         self.positions.extend(positions)
         self.policies.extend(games.policies)
+        self.untrained.extend(np.full(games.positions, is_new))
 
     def drop(self, count: int) -> None:
         self.positions.drop(count)
         self.policies.drop(count)
+        self.untrained.drop(count)
         if len(self):
             self.moves.drop(int(self.positions.rows[0]["start"]) - self.moves.dropped)
 
@@ -89,12 +92,14 @@ class _Store:
 
 class Replay:
     def __init__(self, game: str, features: str, config: ReplayConfig) -> None:
-        self._game, self._config = game, config
-        self._plane_count = load_game(game).plane_count(features)
+        self._game, self.config = game, config
+        self.plane_count = load_game(game).plane_count(features)
         self._stores: dict[int, _Store] = {}
         self._arrivals: deque[list[int]] = deque()  # Size and positions, oldest first.
         self.added = 0
         """Positions ever added."""
+        self.dropped = self.dropped_untrained = 0
+        """Positions that have left the window since this start, and those never drawn."""
         self.owed = 0.0
         """Samples that the learner has yet to train on, to hold `reuse`."""
 
@@ -104,9 +109,9 @@ class Replay:
     @property
     def window(self) -> int:
         """KataGo's curve: it starts by growing `growth` a position, and slows as the run ages."""
-        least, most = self._config.min_positions, self._config.max_positions
+        least, most = self.config.min_positions, self.config.max_positions
         age = max(self.added / least, 1)
-        return min(most, int(least * (1 + self._config.growth * (age**0.75 - 1) / 0.75)))
+        return min(most, int(least * (1 + self.config.growth * (age**0.75 - 1) / 0.75)))
 
     @property
     def nbytes(self) -> int:
@@ -114,24 +119,24 @@ class Replay:
         return sum(queue.storage.nbytes for queue in queues)
 
     def owes(self, samples: int) -> bool:
-        return len(self) >= self._config.min_positions and self.owed >= samples
+        return len(self) >= self.config.min_positions and self.owed >= samples
 
     def add(self, games: Games) -> None:
         self.added += games.positions
-        self.owed += self._config.reuse * games.positions
-        self._keep(games)
+        self.owed += self.config.reuse * games.positions
+        self._keep(games, is_new=True)
 
     def restore(self, shards: Iterable[Games], added: int, owed: float) -> None:
         self.added, self.owed = added, owed
         for games in shards:
-            self._keep(games)
+            self._keep(games, is_new=False)
 
-    def _keep(self, games: Games) -> None:
+    def _keep(self, games: Games, *, is_new: bool) -> None:
         if not games.positions:
             return
         if games.size not in self._stores:
             self._stores[games.size] = _Store(load_game(self._game, games.size))
-        self._stores[games.size].add(games, self._config)
+        self._stores[games.size].add(games, self.config, is_new)
         if not self._arrivals or self._arrivals[-1][0] != games.size:
             self._arrivals.append([games.size, 0])
         self._arrivals[-1][1] += games.positions
@@ -142,7 +147,9 @@ class Replay:
         """A batch of one size, drawn so that every position is as likely as any other."""
         stores = list(self._stores.values())
         store = stores[random.choice(len(stores), p=np.array(list(map(len, stores))) / len(self))]
-        return store.batch(random.integers(len(store), size=count), self._plane_count, random)
+        rows = random.integers(len(store), size=count)
+        store.untrained.rows[rows] = False
+        return store.batch(rows, self.plane_count, random)
 
     def newest(
         self, size: int, among: int, count: int, random: np.random.Generator
@@ -152,11 +159,14 @@ class Replay:
         if not store or not among:
             return None
         rows = len(store) - 1 - random.integers(min(among, len(store)), size=count)
-        return store.batch(rows, self._plane_count, random)
+        return store.batch(rows, self.plane_count, random)
 
     def _drop_oldest(self, most: int) -> None:
         size, held = self._arrivals[0]
-        self._stores[size].drop(min(most, held))
+        leaving = self._stores[size].untrained.rows[: min(most, held)]
+        self.dropped += len(leaving)
+        self.dropped_untrained += int(leaving.sum())
+        self._stores[size].drop(len(leaving))
         self._arrivals[0][1] -= most
         if most >= held:
             self._arrivals.popleft()

@@ -151,7 +151,7 @@ class Bench:
         self._learner = Learner(network, config, self.device)
         exporter = Exporter(network, self.game, plane_count)
         use_threads(1)
-        self._backends = selfplay_backends(config.selfplay, self.device, network, exporter)
+        self._backends = selfplay_backends(config.selfplay, self.device, exporter)
         self.backend = self._backends.load(network, self._calibration)
 
     def jobs(self) -> dict[str, list[Job]]:

@@ -1,5 +1,6 @@
 """Turns what the loop has done into events. It changes nothing of the run."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -10,8 +11,9 @@ from gonnect.games import Board, Game, load_game
 from gonnect.players.bot import Style
 
 from .. import events
-from ..config import TrainConfig
 from ..network.devices import describe, idle_gpu_warning
+from ..plan.schedule import Step
+from ..plan.summary import plan_lines
 from ..replay.games import Games, no_games
 from ..selfplay.actor import Effort
 from ..selfplay.local import SelfPlay
@@ -24,13 +26,14 @@ _UNSEEN_SAMPLES = 256
 
 
 class Reporter:
-    def __init__(self, config: TrainConfig, state: TrainingState, report: events.Listener) -> None:
-        self._config, self._state, self._report = config, state, report
+    def __init__(self, state: TrainingState, report: events.Listener) -> None:
+        self._state, self._report = state, report
         self._meter = Meter()
         self._samples = state.learner.samples
         self._unseen: Games | None = None
         self._pictures_due = 60.0  # Earlier, they would leave the exams no time.
         self._has_measured = False
+        self._warned: set[str] = set()
         self._last_games: Games | None = None
         self._random = np.random.default_rng(0)  # Its own, since it is drawn from by the clock.
 
@@ -41,7 +44,7 @@ class Reporter:
         self._report(events.Noted(text))
 
     def started(self, path: Path, sizing: Sizing, selfplay: SelfPlay) -> None:
-        state, config = self._state, self._config
+        state, config = self._state, self._state.config
         weights = sum(parameter.numel() for parameter in state.learner.network.parameters())
         summary = (
             f"{load_game(config.game, config.size)} on {describe(sizing.device)}, "
@@ -50,17 +53,23 @@ class Reporter:
         )
         if config.device == "auto" and (warning := idle_gpu_warning()):
             self.note(warning)
-        self._report(events.Started(path, config, state.progress.counters, summary))
+        plan = tuple(plan_lines(config, sizing, state.schedule))
+        self._report(events.Started(path, config, state.progress.counters, summary, plan))
         self._meter = Meter()
 
     def played(self, game: Game, games: Games, effort: Effort) -> None:
         state, main = self._state, self._state.boards.reached
-        if games.size in self._config.rehearsal.sizes and games.size < main.size:
+        if games.size in self._state.config.rehearsal.sizes and games.size < main.size:
             games = no_games(main)  # The curves are of one board.
         self._meter.count_round(game, games, effort, state.learner.samples - self._samples)
         self._samples, self._unseen = state.learner.samples, games
         self._last_games = games if games.positions else self._last_games
         self._report(events.Progressed(state.progress.counters, state.progress.budget_spent))
+        self._warn_of_waste(is_last=False)
+
+    def stepped(self, steps: Sequence[Step]) -> None:
+        if steps:
+            self.note(f"Now {', '.join(f'{step.key}={step.value}' for step in steps)}.")
 
     def is_measure_due(self) -> bool:
         seconds = self._state.progress.counters.seconds
@@ -81,6 +90,7 @@ class Reporter:
         return self._figures(selfplay, with_rates=not self._has_measured)
 
     def finished(self, figures: events.Measured, match: Match | None) -> None:
+        self._warn_of_waste(is_last=True)
         if match:
             figures.scalars["strength/final_score"] = match.score
         self._report(figures)
@@ -89,7 +99,7 @@ class Reporter:
         state, games = self._state, self._last_games
         if games is None:
             return
-        board = Board(games.size, self._config.game, swap=False)
+        board = Board(games.size, self._state.config.game, swap=False)
         bot = state.examiner.bot(state.bot(), 1)
         bot.style = Style(sharpness=1)  # The network's own policy.
         opening = bot.analyse(board)
@@ -97,11 +107,32 @@ class Reporter:
             board.play(board.game.move_names[move])
         self._report(events.Illustrated(state.progress.counters, opening, board))
 
+    def _warn_of_waste(self, *, is_last: bool) -> None:
+        """Once each."""
+        progress, replay = self._state.progress, self._state.replay
+        is_late = (progress.budget_spent or 0) > 0.25 or progress.counters.seconds > 600
+        is_idle = (is_late or is_last) and progress.games and not self._state.learner.steps
+        is_wasteful = replay.dropped_untrained > max(replay.dropped / 2, len(replay))
+        if is_idle and "idle" not in self._warned:
+            self._warned.add("idle")
+            self.note(
+                f"No training step has been taken: the replay has {len(replay):,} positions. "
+                "Lower replay.min_positions, search.visits or selfplay.batch, or raise the budget."
+            )
+        if is_wasteful and "waste" not in self._warned:
+            self._warned.add("waste")
+            self.note(
+                "Most positions leave the window before they are trained on. Raise replay.reuse "
+                "or replay.min_positions, or lower selfplay.round_batches."
+            )
+
     def _figures(self, selfplay: SelfPlay, *, with_rates: bool) -> events.Measured:
         state, learner = self._state, self._state.learner
         scalars = self._meter.scalars() | {f"loss/{k}": v for k, v in learner.take_losses().items()}
         scalars |= {"replay/positions": len(state.replay), "games/size": state.boards.reached.size}
         scalars |= selfplay.take_figures() | (self._meter.rates() if with_rates else {})
+        if dropped := state.replay.dropped:
+            scalars["replay/untrained_share"] = state.replay.dropped_untrained / dropped
         scalars["learner/rate"] = learner.optimizer.param_groups[0]["lr"]
         if (games := self._unseen) and (  # The learner has yet to draw from the last round.
             batch := state.replay.newest(games.size, games.positions, _UNSEEN_SAMPLES, self._random)

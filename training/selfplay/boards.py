@@ -8,7 +8,7 @@ from ..replay.games import Games
 
 class Boards:
     def __init__(self, config: TrainConfig) -> None:
-        self._config = config
+        self.config = config
         self.reached: Game = load_game(config.game, config.size_at(0, 0))
         """The curriculum's."""
         self.in_play = self.reached
@@ -17,12 +17,12 @@ class Boards:
         """By size, the games for self-play to take up when it next comes to that board."""
 
     def restore(self, unfinished: Games) -> None:
-        self.reached = self.in_play = load_game(self._config.game, unfinished.size)
+        self.reached = self.in_play = load_game(self.config.game, unfinished.size)
         self.unfinished = {unfinished.size: unfinished}
 
     def advance(self, samples: int, budget_spent: float | None) -> None:
         """A longer budget does not take the curriculum back."""
-        config = self._config
+        config = self.config
         size = max(self.reached.size, config.size_at(samples, budget_spent or 0))
         self.reached = load_game(config.game, size)
         self.in_play = load_game(config.game, config.rehearsal.size_at(samples, size))

@@ -110,7 +110,9 @@ class LocalSelfPlay:
         self._add_threads(self._sizing.threads - self._sizing.learner_threads)
 
     def finish_round(self) -> tuple[Games, Effort]:
-        self._add_threads(self._sizing.learner_threads)
+        self._add_threads(self._sizing.learner_threads - 1)
+        use_threads(1)
+        self._work()
         while self._threads:
             wait_for([self._threads.pop()])
         games, efforts = zip(*(actor.take() for actor in self._actors), strict=True)

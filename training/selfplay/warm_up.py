@@ -1,7 +1,5 @@
 """Compiling the kernels of training before its clock starts."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gonnect.games import load_game
@@ -14,7 +12,7 @@ from .actor import Actor
 
 def brief(config: TrainConfig) -> TrainConfig:
     """The same settings with the least search, for games that are only needed as filling."""
-    return replace(config, search=config.search.changed(visits=2, fast_share=0))
+    return config.changed({"search.visits": 2, "search.fast_share": 0})
 
 
 def warm_up(config: TrainConfig) -> None:

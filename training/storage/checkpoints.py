@@ -15,10 +15,12 @@ from gonnect.files import PARTIAL, check_version, replace, write_atomically
 from gonnect.inference.bot_file import BotFile
 from gonnect.players.locate import BOT
 
+from ..events import Counters
+from ..plan.start import cost_of
 from ..replay.games import Games
 from .shards import read_shard, write_shard
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 STATE, UNFINISHED = "trainer.pt", "unfinished.npz"
 
 
@@ -29,11 +31,16 @@ class Checkpoint:
     """Tensors and plain values only, so that loading runs no code."""
     unfinished: Games
 
+    @property
+    def counters(self) -> Counters:
+        state, learner = self.state, self.state["learner"]
+        return Counters(state["seconds"], state["games"], learner["samples"], learner["steps"])
+
     def write(self, folder: Path) -> None:
         """The folder appears whole or not at all."""
         partial = folder.with_name(folder.name + PARTIAL)
         buffer = io.BytesIO()
-        torch.save({"format_version": FORMAT_VERSION, **self.state}, buffer)
+        torch.save(self.state | {"format_version": FORMAT_VERSION}, buffer)
         try:
             partial.mkdir()
             write_atomically(partial / BOT, self.bot.to_bytes())
@@ -46,7 +53,17 @@ class Checkpoint:
     @classmethod
     def read(cls, folder: Path) -> Self:
         bot = BotFile.read(folder / BOT)
-        return cls(bot, _read_state(folder / STATE), read_shard(folder / UNFINISHED, bot.info.game))
+        state = _read_state(folder / STATE)
+        if state["format_version"] == 1:
+            _migrate_from_1(state, bot)
+        return cls(bot, state, read_shard(folder / UNFINISHED, bot.info.game))
+
+
+def _migrate_from_1(state: dict[str, Any], bot: BotFile) -> None:
+    """It had no schedule, no shared weights and no count of work."""
+    state |= {"steps_taken": [], "is_symmetric": False}
+    state["learner"] |= {"work": cost_of(bot)["work"], "warming_since": 0}
+    state["examiner"] |= {"zero": None}
 
 
 def _read_state(path: Path) -> dict[str, Any]:

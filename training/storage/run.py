@@ -1,10 +1,11 @@
 """A run's folder: its settings, checkpoints and replay, and the lock that admits one trainer."""
 
 import errno
+import json
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import count, groupby
@@ -15,20 +16,21 @@ import filelock
 import yaml
 
 from gonnect.errors import BadInput, NewerFormat
-from gonnect.files import PARTIAL, check_version, replace, write_atomically
+from gonnect.files import PARTIAL, replace, write_atomically
 from gonnect.inference.bot_file import BotFile
 from gonnect.players.locate import BOT, CHECKPOINTS, CONFIG, best_checkpoint, checkpoints, is_run
 from gonnect.yaml_files import read_yaml
 
-from ..config import TrainConfig
+from ..config import UNSAVED, TrainConfig
+from ..events import Counters
 from ..replay.games import Games, joined
 from .checkpoints import Checkpoint, surplus
 from .shards import read_shard, write_shard
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RUNS = Path("runs")
 REPLAY, LOCK, DAMAGED = "replay", ".lock", "damaged"
-_NOT_SAVED = ("run_dir", "resume")  # A run can be moved.
+CHANGES, CHANGES_VERSION = "changes.jsonl", 1
 
 
 def new_run_path(label: str) -> Path:
@@ -55,9 +57,28 @@ def saved_settings(path: Path) -> dict[str, Any] | None:
         if others:
             raise BadInput(f"{path} holds other files, such as {others[0]}, and is not a run")
         return None
-    settings = read_yaml(path / CONFIG)
-    check_version(path / CONFIG, settings.pop("format_version", None), FORMAT_VERSION)
-    return settings
+    return read_yaml(path / CONFIG)
+
+
+def newest_sound(path: Path) -> tuple[Checkpoint | None, dict[Path, BadInput]]:
+    """A run's newest sound checkpoint, and what is wrong with each that came after it."""
+    damaged: dict[Path, BadInput] = {}
+    for folder in reversed(checkpoints(path)):
+        try:
+            return Checkpoint.read(folder), damaged
+        except NewerFormat:
+            raise
+        except BadInput as error:
+            damaged[folder] = error
+    has_bot = (path / BOT).exists()
+    way_out = f"; init={path / BOT} starts a new run from its bot" if has_bot else ""
+    if damaged:
+        raise BadInput(
+            f"no checkpoint of this run is sound: {next(iter(damaged.values()))}{way_out}"
+        )
+    if has_bot or any((path / REPLAY).glob("*.npz")):
+        raise BadInput(f"{path} has been trained, but its checkpoints are gone{way_out}")
+    return None, {}
 
 
 def _is_leftover(entry: Path) -> bool:
@@ -97,10 +118,19 @@ class Run:
             lock.release()
 
     def save_settings(self, config: TrainConfig) -> None:
-        settings = {key: value for key, value in asdict(config).items() if key not in _NOT_SAVED}
-        settings["cluster"]["address"] = None  # A cluster runs code here, so no file may pick one.
+        settings = asdict(config.changed(dict.fromkeys(UNSAVED)))
+        del settings["run_dir"], settings["resume"]
         text = yaml.safe_dump({"format_version": FORMAT_VERSION, **settings}, sort_keys=False)
         write_atomically(self.path / CONFIG, text.encode())
+
+    def log_changes(self, changes: Mapping[str, tuple[Any, Any]], at: Counters) -> None:
+        path = self.path / CHANGES
+        moment = {"format_version": CHANGES_VERSION, "seconds": at.seconds, "samples": at.samples}
+        lines = (
+            moment | {"key": key, "old": old, "new": new} for key, (old, new) in changes.items()
+        )
+        if text := "".join(json.dumps(line) + "\n" for line in lines):
+            write_atomically(path, (path.read_bytes() if path.exists() else b"") + text.encode())
 
     def add(self, games: Games) -> None:
         """Keep games for the next checkpoint to write."""
@@ -126,7 +156,8 @@ class Run:
         write_atomically(self.path / BOT, checkpoint.bot.to_bytes())
         for path in self._shard_files():
             if path.name not in before | self._shards.keys():  # The last checkpoint's stay too.
-                path.unlink()
+                with self._tidying(path):
+                    path.unlink()
         return folder
 
     def thin(self, keep: int, anchor: str | None) -> None:
@@ -134,26 +165,26 @@ class Run:
         protected = {best_checkpoint(self.path), self.path / CHECKPOINTS / str(anchor)}
         for folder in surplus(checkpoints(self.path), keep, protected):
             doomed = folder.with_name(folder.name + PARTIAL)  # No reader meets half a checkpoint.
-            replace(folder, doomed)
-            shutil.rmtree(doomed, ignore_errors=True)
+            with self._tidying(folder):
+                replace(folder, doomed)
+                shutil.rmtree(doomed, ignore_errors=True)
 
     def newest_checkpoint(self) -> Checkpoint | None:
         """The newest that is sound. Damaged ones after it are set aside, unless all are damaged."""
-        damaged: dict[Path, BadInput] = {}
-        for folder in reversed(checkpoints(self.path)):
-            try:
-                checkpoint = Checkpoint.read(folder)
-            except NewerFormat:
-                raise
-            except BadInput as error:
-                damaged[folder] = error
-                continue
-            for path, reason in damaged.items():
-                self._set_aside(path, reason)
-            return checkpoint
-        if damaged:
-            raise BadInput(f"no checkpoint of this run is sound: {next(iter(damaged.values()))}")
-        return None
+        checkpoint, damaged = newest_sound(self.path)
+        for path, reason in damaged.items():
+            self._set_aside(path, reason)
+        return checkpoint
+
+    def mend_bot(self, checkpoint: Checkpoint) -> None:
+        """The run's own bot is a copy of the checkpoint's."""
+        try:
+            BotFile.read(self.path / BOT)
+        except NewerFormat:
+            raise
+        except BadInput as error:
+            write_atomically(self.path / BOT, checkpoint.bot.to_bytes())
+            self._warn(f"{error}. It is now restored from the newest checkpoint.")
 
     def bot_of(self, checkpoint: str | None) -> BotFile | None:
         """The bot of the checkpoint of that name, if it is there and sound."""
@@ -178,7 +209,16 @@ class Run:
     def clear_partial_files(self) -> None:
         for folder in self.path, self.path / CHECKPOINTS, self.path / REPLAY:
             for path in folder.glob(f"*{PARTIAL}"):
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+                with self._tidying(path):
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+    @contextmanager
+    def _tidying(self, path: Path) -> Iterator[None]:
+        """On Windows a file cannot be deleted while a scanner or a reader holds it."""
+        try:
+            yield
+        except OSError as error:
+            self._warn(f"Cannot remove {path} ({error.strerror}); it will be tried again later.")
 
     def _shard_files(self) -> list[Path]:
         return [path for path in (self.path / REPLAY).glob("*.npz") if path.stem.isdigit()]

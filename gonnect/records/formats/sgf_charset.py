@@ -28,9 +28,7 @@ def record_text(data: bytes) -> tuple[str, str | None]:
     """The text, and the encoding's name if it had to be guessed."""
     declared = _declared(data)
     padded = data if b"\0" in data else data + _PADDING  # UTF-16 and UTF-32 have wider spaces.
-    is_shifted = data.isascii() and "iso2022_jp" in declared  # Its bytes are all ASCII's.
-    encodings = declared if is_shifted else [*UNICODE, *(declared or LEGACY)]
-    reading = best_reading(padded, encodings, lambda text: len(_UNPAIRED.findall(text)))
+    reading = best_reading(padded, declared or LEGACY, lambda text: len(_UNPAIRED.findall(text)))
     is_guess = set(reading.could_be_from_charset).isdisjoint([*UNICODE, *declared])
     return str(reading), reading.encoding if is_guess else None
 

@@ -1,3 +1,4 @@
+import threading
 from contextlib import closing
 
 import numpy as np
@@ -6,22 +7,23 @@ import pytest
 import torch
 from tiny import tiny_config
 
+from gonnect import BadInput
 from gonnect.games import load_game
 from gonnect.inference import backends, quantize
 from gonnect.inference.calibration import Calibration
 from gonnect.models.resnet import ResNet
+from gonnect.search import FixedEvaluator
 from gonnect.training.learning.learner import Learner
 from gonnect.training.network import devices
-from gonnect.training.network.backends import backend_drift, selfplay_backends
+from gonnect.training.network.backends import TorchBackend, backend_drift, selfplay_backends
 from gonnect.training.network.export import Exporter, restore
 from gonnect.training.network.torch_inference import DeviceEvaluator, SharedModel
-from gonnect.training.replay.samples import empty_batch
+from gonnect.training.replay.samples import Batch, empty_batch
 from gonnect.training.selfplay.local import LocalSelfPlay
 from gonnect.training.sizing import size_run
 
 GAME, CPU = load_game(size=5), torch.device("cpu")
 PLANES = len(GAME.planes)
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA GPU")
 
 
 def random_network(seed=0, **shape):
@@ -38,7 +40,7 @@ def random_network(seed=0, **shape):
 
 def inference(path, network, backend, device=CPU):
     config = tiny_config(path, f"selfplay.backend={backend}").selfplay
-    return selfplay_backends(config, device, network, Exporter(network, GAME, PLANES))
+    return selfplay_backends(config, device, Exporter(network, GAME, PLANES))
 
 
 @pytest.mark.parametrize(("batch", "size"), [(1, 3), (2, 7), (37, 19)])
@@ -112,14 +114,11 @@ def test_an_inaccurate_back_end_gives_way_to_the_next(tmp_path, monkeypatch):
     assert chooser.load(network, calibration).name == "f32"
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 def test_two_batches_in_flight_get_their_own_answers(device):
     network, planes = random_network(), Calibration.random(GAME, "all").planes
     model, shape = SharedModel(network, torch.device(device), torch.float32), planes[:8].shape
-    evaluators = [
-        model.evaluator(shape) if device == "cuda" else DeviceEvaluator(model, model.forward, shape)
-        for _ in range(2)
-    ]
+    evaluators = [DeviceEvaluator(model, shape) for _ in range(2)]
     for evaluator, own in zip(evaluators, (planes[:8], planes[8:16]), strict=True):
         evaluator.planes[:] = own
         evaluator.submit(8)
@@ -144,7 +143,7 @@ def test_a_step_keeps_every_tensor_on_the_device_and_never_waits_for_it(tmp_path
     assert (logits.device, logits.dtype) == (device, torch.float32)
 
 
-@needs_gpu
+@pytest.mark.gpu
 def test_captured_graphs_take_new_weights(tmp_path):
     old, new, calibration = (
         random_network(),
@@ -156,9 +155,9 @@ def test_captured_graphs_take_new_weights(tmp_path):
     assert backend_drift(chooser.load(new, calibration), new, calibration).acceptable
 
 
-@needs_gpu
+@pytest.mark.gpu
 def test_the_gpu_preset_trains_resumes_on_a_cpu_and_plays_on_the_gpu(cli, tmp_path):
-    brief = "size=5", "search.visits=16", "search.fast_visits=4", "replay.min_positions=500"
+    brief = "size=5", "schedule.model.blocks=[[0.5,3]]", "evaluation.final_games=8"
     assert cli("train", "device=cuda", f"run_dir={tmp_path}", "samples=5000", *brief)[0] == 0
     assert cli("match", f"{tmp_path}@8", "random", "--device", "cuda", "--games", 8)[0] == 0
     more = "samples=5200", "evaluation.final_games=0"
@@ -176,14 +175,103 @@ def test_an_nvidia_card_beside_a_cpu_only_torch_is_warned_of(monkeypatch):
     assert "CPU-only build" in devices.idle_gpu_warning()
 
 
-@pytest.mark.parametrize(
-    ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
-)
-def test_auto_prefers_cuda_then_mps(monkeypatch, cuda, mps, expected):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
+@pytest.fixture
+def card(monkeypatch):
+    """torch finds one card, and an Apple GPU."""
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert devices.choose_device("auto").type == expected
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    devices.cuda_fault.cache_clear()
+    yield
+    devices.cuda_fault.cache_clear()
+
+
+def test_auto_takes_a_card_that_runs_a_kernel(card, monkeypatch):
+    monkeypatch.setattr(torch, "ones", lambda *_, **__: torch.zeros(1))
+    assert (devices.choose_device("auto").type, devices.idle_gpu_warning()) == ("cuda", None)
+
+
+def test_a_card_that_torch_has_no_kernels_for_is_passed_over_with_the_cause(card, monkeypatch):
+    def ones(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available\nMore advice")
+
+    monkeypatch.setattr(torch, "ones", ones)
+    assert devices.choose_device("auto").type == "cpu"
+    assert "no kernel image" in devices.idle_gpu_warning()
+    with pytest.raises(BadInput, match="no kernel image is available\\)"):
+        devices.choose_device("cuda")
+
+
+def test_mps_is_called_from_one_thread(tmp_path):
+    config = tiny_config(tmp_path, "threads=8", "learner.prefetch=true")
+    sizing, threads = size_run(config, torch.device("mps")), set()
+
+    class Noting(FixedEvaluator):
+        name, load = "stand-in", lambda *_: True
+
+        def evaluator(self, shape):
+            return Noting(shape, 16)
+
+        def submit(self, count):
+            threads.add(threading.current_thread())
+
+    choice, game = backends.BackendChoice([Noting((1,), 16)]), load_game(size=4)
+    seed = np.random.SeedSequence(0)
+    with closing(LocalSelfPlay(game, config, sizing, choice, seed, lambda: False)) as selfplay:
+        selfplay.publish(None, Calibration.random(game, "all"), 0)
+        selfplay.start_round()
+        selfplay.finish_round()
+    assert (threads, sizing.prefetches) == ({threading.current_thread()}, False)
+
+
+def test_a_device_gets_a_batch_under_twice_the_size_that_is_needed():
+    model, rows = SharedModel(random_network(), CPU, torch.float32), []
+    forward, planes = model.forward, Calibration.random(GAME, "all").planes
+    model.forward = lambda planes: rows.append(len(planes)) or forward(planes)
+    evaluator = DeviceEvaluator(model, planes[:64].shape)
+    evaluator.planes[:] = planes[:64]
+    for count in 3, 9, 64, 32:
+        evaluator.submit(count)
+        expected = forward(torch.from_numpy(planes[:count]))[1].numpy()
+        assert evaluator.wait()[1][:count] == pytest.approx(expected, abs=1e-5)
+    assert rows == [8, 16, 64, 32]
+
+
+def test_a_devices_models_are_used_again_but_never_by_two_at_once():
+    device = torch.device("meta")
+    network, wider = random_network().to(device), random_network(channels=32).to(device)
+    first, second = (SharedModel(network, device, torch.float16) for _ in range(2))
+    kept = first._network
+    assert second._network is not kept
+    del first
+    assert SharedModel(wider, device, torch.float16)._network is not kept
+    assert SharedModel(network, device, torch.float16)._network is kept
+
+
+def test_half_precision_that_overflows_gives_way_to_float32():
+    network, calibration = random_network(), Calibration.random(GAME, "all")
+    halves = {"f16": torch.float16, "f32": torch.float32}
+    choice = backends.BackendChoice([TorchBackend(n, CPU, d, False) for n, d in halves.items()])
+    few = Calibration(*(part[:4] for part in calibration))
+    assert choice.load(network, few).name == "f16"
+    network.stem.weight.data *= 1e5
+    assert choice.load(network, few).name == "f32"
+
+
+def test_a_learner_whose_every_f16_step_is_skipped_goes_on_in_f32(tmp_path):
+    network = random_network()
+    network.stem.weight.data *= 1e7
+    config = tiny_config(tmp_path, "learner.precision=f16", "learner.symmetry=false")
+    learner = Learner(network, config, CPU)
+    batch = learner.upload(Batch(*map(np.ones_like, empty_batch(GAME, PLANES, 1))))
+    before = network.policy.weight.clone()
+    for _ in range(17):
+        assert not learner.leave_f16_if_stuck()
+        learner.step(batch)
+    assert torch.equal(network.policy.weight, before)
+    assert learner.leave_f16_if_stuck()
+    learner.step(batch)
+    assert not torch.equal(network.policy.weight, before)
 
 
 @pytest.mark.parametrize(("major", "dtype"), [(7, torch.float16), (8, torch.bfloat16)])

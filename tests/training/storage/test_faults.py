@@ -125,7 +125,7 @@ def test_a_full_disk_at_any_write_stops_the_run_and_leaves_it_resumable(run, mon
 def test_weights_that_diverge_are_not_saved(run, monkeypatch):
     before, step = (run / "bot.onnx").read_bytes(), Learner.step
 
-    def poisoned(self, batch):
+    def poisoned(self, batch, budget_spent):
         step(self, batch._replace(value=batch.value * torch.nan))
 
     with monkeypatch.context() as patch:
@@ -157,7 +157,7 @@ def test_a_checkpoint_cannot_run_code(run, tmp_path):
 def test_a_file_from_a_newer_release_is_refused_by_name_and_kept(run, monkeypatch, name):
     if name == "config.yaml":
         path = run / name
-        path.write_text(path.read_text().replace("format_version: 1", "format_version: 99"))
+        path.write_text(path.read_text().replace("format_version: 2", "format_version: 99"))
     elif name == "trainer.pt":
         path = checkpoints(run)[-1] / name
         torch.save({"format_version": 99}, path)
@@ -196,8 +196,8 @@ def test_a_file_system_that_refuses_locks_costs_a_warning(run, monkeypatch):
         assert "no second trainer" in warnings[0]
 
 
-def test_a_run_resumes_after_being_killed():
+def test_a_run_resumes_after_each_kind_of_fault():
     printed = subprocess.check_output(
-        [sys.executable, SCRIPTS / "faults.py", "--kills", "3"], text=True
+        [sys.executable, SCRIPTS / "faults.py", "--faults", "4"], text=True
     )
-    assert "3 of 3 kills" in printed
+    assert "4 of 4 faults" in printed

@@ -44,12 +44,12 @@ class RemoteActor:
         unfinished: Games | None,
     ) -> None:
         config = replace(config, threads=cpus, cluster=replace(config.cluster, kind="local"))
-        device = choose_device("cuda" if gpus else "cpu")
+        device = choose_device("auto" if gpus else "cpu")  # Ray counts the GPUs of any make.
         planes = game.plane_count(config.features)
         use_threads(1)
         self._network = build_network(config.model, game, planes).eval()
         exporter = Exporter(self._network, game, planes)
-        backends = selfplay_backends(config.selfplay, device, self._network, exporter)
+        backends = selfplay_backends(config.selfplay, device, exporter)
         sizing = size_run(config, device)
         self._selfplay = LocalSelfPlay(game, config, sizing, backends, seed, lambda: False)
         self._unfinished, self._version = unfinished, -1

@@ -1,0 +1,9 @@
+# The tower that suits the board, the budget and the device. It may grow during the run.
+defaults:
+  - small
+  - _self_
+
+blocks: ${plan:4}
+channels: ${plan:32}
+pool_every: 2  # So that the shallowest has a summary too.
+stem_width: 1  # The planes already say much of each point's surroundings.

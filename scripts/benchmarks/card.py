@@ -1,0 +1,239 @@
+"""The real plan and the real loop against a stand-in for a GPU. All figures are simulated.
+
+The stand-in computes nothing: it takes as long as the card would by its published rate. The search,
+the replay and the sampler are real. To stand for a host with more cores, the clock runs slower.
+The run is played until its first step, and then for a while at the last stage of its plan.
+"""
+
+import argparse
+import json
+import math
+import signal
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import nn
+
+from gonnect.errors import BadInput
+from gonnect.games import load_game
+from gonnect.hardware import usable_cores
+from gonnect.inference.backends import BackendChoice
+from gonnect.patching import patched
+from gonnect.search import FixedEvaluator
+from gonnect.training import TrainConfig, events, load_config, progress, sizing, trainer
+from gonnect.training.learning.learner import Learner
+from gonnect.training.plan import planning, rates
+from gonnect.training.plan.schedule import Schedule
+from gonnect.training.replay.games import Games
+from gonnect.training.replay.window import Replay
+from gonnect.training.selfplay.actor import Actor
+from gonnect.training.selfplay.warm_up import brief
+from gonnect.training.state import TrainingState
+from gonnect.training.storage.run import Run
+
+
+class Model(NamedTuple):
+    evaluations: float
+    """A second, of 10x128 on 13x13 in half precision."""
+    multiprocessors: int
+    cores: int
+    """Of its usual host."""
+    core_speed: float
+    """Of those, against this machine's."""
+
+
+MODELS = {
+    "t4": Model(13_000, 40, 2, 0.4),
+    "rtx3060": Model(15_000, 28, 6, 1),
+    "h100": Model(170_000, 132, 16, 1),
+}
+REFERENCE_WORK = 20 * 10 * 128**2 * 169
+LEAST_BATCH_SECONDS, STEP_LAUNCH_SECONDS, SAMPLE_EVALUATIONS = 0.0003, 0.015, 3
+CUDA = torch.device("cuda")
+UNEXAMINED = {"evaluation.time_share": 0, "evaluation.final_games": 0}
+
+
+class Card:
+    """Self-play and the learner queue their work on it. It is also self-play's back end."""
+
+    name = "a stand-in"
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.slowness, self.weights = model, 1.0, 0
+        self.move_counts: dict[tuple[int, ...], int] = {}
+        self._free_at, self._lock = 0.0, threading.Lock()
+
+    def queue(self, work: float) -> float:
+        """Returns the real time at which it will be done."""
+        seconds = max(LEAST_BATCH_SECONDS, work / (REFERENCE_WORK * self.model.evaluations))
+        with self._lock:
+            self._free_at = max(self._free_at, time.monotonic()) + seconds * self.slowness
+            return self._free_at
+
+    def load(self, weights: nn.Module, calibration: object) -> bool:
+        self.weights = sum(tensor.numel() for tensor in weights.parameters())
+        return True
+
+    def evaluator(self, shape: tuple[int, ...]) -> "CardEvaluator":
+        return CardEvaluator(self, shape)
+
+    def step(self, learner: Learner, batch: Any) -> None:
+        """The host launches a step while the card is at work on it."""
+        launched = time.monotonic() + STEP_LAUNCH_SECONDS * self.slowness
+        done = self.queue(SAMPLE_EVALUATIONS * self.weights * batch.planes[:, 0].numel())
+        sleep_until(max(launched, done))
+        learner.samples += len(batch.value)
+        learner.steps += 1
+
+
+class CardEvaluator(FixedEvaluator):
+    def __init__(self, card: Card, shape: tuple[int, ...]) -> None:
+        super().__init__(shape, card.move_counts[shape[2:]])
+        self._card = card
+
+    def submit(self, count: int) -> None:
+        self._done = self._card.queue(self._card.weights * self.planes[:, 0].size)
+
+    def wait(self) -> tuple[np.ndarray, np.ndarray]:
+        sleep_until(self._done)
+        return super().wait()
+
+
+def sleep_until(moment: float) -> None:
+    time.sleep(max(0, moment - time.monotonic()))
+
+
+def size_run(config: TrainConfig, device: torch.device = CUDA) -> sizing.Sizing:
+    """As for the card, though torch's tensors stay on the CPU."""
+    return replace(sizing.size_run(config, CUDA), device=torch.device("cpu"))
+
+
+@contextmanager
+def installed(card: Card) -> Iterator[None]:
+    model = card.model
+    properties = SimpleNamespace(multi_processor_count=model.multiprocessors)
+    work = REFERENCE_WORK * model.evaluations / SAMPLE_EVALUATIONS
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() / card.slowness)
+    stand_ins: list[tuple[object, str, object]] = [
+        (torch.cuda, "get_device_properties", lambda device: properties),
+        (torch.cuda, "get_device_name", lambda device: card.name),
+        (planning, "choose_device", lambda name: CUDA),
+        (rates, "measured_work", lambda device, precision: work),
+        (sizing, "usable_cores", lambda: model.cores),
+        (progress, "time", clock),
+        (trainer, "size_run", size_run),
+        (trainer, "selfplay_backends", lambda *_: BackendChoice([card])),
+        (trainer.Trainer, "_save", lambda loop: Path()),
+        (TrainingState, "bot", lambda state: None),
+        (Learner, "step", lambda learner, batch, spent: card.step(learner, batch)),
+        (Learner, "assess", lambda learner, batch: {}),
+    ]
+    with ExitStack() as stack:
+        for stand_in in stand_ins:
+            stack.enter_context(patched(*stand_in))
+        yield
+
+
+def games_under_way(config: TrainConfig) -> Games:
+    """At all stages, as a run's are once it has been on its board for a while."""
+    game, sizes = load_game(config.game, config.size), size_run(config)
+    shape = sizes.actors * sizes.lanes * sizes.batch, game.plane_count("stones"), *game.shape
+    actor = Actor(
+        game, brief(config), [FixedEvaluator(shape, game.move_count)], np.random.SeedSequence(0)
+    )
+    actor.play(4 * game.area)
+    return actor.lanes[0].unfinished()
+
+
+def rounds_of(
+    config: TrainConfig, real_seconds: float, *, is_start: bool
+) -> tuple[list[events.Counters], Replay]:
+    """The counters after each round: from the start to the first step, or from mid-run."""
+    state, rounds = TrainingState(config, size_run(config)), []
+    if not is_start:
+        state.boards.unfinished[config.size] = games_under_way(config)
+    end = math.inf
+
+    def listen(event: events.Event) -> None:
+        nonlocal end
+        if isinstance(event, events.Started):
+            print(*event.plan, sep="\n", file=sys.stderr)
+            end = time.monotonic() + real_seconds
+        elif isinstance(event, events.Progressed):
+            rounds.append(event.counters)
+            has_filled = state.replay.owes(config.learner.batch)
+            if time.monotonic() >= end or (is_start and has_filled):
+                signal.raise_signal(signal.SIGINT)
+
+    with tempfile.TemporaryDirectory() as folder:
+        run = Run(Path(folder), print)
+        with closing(trainer.Trainer(config, size_run(config), state, run, listen)) as loop:
+            loop.run()
+    return rounds, state.replay
+
+
+def simulate(card: Card, overrides: list[str], real_seconds: float) -> dict[str, float | None]:
+    config = load_config("preset=gpu", "device=cpu", *overrides)
+    exams, config = config.evaluation.time_share, config.changed(UNEXAMINED)
+    threads = size_run(config).threads
+    card.slowness = threads * card.model.core_speed / min(usable_cores(), threads)
+    for size in [*config.small_boards(), *config.rehearsal.sizes, config.size]:
+        game = load_game(config.game, size)
+        card.move_counts[game.shape] = game.move_count
+
+    start, replay = rounds_of(config, real_seconds / 2, is_start=True)
+    first_step = start[-1].seconds if replay.owes(config.learner.batch) else None
+    endless: dict[str, Any] = {"curriculum": [], "schedule": {}, "minutes": None, "samples": None}
+    last = Schedule(config).stages()[-1].changed(endless)
+    rounds, replay = rounds_of(last, real_seconds, is_start=False)
+    timed = [counters for counters in rounds if counters.samples]
+    if len(timed) < 2:
+        sys.exit("Too few rounds of training ended in the time to give a rate.")
+    seconds = timed[-1].seconds - timed[0].seconds
+    print(
+        f"Simulated, with the clock at {1 / card.slowness:.2f} of its speed. The hour's samples "
+        f"are extrapolated from {seconds:.0f} s ({len(timed) - 1} rounds) at the plan's last "
+        f"stage, less {exams:.1%} for exams; earlier stages are faster. The untrained share is "
+        f"of the {replay.dropped:,} positions that left the window in that time.",
+        file=sys.stderr,
+    )
+    return {
+        "first_step_seconds": first_step,
+        "untrained_share": replay.dropped_untrained / replay.dropped if replay.dropped else None,
+        "reuse": last.replay.reuse,
+        "samples_per_hour": (1 - exams) * 3600 * (timed[-1].samples - timed[0].samples) / seconds,
+        "blocks": last.model.get("blocks"),
+        "channels": last.model.get("channels"),
+        "visits": last.search.visits,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("card", choices=MODELS)
+    parser.add_argument("overrides", nargs="*", help="settings as for train, such as minutes=60")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--seconds", type=float, default=100, help="real ones, at the last stage")
+    arguments = parser.parse_intermixed_args()
+    card = Card(MODELS[arguments.card])
+    try:
+        with installed(card):
+            figures = simulate(card, arguments.overrides, arguments.seconds)
+    except BadInput as error:
+        parser.exit(2, f"{error}\n")
+    lines = (f"{key} (simulated): {value}" for key, value in figures.items())
+    print(json.dumps(figures) if arguments.json else "\n".join(lines))
+
+
+if __name__ == "__main__":
+    main()

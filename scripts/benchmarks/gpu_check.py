@@ -1,0 +1,87 @@
+"""Check a real card in about eight minutes, and write one report. On a CPU it is scaled down."""
+
+import argparse
+import json
+import platform
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import torch
+
+from gonnect.games import load_game
+from gonnect.inference.bot_file import BotFile
+from gonnect.inference.calibration import Calibration
+from gonnect.players.locate import locate_bot
+from gonnect.training.network.backends import backend_drift, torch_backends
+from gonnect.training.network.devices import choose_device, describe, idle_gpu_warning
+from gonnect.training.network.inheritance import tower_of
+from gonnect.training.network.lineage import features_of
+
+ROOT = Path(__file__).resolve().parents[2]
+GPU_TESTS = "-m", "pytest", "-q", "-p", "no:cacheprovider", "-m", "gpu", "tests/training/network"
+
+
+def output_of(*arguments: object) -> tuple[bool, str]:
+    command = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    return done.returncode == 0, done.stdout + done.stderr
+
+
+def half_precision(device: torch.device, size: int) -> tuple[bool, str]:
+    """The built-in bot in each precision, against float32 on the CPU. The last must agree."""
+    bot = BotFile.read(locate_bot("builtin"))
+    network = tower_of(bot).to(device)
+    calibration, drifts = Calibration.random(load_game(size=size), features_of(bot)), {}
+    for backend in torch_backends(device):
+        backend.load(network, calibration)
+        drifts[backend.name] = drift = backend_drift(backend, network, calibration)
+    lines = (f"{name}: {json.dumps(drift._asdict())}" for name, drift in drifts.items())
+    return drift.acceptable, "\n".join(lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("report", type=Path, nargs="?", default=Path("runs", "gpu-check.md"))
+    parser.add_argument("--device", default="auto")
+    arguments = parser.parse_args()
+    device = choose_device(arguments.device)
+    is_card = device.type == "cuda"
+    size, minutes, seconds, games = (13, 5, 3, 200) if is_card else (4, 0.05, 0.03, 4)
+    board = f"device={device}", f"size={size}"
+    lines = [
+        f"# {describe(device)}",
+        f"torch {torch.__version__}, Python {platform.python_version()}, {platform.platform()}.",
+    ]
+    if not is_card:
+        lines.append(f"No card is in use, so this is scaled down. {idle_gpu_warning() or ''}")
+    arguments.report.parent.mkdir(parents=True, exist_ok=True)
+    failed = []
+    with tempfile.TemporaryDirectory() as run:
+        gonnect = "-m", "gonnect"
+        train = "train", *board, f"minutes={minutes}", f"run_dir={run}", "evaluation.final_games=0"
+        match = "match", f"{run}@16", "builtin@16", "--size", size, "--games", games
+        parts = {
+            "The GPU tests": lambda: output_of(*GPU_TESTS) if is_card else (True, "Skipped."),
+            "Half precision": lambda: half_precision(device, size),
+            "Rates": lambda: output_of(*gonnect, "bench", *board, "--seconds", seconds),
+            "Training": lambda: output_of(*gonnect, *train),
+            "Against the built-in bot": lambda: output_of(*gonnect, *match, "--device", device),
+        }
+        for title, part in parts.items():
+            print(f"{title}...", file=sys.stderr)
+            try:
+                has_passed, text = part()
+            except RuntimeError as error:  # As CUDA's are. The other parts may still tell much.
+                has_passed, text = False, repr(error)
+            if not has_passed:
+                failed.append(title)
+            lines += f"## {title}{'' if has_passed else ': FAILED'}", f"```\n{text.strip()}\n```"
+            arguments.report.write_text("\n\n".join(lines) + "\n", encoding="utf-8")
+    print(f"The report is {arguments.report}.")
+    sys.exit(f"Failed: {', '.join(failed)}." if failed else 0)
+
+
+if __name__ == "__main__":
+    main()

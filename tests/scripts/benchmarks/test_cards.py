@@ -1,0 +1,32 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SCRIPTS = Path(__file__).resolve().parents[3] / "scripts" / "benchmarks"
+
+
+def run(script, *arguments):
+    done = subprocess.run(
+        [sys.executable, SCRIPTS / script, *arguments], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_the_stand_in_card_runs_the_loop_and_calls_its_figures_simulated():
+    brief = "size=4", "model=medium", "selfplay.round_batches=20", "replay.min_positions=300"
+    done = run("card.py", "t4", "--json", "--seconds", "4", *brief)
+    figures = json.loads(done.stdout)
+    assert (figures["blocks"], figures["channels"], figures["reuse"]) == (6, 64, pytest.approx(4))
+    assert figures["samples_per_hour"] > 0
+    assert "Simulated" in done.stderr
+
+
+def test_the_check_of_a_card_runs_scaled_down_on_a_cpu(tmp_path):
+    run("gpu_check.py", tmp_path / "report.md", "--device", "cpu")
+    report = (tmp_path / "report.md").read_text("utf-8")
+    for words in "scaled down", "policy_kl", "training samples", "Finished after", "Elo":
+        assert words in report

@@ -1,0 +1,33 @@
+"""A run's plan in a few lines."""
+
+from itertools import groupby
+
+from ..config import TrainConfig
+from ..sizing import Sizing
+from .schedule import Schedule
+
+
+def plan_lines(config: TrainConfig, sizing: Sizing, schedule: Schedule) -> list[str]:
+    """`config` holds the settings that are in force."""
+    model, learner, replay = config.model, config.learner, config.replay
+    network = [str(model.get("_target_"))]
+    if {"blocks", "channels"} <= model.keys():
+        network = [f"{model['blocks']}x{model['channels']}"]
+    network.append(f"reading {config.features} planes")
+    if learner.symmetry:
+        network.append("with weights shared by the board's symmetries")
+    rate = f"rate {config.optimizer.get('lr', 'of its own')}"
+    if learner.decay_share and config.budget_spent(0, 0) is not None:
+        rate += f", falling over the last {learner.decay_share:.0%}"
+    lines = [
+        f"Network: {', '.join(network)}.",
+        f"Self-play: {config.search.visits} visits, {sizing.actors * sizing.lanes} x "
+        f"{sizing.batch} games, {config.selfplay.round_batches} batches a round; board sizes "
+        f"{', '.join(map(str, [*config.small_boards(), config.size]))}.",
+        f"Learner: batches of {learner.batch}, reuse {replay.reuse:g}, a window from "
+        f"{replay.min_positions:,} up to {replay.max_positions:,} positions; {rate}.",
+    ]
+    waiting = (step for step in schedule.steps if step.name not in schedule.taken)
+    for when, steps in groupby(waiting, lambda step: step.when):
+        lines.append(f"At {when}: {', '.join(f'{step.key}={step.value}' for step in steps)}.")
+    return lines
