@@ -45,7 +45,11 @@ class Learner:
         self.work = 0.0
         """Samples, times their points, times the weights."""
         self._warming_since = 0
-        self._weight_count = sum(weights.numel() for weights in network.parameters())
+        # Listed once: with a small network, walking its modules would be a twentieth of a step.
+        self._parameters: list[Tensor] = list(self.network.parameters())
+        self._averaged_parameters: list[Tensor] = list(self.average.parameters())
+        self._buffers = list(zip(self.average.buffers(), self.network.buffers(), strict=True))
+        self._weight_count = sum(weights.numel() for weights in self._parameters)
         self.device, self.dtype = device, compute_dtype(device, config.learner.precision)
         self._config = config.learner
         self._rates = [group["lr"] for group in self.optimizer.param_groups]
@@ -98,7 +102,7 @@ class Learner:
         self.optimizer.zero_grad()
         self._scaler.scale(total).backward()
         self._scaler.unscale_(self.optimizer)
-        nn.utils.clip_grad_norm_(self.network.parameters(), self._config.max_gradient_norm)
+        nn.utils.clip_grad_norm_(self._parameters, self._config.max_gradient_norm)
         self._scaler.step(self.optimizer)
         self._scaler.update()
         self.samples += len(batch.value)
@@ -176,10 +180,8 @@ class Learner:
     def _update_average(self, count: int) -> None:
         horizon = min(self._config.average_share * self.samples, self._config.max_average_samples)
         weight = count / max(horizon, count)
-        torch._foreach_lerp_(
-            list(self.average.parameters()), list(self.network.parameters()), weight
-        )
-        for averaged, current in zip(self.average.buffers(), self.network.buffers(), strict=True):
+        torch._foreach_lerp_(self._averaged_parameters, self._parameters, weight)
+        for averaged, current in self._buffers:
             if averaged.is_floating_point():
                 averaged.lerp_(current, weight)
             else:
