@@ -97,7 +97,7 @@ def _entries(data: bytes | str) -> tuple[list[Entry], list[str]]:
     if len(data) > MAX_BYTES or (isinstance(data, str) and _byte_count(data) > MAX_BYTES):
         raise BadInput(f"the record is over {MAX_BYTES // 1_000_000} MB, which is the limit")
     text, guess = (data, None) if isinstance(data, str) else record_text(data)
-    text = text.replace("\ufeff", "").rstrip("\0\x1a ")
+    text = text.replace("\ufeff", "").rstrip("\0\x1a")
     if not text.strip():
         raise BadInput("the record is empty")
     entries = read_json(text) or read_sgf(text)

@@ -110,11 +110,18 @@ def test_east_asian_files_give_their_moves_and_with_ca_their_names(name, encodin
 
 
 @pytest.mark.parametrize(
-    ("comment", "encoding"),
-    [("能", "cp932"), ("ゾ", "cp932"), ("功", "cp950"), ("Zoë", "cp1252"), ("“nice”", "cp1252")],
+    ("comment", "encoding", "header"),
+    [
+        ("能", "cp932", "CA[Shift_JIS]"),
+        ("ゾ", "cp932", "CA[SJIS]"),
+        ("功", "cp950", "CA[Big5]"),
+        ("これは可能", "cp932", ""),
+        ("Zoë", "cp1252", ""),
+        ("“nice”", "cp1252", "CA[ISO-8859-1]"),
+    ],
 )
-def test_half_a_character_neither_hides_a_bracket_nor_makes_one(comment, encoding):
-    record = parse_record(f"(;SZ[9];B[ee]C[{comment}];W[df])".encode(encoding))
+def test_half_a_character_neither_hides_a_bracket_nor_makes_one(comment, encoding, header):
+    record = parse_record(f"(;{header}SZ[9];B[ee]C[{comment}];W[df])".encode(encoding))
     assert (record.board.moves, record.comments) == (MOVES[:2], {1: comment})
 
 
