@@ -15,7 +15,7 @@ def encoding_of(data: bytes, others: Sequence[str] = LEGACY) -> str:
         max_bytes=len(data) + 1,
         compat_names=False,
         include_encodings=["ascii", *UNICODE, *others],
-        no_match_encoding="utf-8",
+        no_match_encoding=others[0],
     )
     return found["encoding"] or "utf-8"
 

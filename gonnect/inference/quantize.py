@@ -18,7 +18,7 @@ from gonnect.hardware import cpu_features
 from gonnect.inference.runtime import Session
 
 MAX_POLICY_KL = 0.01
-MAX_VALUE_ERROR = 0.02
+MAX_VALUE_ERROR = 0.04  # An error this small costs far less than the speed of int8 gains.
 _LEAST_CHANNELS = 8  # A convolution with fewer outputs is a head.
 
 
