@@ -33,6 +33,12 @@ def cache_on_disk(compiled: Any, function: FunctionType) -> None:
         compiled._cache = _Cache(function)
 
 
+def kernel_digest(function: FunctionType) -> str:
+    """It changes with anything that numba would compile into the function."""
+    ingredients = repr([_fingerprint(function), *_ingredients(function, (), set())])
+    return hashlib.sha256(ingredients.encode()).hexdigest()
+
+
 class _Cache(FunctionCache):
     def __init__(self, function: FunctionType) -> None:
         self._function, self._sources = function, _fingerprint(function)

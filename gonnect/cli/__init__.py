@@ -12,7 +12,7 @@ from gonnect.stopping import discard_output, stoppable
 
 COMMANDS = {
     "train": "train a bot by self-play",
-    "export": "write a run's or checkpoint's bot to one ONNX file",
+    "export": "write a run's or checkpoint's bot to one ONNX file or web page",
     "match": "play two players against each other",
     "rate": "rate checkpoints and players on one Elo scale",
     "solve": "find the exact value of a position on a small board",

@@ -1,4 +1,4 @@
-"""Write the bot of a run or checkpoint to one ONNX file, which plays without torch."""
+"""Write the bot of a run or checkpoint to one file: ONNX, or a page that plays it in a browser."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -8,22 +8,33 @@ from gonnect.cli.display import note
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", help="a run, RUN:best, a checkpoint, a bot, or builtin")
-    parser.add_argument("output", type=Path, help="the file to write, such as bot.onnx")
+    parser.add_argument("output", type=Path, help="the file to write, such as bot.onnx or bot.html")
 
 
 def run(arguments: Namespace) -> None:
     from gonnect.inference.bot_file import BotFile
-    from gonnect.outputs import Kind, is_stream, write_output
+    from gonnect.outputs import Kind, check_output, is_stream, write_output
+    from gonnect.play.standalone import PAGE
     from gonnect.players.locate import locate_bot
     from gonnect.players.specs import split_spec
 
     output: Path = arguments.output
     bot = BotFile.read(locate_bot(split_spec(arguments.source)[0]))
-    data = bot.to_bytes()
-    write_output(output, Kind("a bot", (".onnx", ""), _is_onnx, needs_suffix=True), data)
+    if output.suffix.lower() in PAGE.suffixes:
+        from gonnect.play.standalone.page import exported_page
+
+        check_output(output, kind := PAGE)
+        data = exported_page(arguments.source, _announce)
+    else:
+        kind, data = Kind("a bot", (".onnx", ""), _is_onnx, needs_suffix=True), bot.to_bytes()
+    write_output(output, kind, data)
     sizes = ", ".join(map(str, bot.info.sizes))
     say = note if is_stream(output) else print
     say(f"Wrote {output}: {len(data) / 1e6:.1f} MB, {bot.info.game}, trained on size {sizes}.")
+
+
+def _announce(part: str) -> None:
+    note(f"Compiling {part} for browsers. It happens once, and takes up to a minute.")
 
 
 def _is_onnx(path: Path) -> bool:

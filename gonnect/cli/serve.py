@@ -40,15 +40,19 @@ def run(arguments: Namespace) -> None:
     import webbrowser
 
     from gonnect.play.web.api import Api
-    from gonnect.play.web.levels import LEVELS, as_given
+    from gonnect.play.web.levels import levels_of
     from gonnect.play.web.server import Server, listen
-    from gonnect.players.specs import split_spec
 
     player = options.analyst(arguments.player, arguments)
     game = options.game(arguments, [player])
-    has_budget = arguments.player and split_spec(arguments.player)[1]
-    levels = (as_given(player), *LEVELS) if has_budget else LEVELS
-    api = Api(player, game, swap=arguments.swap, levels=levels, seed=arguments.seed)
+    api = Api(
+        player,
+        game,
+        swap=arguments.swap,
+        levels=levels_of(player, arguments.player),
+        seed=arguments.seed,
+        player_of=lambda name: options.analyst(None, arguments, name),
+    )
     host = arguments.host.strip("[] ") or "127.0.0.1"
     with listen(host, PORTS if arguments.port is None else [arguments.port]) as listener:
         player.check(game)

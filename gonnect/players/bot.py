@@ -47,6 +47,9 @@ class Style:
     exact: bool = False
     """Never use int8."""
 
+    def search_settings(self) -> SearchSettings:
+        return SearchSettings(Puct(self.c, self.fpu), sharpness=self.sharpness)
+
 
 class Bot(Analyst):
     def __init__(
@@ -114,9 +117,7 @@ class Bot(Analyst):
         thinker = self._thinkers.get(visits is None)
         if thinker is None or (thinker.game, thinker.visits) != (game, visits):
             self.file.check(game, self.name)
-            style = self.style
-            settings = SearchSettings(Puct(style.c, style.fpu), sharpness=style.sharpness)
-            thinker = Thinker(game, self._evaluators, settings, visits)
+            thinker = Thinker(game, self._evaluators, self.style.search_settings(), visits)
             self._thinkers[visits is None] = thinker
         return thinker
 

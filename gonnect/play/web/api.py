@@ -1,7 +1,9 @@
 """The requests that the page makes. `docs/web.md` gives their fields."""
 
+import asyncio
 import threading
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 from starlette.concurrency import run_in_threadpool
@@ -9,13 +11,16 @@ from starlette.requests import Request
 
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import Board, Game, load_game
-from gonnect.play.web import saving, study, views
+from gonnect.games.registry import game_names
+from gonnect.play.web import saving, study, trees, views
 from gonnect.play.web.guards import read_body
 from gonnect.play.web.levels import LEVELS, MAX_SECONDS, Level
 from gonnect.play.web.messages import Message, read_board, read_values
 from gonnect.play.web.searches import Searches
 from gonnect.play.web.views import View
 from gonnect.players import Analyst, Budget
+from gonnect.players.bot import Bot
+from gonnect.players.locate import shipped_bot
 from gonnect.records import MAX_BYTES
 
 MAX_MESSAGE_BYTES = 100_000  # The longest game, with a value for each move, takes under half.
@@ -33,24 +38,36 @@ class Api:
         swap: bool = True,
         levels: Sequence[Level] = LEVELS,
         seed: int | None = None,
+        player_of: Callable[[str], Analyst] | None = None,
     ) -> None:
-        """`game`'s size, `swap` and the first of `levels` are what the page starts with."""
+        """`game`'s size, `swap` and the first of `levels` are what the page starts with.
+
+        With `player_of`, which loads the player of a game, the page offers all other games too.
+        """
         self.searches = Searches()
         self._player, self._game, self._swap, self._seed = player, game, swap, seed
         self._levels = {level.key: level for level in levels}
+        self._player_of = player_of
+        self._others: dict[str, Api] = {}
+        self._loading = asyncio.Lock()
+
+    async def for_game(self, request: Request) -> "Api":
+        """The one that plays the game which a request's address names, or else this one."""
+        game = self._named_game(request)
+        if game is self._game:
+            return self
+        async with self._loading:
+            if game.name not in self._others:
+                self._others[game.name] = await run_in_threadpool(self._other, game)
+        return self._others[game.name]
 
     async def config(self, request: Request) -> View:
-        return {
-            "game": self._game.name,
-            "size": self._game.size,
-            "sizes": list(self._game.sizes),
-            "size_names": {n: load_game(self._game.name, n).size_name for n in self._game.sizes},
-            "extra_moves": self._game.extra_moves,
-            "about": views.about(self._game),
-            "swap": self._swap,
-            "levels": [{"key": key, "name": level.name} for key, level in self._levels.items()],
-            "max_record_bytes": MAX_BYTES,
-        }
+        """It loads no player, so the page can show any game's rules at once."""
+        game = self._named_game(request)
+        levels = list(self._levels.values()) if game is self._game else LEVELS
+        offers = {name: shipped_bot(name).is_file() for name in game_names() if self._player_of}
+        offers[self._game.name] = isinstance(self._player, Bot)
+        return views.config(game, levels, offers, swap=self._swap)
 
     async def replay(self, request: Request) -> View:
         _, board = await self._read(request)
@@ -81,7 +98,8 @@ class Api:
             raise BadInput(f"'milliseconds' must be from 1 to {MAX_SECONDS * 1000}")
 
         def analyse(fork: Analyst, stop: threading.Event) -> View:
-            return study.analyse(fork, board, Budget(None, milliseconds / 1000, stop))
+            analysis = study.analyse(fork, board, Budget(None, milliseconds / 1000, stop))
+            return analysis | {"ownership": self._ownership(board)}
 
         return await self._search(request, board, analyse)
 
@@ -99,6 +117,34 @@ class Api:
     async def save(self, request: Request) -> View:
         message = Message.parse(await read_body(request, MAX_SAVE_BYTES))
         return await run_in_threadpool(saving.save, message, self._game)
+
+    async def open(self, request: Request) -> View:
+        data = await read_body(request, MAX_BYTES)
+        return await run_in_threadpool(trees.open_record, data, request.query_params, self._game)
+
+    async def write(self, request: Request) -> View:
+        message = Message.parse(await read_body(request, MAX_SAVE_BYTES))
+        return await run_in_threadpool(trees.write_record, message)
+
+    @cached_property
+    def _ownership(self) -> Callable[[Board], dict[str, float] | None]:
+        return study.ownership_by(self._player)
+
+    def _named_game(self, request: Request) -> Game:
+        name = request.query_params.get("game", self._game.name).lower()
+        if name == self._game.name:
+            return self._game
+        if self._player_of is None:
+            raise BadInput(f"this server plays only {self._game.name}")
+        return load_game(name)
+
+    def _other(self, game: Game) -> "Api":
+        assert self._player_of
+        player = self._player_of(game.name)
+        player.check(game)
+        other = Api(player, game, seed=self._seed)
+        other.searches = self.searches
+        return other
 
     async def _read(self, request: Request) -> tuple[Message, Board]:
         message = Message.parse(await read_body(request, MAX_MESSAGE_BYTES))

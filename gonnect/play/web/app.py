@@ -1,7 +1,9 @@
 """The page's files and its API, as one guarded application."""
 
+import asyncio
 import mimetypes
 from collections.abc import Awaitable, Callable, Collection
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -19,6 +21,7 @@ from gonnect.play.web.views import View
 
 STATIC = Path(__file__).with_name("static")
 
+_POSTS = "replay", "play", "reply", "hint", "analyse", "review", "load", "save", "open", "write"
 # Windows takes these from its registry, where they are often wrong, and browsers then refuse them.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
@@ -27,8 +30,8 @@ def create_app(api: Api, names: Collection[str] = ()) -> Starlette:
     """`names` are the host names that it answers to, besides localhost."""
     for suffix, kind in _TYPES.items():
         mimetypes.add_type(kind, suffix)
-    posts = api.replay, api.play, api.reply, api.hint, api.analyse, api.review, api.load, api.save
-    routes = [_route(api.config, "GET"), *(_route(post, "POST") for post in posts)]
+    routes = [_route("config", "GET", api.config)]
+    routes += (_route(name, "POST", partial(_post, api, name)) for name in _POSTS)
     return Starlette(
         routes=[Mount("/api", routes=routes), Mount("/", StaticFiles(directory=STATIC, html=True))],
         middleware=[Middleware(Guard, names=names)],
@@ -36,11 +39,18 @@ def create_app(api: Api, names: Collection[str] = ()) -> Starlette:
     )
 
 
-def _route(answer: Callable[[Request], Awaitable[View]], method: str) -> Route:
-    async def endpoint(request: Request) -> Response:
-        return Answer(await answer(request))
+async def _post(api: Api, name: str, request: Request) -> View:
+    return await getattr(await api.for_game(request), name)(request)
 
-    return Route(f"/{answer.__name__}", endpoint, methods=[method])
+
+def _route(name: str, method: str, answer: Callable[[Request], Awaitable[View]]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        try:
+            return Answer(await answer(request))
+        except asyncio.CancelledError:  # Only a server that is stopping cancels a request.
+            return refusal(503, "the program has been stopped")
+
+    return Route(f"/{name}", endpoint, methods=[method])
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

@@ -8,6 +8,7 @@ import numpy as np
 from gonnect.games import SWAP, Board
 from gonnect.players import Analyst, Budget
 from gonnect.players.bot import Bot
+from gonnect.players.specs import split_spec
 
 MAX_SECONDS = 30
 
@@ -48,6 +49,11 @@ LEVELS = (
     Level("expert", "Expert", 3, visits=300),
     Level("full", "Full strength", 5),
 )
+
+
+def levels_of(player: Analyst, spec: str | None) -> tuple[Level, ...]:
+    """A `spec` that says more than who plays adds a level."""
+    return (as_given(player), *LEVELS) if spec and split_spec(spec)[1] else LEVELS
 
 
 def as_given(player: Analyst) -> Level:

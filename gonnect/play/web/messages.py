@@ -1,7 +1,7 @@
 """Reading what the page sends. Any program can send it, so nothing in it is taken on trust."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 from gonnect.errors import BadInput, IllegalMove
@@ -76,6 +76,14 @@ def read_board(message: Message, served: Game) -> Board:
         except IllegalMove as error:
             raise BadInput(f"move {number}: {error}") from None
     return board
+
+
+def whole_number(options: Mapping[str, str], name: str) -> int | None:
+    """One of the options in a request's address, if it is given."""
+    try:
+        return int(options[name]) if options.get(name) else None
+    except ValueError:
+        raise BadInput(f"{name!r} must be a whole number") from None
 
 
 def read_values(message: Message, count: int) -> list[float | None]:

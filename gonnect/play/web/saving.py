@@ -1,11 +1,11 @@
-"""Records as the page opens and saves them."""
+"""The routes `load` and `save`: a record as its main line, and the lines that leave it."""
 
 from collections.abc import Mapping
 
 from gonnect.errors import BadInput
 from gonnect.games import Board, Game
 from gonnect.play.web import views
-from gonnect.play.web.messages import Message, read_board
+from gonnect.play.web.messages import Message, read_board, whole_number
 from gonnect.play.web.views import View
 from gonnect.records import Record, parse_record, to_sgf
 from gonnect.records.record import Variation
@@ -18,7 +18,7 @@ def load(data: bytes, options: Mapping[str, str], served: Game) -> View:
     record = parse_record(
         data,
         game=served.name,
-        size=_whole_number(options, "size"),
+        size=whole_number(options, "size"),
         lettering=options.get("lettering") or None,
     )
     view, variations = views.whole_game(record.board), _variations(record)
@@ -64,10 +64,3 @@ def _variations(record: Record) -> list[View]:
             found.append({"after": made, "steps": [first | {"comment": variation.comment}, *rest]})
         board.play(move)
     return found
-
-
-def _whole_number(options: Mapping[str, str], name: str) -> int | None:
-    try:
-        return int(options[name]) if options.get(name) else None
-    except ValueError:
-        raise BadInput(f"{name!r} must be a whole number") from None

@@ -1,5 +1,6 @@
 """Listening on a port, and serving the page there."""
 
+import asyncio
 import ipaddress
 import socket
 import threading
@@ -11,6 +12,8 @@ import uvicorn
 from gonnect.errors import BadInput
 from gonnect.play.web.api import Api
 from gonnect.play.web.app import create_app
+
+GRACE_SECONDS = 1
 
 
 def listen(host: str, ports: Sequence[int]) -> socket.socket:
@@ -86,9 +89,13 @@ class Server(uvicorn.Server):
             thread.join()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Searches answer with what they have. Whatever takes longer, as an upload may, is cut."""
         self._api.searches.stop_all()
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()  # Else an upload would be waited for.
+        if requests := self.server_state.tasks:
+            _, unfinished = await asyncio.wait(requests, timeout=GRACE_SECONDS)
+            for request in unfinished:
+                request.cancel()
+            await asyncio.gather(*unfinished, return_exceptions=True)
         await super().shutdown(sockets)
 
     def _url(self, address: str) -> str:

@@ -1,12 +1,16 @@
 """What the bot thinks of a position, and of a whole game."""
 
 import threading
+from collections.abc import Callable, Sequence
 
 from gonnect.evaluation.analysis.review import find_mistakes
-from gonnect.games import SWAP, Board
+from gonnect.games import SWAP, Board, batch
+from gonnect.games.drawing import layout
+from gonnect.inference.runtime import Session
 from gonnect.play.web.levels import Level
 from gonnect.play.web.views import View
 from gonnect.players import Analysis, Analyst, Budget
+from gonnect.players.bot import Bot
 
 HINT = Level("hint", "Hint", 1, visits=2000)
 REVIEW = Level("review", "Review", 0.5, visits=100)
@@ -24,8 +28,30 @@ def analyse(player: Analyst, board: Board, budget: Budget) -> View:
     ]
     if board.can_swap and analysis.value < 0:
         candidates.insert(0, {"move": SWAP, "visits": 0, "value": -analysis.value, "line": []})
+    for candidate in candidates:
+        candidate["colours"] = _colours(board, candidate["line"])
     summary = {"visits": analysis.visits, "proven": analysis.proven, "candidates": candidates}
     return _verdict(board, analysis) | summary
+
+
+def ownership_by(player: Analyst) -> Callable[[Board], dict[str, float] | None]:
+    """For each point, from 1 if a black stone should end there to -1 for a white one.
+
+    None, unless the player has a network with that output.
+    """
+    if not isinstance(player, Bot):
+        return lambda board: None
+    model, plane_count = player.file.model, len(player.file.info.planes)
+    if all(output.name != "ownership" for output in model.graph.output):
+        return lambda board: None
+    session = Session(model, ["ownership"])
+
+    def ownership(board: Board) -> dict[str, float]:
+        (answer,) = session(batch.observations(board.game, board.state()[None], plane_count))
+        shares = answer[0, 0].reshape(board.game.shape) * (1 if board.turn == "black" else -1)
+        return {name: float(shares[place]) for place, name in layout.points(board.game).items()}
+
+    return ownership
 
 
 def review(player: Analyst, game: Board, values: list[float | None], stop: threading.Event) -> View:
@@ -40,6 +66,15 @@ def review(player: Analyst, game: Board, values: list[float | None], stop: threa
         board.play(moves[made])
     mistakes = find_mistakes(values, game)
     return {"positions": found, "mistakes": {m.number: m._asdict() for m in mistakes}}
+
+
+def _colours(start: Board, line: Sequence[str]) -> list[str]:
+    """Of each move of a line, since the turn need not alternate."""
+    board, colours = start.copy(), []
+    for move in line:
+        colours.append(board.turn)
+        board.play(move)
+    return colours
 
 
 def _assess(player: Analyst, board: Board, budget: Budget) -> View:

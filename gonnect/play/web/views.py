@@ -1,13 +1,15 @@
 """Boards and games as the page needs them, so that it can show them without knowing the rules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from gonnect.games import Board, Game
+from gonnect.games import Board, Game, load_game
 from gonnect.games.contract import COLOUR_NAMES
 from gonnect.games.drawing import layout, svg
+from gonnect.play.web.levels import Level
+from gonnect.records import MAX_BYTES
 
 View = dict[str, Any]
 
@@ -15,6 +17,25 @@ _SWAP_RULE = (
     "In place of a first move, the second player may take over Black and its stone. "
     "The player who opened goes on as White."
 )
+
+
+def config(game: Game, levels: Sequence[Level], offers: Mapping[str, bool], *, swap: bool) -> View:
+    """`offers` says, of each game that the page may choose, whether a trained bot plays it."""
+    return {
+        "game": game.name,
+        "size": game.size,
+        "sizes": list(game.sizes),
+        "size_names": {size: load_game(game.name, size).size_name for size in game.sizes},
+        "extra_moves": game.extra_moves,
+        "about": about(game),
+        "swap": swap,
+        "levels": [{"key": level.key, "name": level.name} for level in levels],
+        "max_record_bytes": MAX_BYTES,
+        "games": [
+            {"name": name, "title": name.title(), "has_bot": offers[name]}
+            for name in sorted(offers, key=lambda name: not offers[name])
+        ],
+    }
 
 
 def about(game: Game) -> View:
@@ -46,6 +67,7 @@ def geometry(game: Game) -> View:
             [{"name": points[place], **at(layout.spot(game, place))} for place in row]
             for _, row in groupby(points, itemgetter(0))
         ],
+        "cell": layout.outline(game, (0, 0)),
         "links": [(points[one], points[two]) for one, two in layout.links(game)],
         "grid": svg.path(layout.grid_lines(game)),
         "borders": {colour: svg.path(lines) for colour, lines in layout.borders(game).items()},
@@ -78,8 +100,12 @@ def whole_game(board: Board) -> View:
             "moves": board.moves,
         },
         "geometry": geometry(board.game),
-        "steps": [_step(start, {}, _stones(start)), *steps(start, board.moves)],
+        "steps": [first_step(start), *steps(start, board.moves)],
     }
+
+
+def first_step(start: Board) -> View:
+    return _step(start, {}, _stones(start))
 
 
 def steps(start: Board, moves: Iterable[str]) -> list[View]:

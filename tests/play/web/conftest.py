@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import httpx
 import pytest
 
 from gonnect import load_player
 from gonnect.games import load_game
+from gonnect.play.web import study
 from gonnect.play.web.api import Api
 from gonnect.play.web.server import Server, listen
 
@@ -30,3 +33,18 @@ def url(serving):
 def client(url):
     with httpx.Client(base_url=url, trust_env=False, timeout=120) as connected:
         yield connected
+
+
+@pytest.fixture
+def new_tab(open_tab, desktop, url, monkeypatch):
+    """Study's searches are cut short, or each would keep a core busy for seconds."""
+    analyse = study.analyse
+    monkeypatch.setattr(
+        study, "analyse", lambda bot, board, budget: analyse(bot, board, replace(budget, visits=50))
+    )
+    return lambda context=desktop, url=url: open_tab(context, url)
+
+
+@pytest.fixture
+def tab(new_tab):
+    return new_tab()

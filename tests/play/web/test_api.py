@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gonnect import Board
-from gonnect.play.web import saving, views
+from gonnect.play.web import saving, trees, views
 from gonnect.play.web.levels import LEVELS
 
-ROUTES = "replay", "play", "reply", "hint", "analyse", "review", "save"
+ROUTES = "replay", "play", "reply", "hint", "analyse", "review", "save", "write"
 
 
 def game(moves="", size=5, **fields):
@@ -118,6 +118,26 @@ def test_a_saved_game_comes_back_with_its_texts_and_branches(ask, client):
 def test_a_move_list_is_read_with_the_size_and_lettering_asked_for(client):
     loaded = client.post("api/load?size=11&lettering=with-i", content="j7").json()
     assert (loaded["game"]["size"], loaded["game"]["moves"]) == (11, ["K7"])
+
+
+def test_a_tree_is_opened_with_a_step_for_each_move_and_written_again(ask, client):
+    text = "(;FF[4]AP[gonnect-zero:1]CA[UTF-8]GM[1]RU[Gonnect]SZ[5];B[aa];XY[z](;W[bb])(;W[cc]))\n"
+    record = client.post("api/open", content=text).json()["record"]
+    placed = [node.get("step", {}).get("placed") for node in record["nodes"]]
+    assert placed == [{}, {"A5": "black"}, None, {"B4": "white"}, {"C3": "white"}]
+    assert ask("write", game=record)["sgf"].replace("\n", "") == text.strip()
+
+
+def test_a_tree_past_the_limit_is_refused(client, monkeypatch):
+    monkeypatch.setattr(trees, "MAX_NODES", 2)
+    assert "over 2 nodes" in client.post("api/open", content="(;SZ[5];B[aa];W[bb])").json()["error"]
+
+
+def test_ownership_is_blacks_whoever_is_to_move(ask):
+    walls = {"black": ["B2", "B3", "B4"], "white": ["F4", "F5", "F6"]}
+    for turn in walls:
+        found = ask("analyse", game=game(size=7, setup=walls | {"turn": turn}), milliseconds=1)
+        assert found["ownership"]["B3"] > 0 > found["ownership"]["F5"]
 
 
 def test_variations_past_the_limit_are_left_out_with_a_notice(client, monkeypatch):

@@ -28,6 +28,7 @@ def test_serve_listens_on_loopback_and_offers_what_it_was_given(cli, config):
     status, out, _ = cli("serve", "rave@500", "--port", 0, "--size", 7, "--no-swap")
     assert status == 0 and out.startswith("Play at http://127.0.0.1:")
     assert (config["size"], config["swap"], config["levels"][0]["key"]) == (7, False, "given")
+    assert {"gonnect", "hex", "clumps"} <= {game["name"] for game in config["games"]}
 
 
 def test_serve_opens_its_address_in_the_browser(cli, config, monkeypatch):

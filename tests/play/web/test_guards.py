@@ -52,6 +52,7 @@ def test_the_browser_is_told_to_load_nothing_from_outside(client):
 
 
 def test_the_page_names_no_other_site_and_writes_no_markup():
-    text = "".join(path.read_text(encoding="utf-8") for path in STATIC.iterdir())
+    files = STATIC.parents[1].glob("*/static/**/*.*")  # An exported page's too.
+    text = "".join(path.read_text(encoding="utf-8") for path in files)
     assert set(re.findall(r"https?://[^\s\"']+", text)) == {"http://www.w3.org/2000/svg"}
     assert not re.search(r"innerHTML|outerHTML|insertAdjacentHTML", text)

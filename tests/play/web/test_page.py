@@ -1,119 +1,11 @@
 """The page in a real browser, against a real server."""
 
-import re
-import shutil
-
 import pytest
 
 from gonnect import load_player
 from gonnect.records import MAX_BYTES, read_record
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-PATIENCE = 60_000
 WON = "A1 E1 A2 E2 A3 E3 A4 E4 C3 E5"  # Black misses a win at move 9.
-
-
-@pytest.fixture(scope="module")
-def browser(missing_tool):
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        missing_tool("Playwright is not installed")
-    chromium = shutil.which("chromium") or missing_tool("chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-class Tab:
-    def __init__(self, context, url):
-        self.page, self.errors, self.requests = context.new_page(), [], []
-        self.page.set_default_timeout(PATIENCE)
-        self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.on("request", lambda request: self.requests.append(request.url))
-        self.url = url
-        self.page.goto(url)
-        self.shows("#headline", "Your move")
-
-    def expect(self, selector):
-        from playwright.sync_api import expect
-
-        expect.set_options(timeout=PATIENCE)
-        return expect(self.page.locator(selector))
-
-    def shows(self, selector, text):
-        self.expect(selector).to_contain_text(text)
-
-    def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
-
-    def mode(self, name):
-        self.page.get_by_role("radio", name=name).check()
-
-    def click(self, point):
-        self.page.click(f"[data-point={point}]")
-
-    def play(self, moves):
-        for move in moves.split():
-            self.click(move)
-            self.expect(f"[data-point={move}]").not_to_have_class("empty")
-
-    def has_moves(self, count):
-        self.expect("#moves li").to_have_count(count)
-
-    def stones(self):
-        labels = self.page.locator("[data-point]:not(.empty)").evaluate_all(
-            "cells => cells.map(cell => cell.ariaLabel)"
-        )
-        return dict(label.split(", ")[:2] for label in labels)
-
-    def new_game(self, colour, size=5):
-        self.page.click("#new")
-        self.page.get_by_label("Board size").select_option(str(size))
-        self.page.locator("#new-form").get_by_label(colour, exact=True).check()
-        self.press("Start")
-
-    def paste(self, text):
-        self.page.click("#open")
-        self.page.fill("textarea", text)
-        self.page.get_by_label("Size, if it is not given").select_option("5")
-        self.page.click("#open-form .primary")
-
-    def upload(self, data):
-        self.page.click("#open")
-        file = {"name": "game.sgf", "mimeType": "text/plain", "buffer": data}
-        self.page.set_input_files("[type=file]", file)
-
-    def save(self):
-        with self.page.expect_download() as download:
-            self.press("Save")
-        return download.value.path()
-
-
-@pytest.fixture(scope="module")
-def desktop(browser):
-    return browser.new_context(reduced_motion="reduce", viewport={"width": 1000, "height": 760})
-
-
-@pytest.fixture
-def new_tab(desktop, url):
-    """No tab may end with an error in its console, or have asked another site for anything."""
-    tabs = []
-
-    def open_tab(context=desktop, url=url):
-        tabs.append(Tab(context, url))
-        return tabs[-1]
-
-    yield open_tab
-    for tab in tabs:
-        assert tab.errors == []
-        assert all(request.startswith(tab.url) for request in tab.requests)
-        tab.page.close()
-
-
-@pytest.fixture
-def tab(new_tab):
-    return new_tab()
 
 
 def test_a_whole_game_with_swap_undo_hints_saving_and_loading(tab):
@@ -126,13 +18,7 @@ def test_a_whole_game_with_swap_undo_hints_saving_and_loading(tab):
     tab.shows("#seat-white", "You")
     tab.press("Swap")
     tab.has_moves(3)
-    while tab.page.inner_text("#headline") == "Your move":
-        tab.press("Hint")
-        tab.shows("#detail", "Hint:")
-        tab.expect("#board .hint").to_have_count(1)
-        tab.click(re.search(r"Hint: (\w+)", tab.page.inner_text("#detail"))[1])
-        tab.expect("#board .hint").to_have_count(0)
-        tab.expect("#headline").not_to_contain_text("thinking")
+    tab.follow_hints()
     verdict, stones, saved = tab.page.inner_text("#headline"), tab.stones(), tab.save()
     record = read_record(saved)
     assert record.board.is_over and record.board.swapped and record.black == "Human"
@@ -166,6 +52,8 @@ def test_a_pasted_game_is_reviewed_stepped_through_and_branched(tab):
     tab.shows("#moves", "C3??")
     tab.press("Previous move")
     tab.shows("#verdict", "Blunder: C3 cost Black 100%. A5 was better.")
+    tab.expect("[data-point=A5]").to_have_accessible_name("A5, empty, better move")
+    tab.expect("#board .better").to_have_count(1)
     assert tab.page.locator("#graph .mistake").count() >= 1
     tab.page.keyboard.press("ArrowLeft")
     tab.shows("#lines li:first-child", "A5 100%")
@@ -174,7 +62,7 @@ def test_a_pasted_game_is_reviewed_stepped_through_and_branched(tab):
     tab.expect("#board .figure.black").to_have_text("1")
     tab.play("A5")
     tab.shows("#headline", "Black wins")
-    assert read_record(tab.save()).variations[8][0].moves == ("C3", "E5")
+    assert read_record(tab.save()).variations[8][0].moves == ("A5",)
     tab.page.click("#branches button")
     tab.press("Last move")
     tab.shows("#headline", "White wins")
@@ -310,3 +198,121 @@ def test_an_outside_game_gets_its_rules_and_a_button_to_pass(new_tab, serving):
             tab.press("Pass")
             tab.has_moves(count)
         tab.shows("#headline", "White wins")
+        tab.press("Undo")
+        for _ in range(3):
+            tab.press("Previous move")
+        tab.mode("Study")
+        tab.shows("#effort", "position")
+        tab.expect("#ownership").to_be_disabled()
+        tab.page.hover("#lines li:not(:has-text('pass'))")
+        tab.expect("#board .figure.white").to_contain_text(["1", "2"])  # A turn is two stones.
+        tab.page.close()
+
+
+def test_another_game_is_chosen_by_its_rules(new_tab, serving):
+    with serving(load_player("rave"), 4, player_of=lambda name: load_player("rave")) as url:
+        tab = new_tab(url=url)
+        tab.page.click("#new")
+        tab.page.select_option("[name=game]", "y")
+        tab.shows("#new-rules", "three sides")
+        tab.page.get_by_label("Board size").select_option("4")
+        tab.press("Start")
+        tab.shows("#title", "Y")
+        tab.play("A1")
+        tab.has_moves(2)
+        tab.page.reload()
+        tab.has_moves(2)
+        assert read_record(tab.save()).board.game.name == "y"
+        tab.page.close()
+
+
+def test_a_handicap_gives_you_stones_and_the_bot_the_move(tab):
+    tab.new_game("Black", size=7, handicap=3)
+    tab.has_moves(1)
+    assert sorted(tab.stones().values()) == ["black"] * 3 + ["white"]
+    assert "HA[3]" in tab.save().read_text()
+    tab.new_game("White", size=3, handicap=6)
+    tab.shows("#detail", "too large for this board")
+
+
+def test_study_shows_who_should_hold_each_point(tab):
+    tab.upload(b"(;SZ[7]AB[bd:bf]AW[fb:fd])")
+    tab.shows("#effort", "position")
+    tab.expect("#board .owner").to_have_count(0)
+    tab.page.check("#ownership")
+    for colour in "black", "white":
+        tab.expect(f"#board .owner.{colour}").not_to_have_count(0)
+
+
+def places(tab, selector):
+    return tab.page.locator(selector).evaluate_all(
+        """all => all.map((each) => each.getBoundingClientRect())
+            .map(({ x, y, width }) => [x, y + scrollY + side.scrollTop, width])"""
+    )
+
+
+@pytest.mark.parametrize("width", [360, 1000])
+def test_no_button_moves(browser, new_tab, width):
+    tab = new_tab(browser.new_context(viewport={"width": width, "height": 760}))
+    controls = "#actions button, #controls label, #graph"
+    before = places(tab, controls)
+    tab.new_game("White")
+    tab.has_moves(1)
+    assert places(tab, controls) == before
+    tab.page.dblclick("#swap")
+    tab.has_moves(3)
+    tab.press("Resign")
+    tab.shows("#headline", "The bot wins")
+    assert places(tab, controls) == before
+    tab.paste("A2 B2 B1 C1 E5 A1 {A remark} (" + "word " * 50 + "A5)")
+    tab.shows("#seat-white", "1 captured")
+    assert places(tab, controls) == before
+    tab.mode("Set up")
+    assert places(tab, "#controls label") == before[:3]
+
+
+def test_a_red_dot_leads_to_its_mistake_which_stays_as_the_search_deepens(tab):
+    tab.paste(WON)
+    tab.shows("#moves", "C3??")
+    dots = places(tab, "#graph .mistake")
+    for index in range(len(dots)):
+        tab.page.locator("#graph .mistake").nth(index).click(force=True)
+        tab.shows("#verdict", "cost")
+        tab.expect("#lines li").not_to_have_count(0)
+        assert places(tab, "#graph .mistake") == dots
+
+
+def test_a_typed_name_that_is_no_point_plays_nothing(tab):
+    tab.page.focus("[data-point=C3]")
+    for name in "I3", "B14", "3":
+        tab.page.keyboard.type(f"{name.lower()}\n")
+        tab.expect("#detail").to_have_text(f"{name} is not a point of this board.")
+    assert tab.stones() == {}
+
+
+def test_the_whole_board_fits_a_low_window(tab):
+    for width, height in (640, 360), (568, 320), (700, 600):
+        tab.page.set_viewport_size({"width": width, "height": height})
+        tab.page.locator("#board").scroll_into_view_if_needed()
+        tab.expect("#board").to_be_in_viewport(ratio=0.99)
+        assert tab.page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_corner_of_a_hexagonal_cell_is_a_part_of_it(new_tab, serving):
+    with serving(load_player("rave"), 4, "hex") as url:
+        tab = new_tab(url=url)
+        tab.new_game("Both", 4)
+        box = tab.page.locator("[data-point=B2]").bounding_box()
+        tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] - 0.04 * box["height"])
+        tab.has_moves(1)
+        assert tab.stones() == {"B2": "black"}
+        tab.page.close()
+
+
+def test_a_loss_with_no_legal_move_says_who_has_none(tab):
+    tab.upload(b"Size: 3\nB1 B2 C1 C3 A2 A3 B3")
+    tab.shows("#detail", "Opened")
+    tab.mode("Play")
+    tab.shows("#detail", "You have no legal move")
+    tab.mode("Study")
+    tab.shows("#detail", "White has no legal move")

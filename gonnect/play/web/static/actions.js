@@ -1,10 +1,11 @@
-// What the player can do. Each action changes the state, and the page is drawn again from it.
+// What the player can do in a game. Each action changes the state, and the page is drawn from it.
 
 import { ask } from "./api.js";
+import { resultOf } from "./record.js";
 import * as is from "./state.js";
-import { here, state } from "./state.js";
+import { shown, state } from "./state.js";
 import * as trees from "./tree.js";
-import { capital, level } from "./view/words.js";
+import { capital, level, recordedNames } from "./view/words.js";
 
 const LEAST_REPLY_MS = 350; // An instant answer would hide what your own move did.
 
@@ -30,7 +31,7 @@ export function arrive() {
   work = new AbortController();
   const cleared = { notice: null, hint: null, aimed: null, analysis: null, preview: null };
   Object.assign(state, cleared, { thinking: false });
-  if (!state.draft && is.isBotsTurn() && here().next === null) botMoves();
+  if (!state.game.draft && is.isBotsTurn() && shown().next === null) botMoves();
   listener(work.signal);
 }
 
@@ -42,8 +43,12 @@ async function askHere(route, message) {
   return answer;
 }
 
-function advance(step) {
-  trees.extend(state.game.tree, step);
+/** Until a game that began here is decided, the line that is being played is the real one. */
+function advance(fields) {
+  const { tree, choices, mode } = state.game;
+  const isLive = choices && mode === "play" && !resultOf(trees.realLine(tree));
+  trees.extend(tree, fields);
+  if (isLive) trees.promote(tree);
   arrive();
 }
 
@@ -55,7 +60,11 @@ export async function botMoves() {
     const pause = new Promise((done) => setTimeout(done, LEAST_REPLY_MS));
     const [{ step }] = await Promise.all([askHere("reply", { level: level().key }), pause]);
     if (signal.aborted) return;
+    const { game } = state;
     advance(step);
+    const isOurs = !trees.root(game.tree).isRecorded && trees.showsRealGame(game.tree);
+    if (isOurs) game.names = recordedNames(game.you, level());
+    refresh();
   } catch (error) {
     if (signal.aborted) return;
     state.thinking = false;
@@ -85,82 +94,44 @@ export async function hint() {
   tell(`Hint: ${state.hint}`);
 }
 
-export function undo() {
-  if (here().resigned) delete here().resigned;
-  else for (let left = is.movesToUndo(); left > 0; left--) trees.retract(state.game.tree);
-  arrive();
-}
+export const resign = () => advance({ resigned: is.yourColour(), closes: true, isImplied: true });
 
-export function resign() {
-  here().resigned = is.yourColour();
-  arrive();
-}
+/** Makes an action of a change to the tree. */
+const changing =
+  (change) =>
+  (...values) => {
+    change(state.game.tree, ...values);
+    arrive();
+  };
+
+export const promote = changing(trees.promote);
+export const rejoin = changing(trees.rejoin);
+
+export const undo = changing((tree) => {
+  const { id } = is.undoTarget();
+  while (tree.at !== id) trees.retract(tree);
+});
 
 export function show(id) {
-  if (id === state.game.tree.at) return;
-  trees.visit(state.game.tree, id);
-  arrive();
+  if (id !== state.game.tree.at) changing(trees.visit)(id);
 }
 
-/** Show the position after this many moves of the line, or the nearest that it has. */
+/** Show the position after this many moves of the line, or else the line's end. */
 export function seek(moves) {
   const nodes = trees.line(state.game.tree);
-  show(nodes[Math.max(0, Math.min(moves, nodes.length - 1))].id);
+  show((trees.positions(nodes)[Math.max(moves, 0)] ?? nodes.at(-1)).id);
 }
 
-export const stepBy = (moves) => seek(trees.path(state.game.tree).length - 1 + moves);
-
-export function setMode(mode) {
-  const { game } = state;
-  state.draft = mode === "setup" ? { stones: trees.stones(game.tree), turn: here().turn } : null;
-  if (!state.draft && mode !== game.mode) {
-    game.mode = mode;
-    if (!game.seated) game.you = mode === "play" ? is.afterSwap(here().turn) : null;
-  }
-  arrive();
+export function stepBack() {
+  const nodes = trees.path(state.game.tree);
+  show((nodes.at(shown().isImplied ? -3 : -2) ?? nodes[0]).id);
 }
+
+/** At the end of a line, that is the move which was last taken back there. */
+export const following = () => shown().next ?? shown().children.at(-1);
+export const stepForward = () => show(following());
 
 export function setLevel(key) {
   state.choices.level = state.game.level = key;
   arrive();
-}
-
-export function replaceGame(game) {
-  const hasContent = ({ tree }) => tree.made > 1 || Object.keys(trees.stones(tree)).length > 0;
-  if (state.game && hasContent(state.game)) state.previous = state.game;
-  const unseated = { mode: "study", you: null, seated: false, level: state.choices.level };
-  Object.assign(state, { game: { ...unseated, ...game }, draft: null });
-  arrive();
-}
-
-export function restorePrevious() {
-  Object.assign(state, { game: state.previous, previous: state.game, draft: null });
-  arrive();
-}
-
-export async function newGame(choices) {
-  const { size, swap, colour } = choices;
-  const tree = trees.plant(await ask("replay", { game: { size, swap } }));
-  const you = { both: null, either: Math.random() < 0.5 ? "black" : "white" };
-  state.choices = choices;
-  replaceGame({ tree, mode: "play", seated: true, you: colour in you ? you[colour] : colour });
-}
-
-export function editDraft(change) {
-  change(state.draft);
-  arrive();
-}
-
-export const placeInDraft = (point, colour) =>
-  editDraft(({ stones }) => {
-    if (colour && stones[point] !== colour) stones[point] = colour;
-    else delete stones[point];
-  });
-
-export async function finishDraft() {
-  const { stones, turn } = state.draft;
-  const held = (colour) => Object.keys(stones).filter((point) => stones[point] === colour);
-  const setup = { black: held("black"), white: held("white"), turn };
-  const answer = await ask("replay", { game: { size: state.game.tree.start.size, setup } });
-  replaceGame({ tree: trees.plant(answer) });
 }

@@ -1,63 +1,35 @@
 // Opening and saving games.
 
-import { replaceGame, tell } from "./actions.js";
+import { tell } from "./actions.js";
 import { ask, upload } from "./api.js";
+import { begin, settleDraft } from "./games.js";
+import { fromRecord, toRecord } from "./record.js";
+import { played, state } from "./state.js";
 import { html } from "./view/dom.js";
-import { afterSwap, other, state } from "./state.js";
-import { current, gameOf, line, plant, variations } from "./tree.js";
-import { count, level, playerName } from "./view/words.js";
+import { count, today } from "./view/words.js";
 
-/** `source` is a file or pasted text; `options` may give the `size` and `lettering`. */
+/**
+ * `source` is a file or pasted text; `options` may give the `size`, `lettering` and `number`.
+ * Of a file with several games and no `number`, it opens none and returns their list.
+ */
 export async function openGame(source, options = {}) {
-  const body = new Blob([source]);
-  const limit = state.config.max_record_bytes;
-  if (body.size > limit)
+  const file = new Blob([source]);
+  const { game, max_record_bytes: limit } = state.config;
+  if (file.size > limit)
     throw new Error(`The record is over ${limit / 1e6} MB, which is the limit`);
-  const record = await upload(body, options);
-  const tree = plant(record);
-  const end = current(tree);
-  const resignation = /^([BW])\+R/i.exec(record.result ?? "");
-  if (!end.ending && resignation) end.resigned = /b/i.test(resignation[1]) ? "white" : "black";
-  else end.result = record.result;
-  const names = {
-    [afterSwap("black", [end])]: record.black,
-    [afterSwap("white", [end])]: record.white,
-  };
-  replaceGame({ tree, names, details: record.details });
-  tell(
-    [`Opened a game of ${count(record.game.moves.length, "move")}.`, ...record.notices].join(" "),
-  );
+  const { games, record, geometry, notices } = await upload(file, { game, ...options });
+  if (games) return games;
+  await begin(fromRecord(record), geometry);
+  tell([`Opened a game of ${count(played().length - 1, "move")}.`, ...notices].join(" "));
 }
 
-/** The line on show becomes the record's main line, and the other branches its variations. */
 export async function saveGame() {
-  const { tree, details } = state.game;
-  const nodes = line(tree);
-  const { resigned, result } = nodes.at(-1);
-  const { sgf } = await ask("save", {
-    game: gameOf(tree, nodes),
-    black: recordedName("black", nodes),
-    white: recordedName("white", nodes),
-    result: resigned ? `${other(resigned)[0].toUpperCase()}+R` : result,
-    details: details ?? { DT: today() },
-    comments: nodes.map((node) => node.comment ?? ""),
-    marks: nodes.map((node) => node.mark ?? ""),
-    variations: variations(tree, nodes),
-  });
-  const download = `${tree.start.game}-${today()}.sgf`;
+  await settleDraft();
+  const record = toRecord(state.game);
+  const { sgf } = await ask("write", { game: record });
+  const download = `${record.game}-${today()}.sgf`;
   const href = URL.createObjectURL(new Blob([sgf], { type: "application/x-go-sgf" }));
   html("a", { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
   tell(`Saved to your downloads as ${download}`);
-}
-
-function recordedName(colour, nodes) {
-  const { you } = state.game;
-  if (!you) return playerName(colour, nodes);
-  return colour === afterSwap(you, nodes) ? "Human" : `Gonnect Zero (${level().name})`;
-}
-
-function today() {
-  const now = new Date();
-  return new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }

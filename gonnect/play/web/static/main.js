@@ -1,8 +1,13 @@
 // Starts the page, and draws it whenever the state changes.
 
-import { arrive, complain, newGame, onChange, refresh } from "./actions.js";
-import { get } from "./api.js";
+import { complain, onChange, refresh } from "./actions.js";
+import { configOf } from "./api.js";
+import { newGame, takeUp } from "./games.js";
+import { state } from "./state.js";
+import { recall, store } from "./storage.js";
+import { analyse, review } from "./study.js";
 import { drawBoard } from "./view/board.js";
+import { drawBranches, wireBranches } from "./view/branches.js";
 import { wireDialogs } from "./view/dialogs.js";
 import { $, setText } from "./view/dom.js";
 import { drawGraph, wireGraph } from "./view/graph.js";
@@ -10,8 +15,6 @@ import { drawLines, wireLines } from "./view/lines.js";
 import { drawMoves, wireMoves } from "./view/moves.js";
 import { drawPanel, wirePanel } from "./view/panel.js";
 import { focusBoard } from "./view/points.js";
-import { recall, state, store } from "./state.js";
-import { analyse, review } from "./study.js";
 
 // Each key presses a button, and so does nothing while that button is unavailable.
 const KEYS = {
@@ -23,23 +26,24 @@ const KEYS = {
   End: "last",
   "?": "hint",
 };
+const WIRES = [wireDialogs, wirePanel, wireLines, wireGraph, wireMoves, wireBranches, wireChances];
+const DRAWS = [drawBoard, drawPanel, drawLines, drawGraph, drawBranches, drawMoves];
 
 function changed(signal) {
-  if (!store()) {
-    state.notice ??= { text: "The browser cannot keep this game, so save it before you reload." };
-  }
-  const focused = document.querySelector("#turn :focus-visible");
-  for (const draw of [drawBoard, drawPanel, drawLines, drawGraph, drawMoves]) draw();
+  const unkept = store();
+  if (unkept)
+    state.notice ??= { text: `The browser cannot keep ${unkept}: save before you reload.` };
+  const focused = document.querySelector("#side :focus-visible");
+  for (const draw of DRAWS) draw();
   if (focused?.closest("[hidden]")) focusBoard();
-  if (!signal) return;
-  analyse(signal).catch(complain);
-  review();
+  if (signal) analyse(signal).catch(complain);
+  if (signal || !state.notice?.problem) review();
 }
 
 function onKey(event) {
   const { key, target } = event;
-  const isTyping = target.matches("select, input") && key.length > 1;
-  if (event.defaultPrevented || event.altKey || isTyping || state.draft) return;
+  const isTyping = target.matches("select, [type=radio]") && key.length > 1;
+  if (event.defaultPrevented || event.altKey || isTyping || state.game.draft) return;
   if (document.querySelector("dialog[open]")) return;
   const id = event.ctrlKey || event.metaKey ? key === "z" && "undo" : KEYS[key];
   if (!id) return;
@@ -51,21 +55,20 @@ function wireChances() {
   $("chances").open = state.showChances;
   $("chances").addEventListener("toggle", () => {
     state.showChances = $("chances").open;
-    if (!state.game) return;
-    refresh();
-    review();
+    if (state.game) refresh();
   });
 }
 
 async function start() {
-  state.config = await get("api/config");
-  setText($("title"), state.config.about.title);
-  recall();
+  state.config = await configOf();
+  const { game, size, swap, levels } = state.config;
+  const stored = recall(state.config);
+  const usual = { game, size, swap, level: levels[0].key, colour: "black", handicap: 0 };
+  state.choices = { ...usual, ...state.choices };
   onChange(changed);
-  for (const wire of [wireDialogs, wirePanel, wireLines, wireGraph, wireMoves, wireChances]) wire();
-  const { size, swap, levels } = state.config;
-  if (state.game) arrive();
-  else await newGame({ size, swap, level: levels[0].key, colour: "black" });
+  for (const wire of WIRES) wire();
+  // A stored game that this engine cannot play stays among the earlier ones.
+  await (stored ? takeUp(stored).catch(() => newGame(usual)) : newGame(usual));
   document.addEventListener("keydown", onKey);
 }
 

@@ -1,22 +1,25 @@
-// All that the page knows, and what follows from it. Each tab stores its own.
+// All that the page knows, and what follows from it.
 
-import { current, path } from "./tree.js";
-
-const KEY = "gonnect";
-const VERSION = 1;
+import { current, path, positions } from "./tree.js";
 
 export const state = {
-  config: null, // The server's sizes, levels and limits, and its game's rules in words.
-  // { tree, mode: "play" or "study", level, names, details,
+  // Each tab stores these.
+  // { tree, mode: "play" or "study", level,
+  //   names: the players', by their colours before any swap,
   //   you: your colour before any swap, or null with no bot at the table,
-  //   seated: whether that was chosen for the whole game }
+  //   choices: those of New game, if it began there,
+  //   draft: { stones, turn }, while a position is being set up }
   game: null,
-  previous: null, // The game that this one replaced.
+  earlier: [], // The games that others replaced, the latest first.
   choices: null, // Those of the last new game.
   showChances: true,
+  showOwnership: false,
 
-  // The rest belongs to the position on show, and is not stored.
-  draft: null, // { stones, turn }, while a position is being set up.
+  // The engine gives these for the game on show.
+  config: null, // Its sizes, levels and limits, and its rules in words.
+  geometry: null,
+
+  // The rest belongs to the position on show.
   notice: null, // { text, problem, point }
   hint: null, // A move.
   aimed: null, // The point that one more tap plays.
@@ -26,49 +29,33 @@ export const state = {
 };
 
 export const other = (colour) => (colour === "black" ? "white" : "black");
-export const here = () => current(state.game.tree);
-export const isOver = () => Boolean(here().ending || here().resigned);
-export const isPlaying = () => state.game.mode === "play" && state.game.you !== null;
-export const isStudying = () => state.game.mode === "study" && !state.draft;
 
-/** Turns a colour before any swap into that player's colour at the end of `nodes`, and back. */
-export const afterSwap = (colour, nodes = path(state.game.tree)) =>
-  nodes.at(-1).swapped ? other(colour) : colour;
+/** The node on show, which may be a note. */
+export const shown = () => current(state.game.tree);
+export const played = () => positions(path(state.game.tree));
+/** The node of the position on show. */
+export const here = () => played().at(-1);
+
+export const isOver = () => Boolean(here().ending || shown().resigned);
+export const isPlaying = () => state.game.mode === "play" && state.game.you !== null;
+export const isStudying = () => state.game.mode === "study" && !state.game.draft;
+
+/** Turns a colour before any swap into that player's colour at a position, and back. */
+export const afterSwap = (colour, position = here()) => (position.swapped ? other(colour) : colour);
 
 export const yourColour = () => state.game.you && afterSwap(state.game.you);
 export const isBotsTurn = () => isPlaying() && !isOver() && here().turn !== yourColour();
 export const mayMove = () => !isOver() && !isBotsTurn();
-export const mayUndo = () => here().next === null && (here().resigned || movesToUndo() > 0);
 
-/** Against the bot, undo goes back to before your last move. */
-export function movesToUndo() {
-  const nodes = path(state.game.tree);
-  const yours = (node) => !isPlaying() || node.turn === afterSwap(state.game.you, [node]);
-  const turn = nodes.slice(0, -1).findLastIndex(yours);
-  return turn < 0 ? 0 : nodes.length - 1 - turn;
+/** Where Undo leads, if anywhere. Against the bot, that is to before your last move. */
+export function undoTarget() {
+  if (shown().resigned && !shown().isRecorded) return here();
+  const isYours = (node) => !isPlaying() || node.turn === afterSwap(state.game.you, node);
+  return played().slice(0, -1).findLast(isYours);
 }
 
-/** False if the browser has no room, or forbids storage. */
-export function store() {
-  const { game, previous, choices, showChances } = state;
-  const write = (kept) => {
-    try {
-      sessionStorage.setItem(KEY, JSON.stringify({ version: VERSION, kept }));
-      return true;
-    } catch {
-      return false;
-    }
-  };
-  return write({ game, previous, choices, showChances }) || write({ game, choices, showChances });
-}
-
-export function recall() {
-  try {
-    const { version, kept } = JSON.parse(sessionStorage.getItem(KEY));
-    if (version === VERSION && kept.game.tree.start.game === state.config.game) {
-      Object.assign(state, kept);
-    }
-  } catch {
-    // Nothing was stored, so a new game starts.
-  }
+/** The move that the bot would have made in place of a mistake that is on show. */
+export function betterMove() {
+  const isJudged = state.showChances && !state.game.draft && here().mistake;
+  return isJudged ? played().at(-2).best : null;
 }

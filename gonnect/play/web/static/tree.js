@@ -1,100 +1,129 @@
-// A game and its branches, as plain data that can be stored. It knows no rules: each node holds
-// a step, in which the server says what its move did.
+// A game and its side lines, as plain data that can be stored. It knows no rules.
 //
-// tree: { start, geometry, nodes: {id: node}, at: the id on show, made: the next id }
-// node: the step, and { id, parent, children, next: the child that the line follows }
+// tree: { start, nodes: {id: node}, at: the id on show, made: the next id }
+// node: { id, parent, children, next: the child that the line on show follows, properties: SGF's }
+//
+// The root and each move also hold a step, in which the engine says what the move did. Any other
+// node is a note, on the position before it. The real game follows each node's first child.
+// Nothing is ever removed: a move that is taken back is marked `isUndone`.
 
 const ROOT = 0;
 
-/** The tree of a game that the server sent, with its last move on show. */
-export function plant({ game: { moves, ...start }, geometry, steps, variations = [] }) {
-  const root = { ...steps[0], id: ROOT, parent: null, children: [], next: null };
-  const tree = { start, geometry, nodes: { [ROOT]: root }, at: ROOT, made: 1 };
-  for (const step of steps.slice(1)) extend(tree, step);
-  const main = path(tree);
-  for (const variation of variations) {
-    tree.at = main[variation.after].id;
-    for (const step of variation.steps) extend(tree, step);
-  }
-  for (const node of main) visit(tree, node.id);
+export function plant(start, fields) {
+  const tree = { start, nodes: {}, at: ROOT, made: ROOT };
+  add(tree, null, fields);
   return tree;
 }
 
-export const current = (tree) => tree.nodes[tree.at];
-
-/** Make a move from the node on show. A move already tried there keeps what followed it. */
-export function extend(tree, step) {
-  const parent = current(tree);
-  let id = parent.children.find((child) => tree.nodes[child].move === step.move);
-  if (id === undefined) {
-    id = tree.made++;
-    tree.nodes[id] = { ...step, id, parent: parent.id, children: [], next: null };
-    parent.children.push(id);
+export function add(tree, parent, fields) {
+  const node = { properties: {}, ...fields, id: tree.made++, parent, children: [], next: null };
+  tree.nodes[node.id] = node;
+  if (parent !== null) {
+    tree.nodes[parent].children.push(node.id);
+    tree.nodes[parent].next ??= node.id;
   }
-  visit(tree, id);
+  return node;
 }
 
+export const root = (tree) => tree.nodes[ROOT];
+export const current = (tree) => tree.nodes[tree.at];
+export const isPosition = (node) => node.parent === null || Boolean(node.move);
+export const allChildren = (tree, node) => node.children.map((id) => tree.nodes[id]);
+export const children = (tree, node) => allChildren(tree, node).filter((c) => !c.isUndone);
+
+/** Go on from the position on show. A move that was tried there keeps what followed it. */
+export function extend(tree, fields) {
+  let parent = current(tree);
+  while (parent.closes) parent = tree.nodes[parent.parent];
+  const isSame = ({ move, resigned }) => move === fields.move && resigned === fields.resigned;
+  visit(tree, (allChildren(tree, parent).find(isSame) ?? add(tree, parent.id, fields)).id);
+}
+
+/** Show a node, and make the line on show go through it. What was taken back returns. */
 export function visit(tree, id) {
   tree.at = id;
-  const parent = tree.nodes[current(tree).parent];
-  if (parent) parent.next = id;
+  for (const node of path(tree).slice(1)) {
+    const parent = tree.nodes[node.parent];
+    if (node.isUndone) parent.children = [...without(parent.children, node.id), node.id];
+    delete node.isUndone;
+    parent.next = node.id;
+  }
 }
 
-/** Step back, and forget the move unless others follow it. */
+/** Step back, and take the move back too, unless it is a record's or others follow it. */
 export function retract(tree) {
   const node = current(tree);
   const parent = tree.nodes[node.parent];
   tree.at = parent.id;
-  if (node.children.length) return;
-  delete tree.nodes[node.id];
-  parent.children = parent.children.filter((id) => id !== node.id);
-  parent.next = parent.children.at(-1) ?? null;
+  if (node.isRecorded || children(tree, node).length) return;
+  node.isUndone = true;
+  parent.next = children(tree, parent)[0]?.id ?? null;
 }
 
-/** The nodes from the start to the one on show. A node's index is its count of moves. */
+/** Make the line on show the real game. */
+export function promote(tree) {
+  for (const { id, parent } of line(tree).slice(1)) {
+    tree.nodes[parent].children = [id, ...without(tree.nodes[parent].children, id)];
+  }
+}
+
+/** Follow the real game again, from where the line on show left it at the latest. */
+export function rejoin(tree) {
+  const real = realLine(tree);
+  const shared = path(tree).findLast((node, depth) => node === real[depth]);
+  real.forEach((node, depth) => (node.next = real[depth + 1]?.id ?? null));
+  tree.at = shared.id;
+}
+
+/** The nodes from the start to the one on show. */
 export function path(tree) {
   const nodes = [];
   for (let node = current(tree); node; node = tree.nodes[node.parent]) nodes.push(node);
   return nodes.reverse();
 }
 
-/** The path, and the moves that follow it. */
+/** The path, and the nodes that follow it. */
 export function line(tree) {
   const nodes = path(tree);
   while (nodes.at(-1).next !== null) nodes.push(tree.nodes[nodes.at(-1).next]);
   return nodes;
 }
 
-/** The other moves that were tried in place of this node's. */
-export function alternatives(tree, node) {
-  const siblings = tree.nodes[node.parent]?.children ?? [];
-  return siblings.filter((id) => id !== node.id).map((id) => tree.nodes[id]);
+export function realLine(tree) {
+  const nodes = [];
+  for (let node = root(tree); node; [node] = children(tree, node)) nodes.push(node);
+  return nodes;
 }
 
-/** Every line that leaves `main`, from where it does so to its end. */
-export function variations(tree, main) {
-  const made = new Map(main.map((node, index) => [node.id, index]));
-  const ends = Object.values(tree.nodes).filter((n) => !n.children.length && !made.has(n.id));
-  return ends.map((end) => {
-    const nodes = [end];
-    while (!made.has(nodes[0].parent)) nodes.unshift(tree.nodes[nodes[0].parent]);
-    const moves = nodes.map((node) => node.move);
-    return { after: made.get(nodes[0].parent), moves, comment: nodes[0].comment };
-  });
+export const showsRealGame = (tree) => line(tree).at(-1) === realLine(tree).at(-1);
+
+/** Without the notes, so that a node's index is its count of moves. */
+export const positions = (nodes) => nodes.filter(isPosition);
+
+/** Every node, each before its children. `childrenOf` may leave some out. */
+export function* walk(tree, childrenOf = children) {
+  const waiting = [root(tree)];
+  while (waiting.length) {
+    const node = waiting.pop();
+    yield node;
+    for (const child of childrenOf(tree, node).reverse()) waiting.push(child);
+  }
 }
 
-/** The game up to the last of `nodes`, as the server reads it. */
+/** The game up to the last of `nodes`, as the engine reads it. */
 export const gameOf = (tree, nodes = path(tree)) => ({
   ...tree.start,
-  moves: nodes.slice(1).map((node) => node.move),
+  moves: nodes.flatMap((node) => node.move ?? []),
 });
 
 /** The colour on each point that holds a stone. */
 export function stones(tree) {
   const colours = {};
-  for (const node of path(tree)) {
+  for (const node of positions(path(tree))) {
     Object.assign(colours, node.placed);
     for (const point of node.captured) delete colours[point];
   }
   return colours;
 }
+
+const without = (ids, unwanted) => ids.filter((id) => id !== unwanted);

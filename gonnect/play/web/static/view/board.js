@@ -1,45 +1,48 @@
 // Drawing the board: its grid once, then the stones, and the marks that lie over them.
 
-import { $, redraw, svg } from "./dom.js";
-import { buildPoints, describePoints } from "./points.js";
-import { here, mayMove, other, state } from "../state.js";
+import { betterMove, here, mayMove, shown, state } from "../state.js";
 import { stones as stonesOf } from "../tree.js";
-import { percent } from "./words.js";
-
-const MOST_COLOURED = 24;
-const MOST_FIGURES = 8;
+import { $, redraw, svg } from "./dom.js";
+import { bestLine, heat, markedPoints, markup, ownership } from "./marks.js";
+import { buildPoints, describePoints } from "./points.js";
+import { circle, cross, segments, setPlaces, shape, writing } from "./shapes.js";
 
 const [stoneLayer, markLayer] = [svg("g", {}), svg("g", {})];
-let places = new Map();
 let radius; // A stone's.
 let drawn = {};
 
 export function drawBoard() {
-  const { tree } = state.game;
-  redraw($("board"), [tree.start.game, tree.start.size], () => build(tree.geometry));
-  const stones = state.draft?.stones ?? stonesOf(tree);
-  const node = state.draft ? { captured: [] } : here();
-  const { hint, aimed, notice, analysis, preview } = state;
-  if (redraw(stoneLayer, [stones, node.move], () => drawStones(stones, node)))
-    drawn = { ...stones };
-  redraw(markLayer, [stones, node.move, hint, aimed, notice?.point, analysis, preview], () => [
-    ...(node.chain?.length ? chain(node.chain, tree.geometry) : lastMove(node)),
-    ...(preview ? bestLine(preview, stones, node.turn) : heat(analysis?.candidates ?? [])),
+  const { tree, draft } = state.game;
+  const board = [tree.start.game, tree.start.size];
+  redraw($("board"), board, () => build(state.geometry));
+  const stones = draft?.stones ?? stonesOf(tree);
+  const node = draft ? { captured: [] } : here();
+  const properties = draft ? {} : shown().properties;
+  const position = [board, stones, node.move];
+  if (redraw(stoneLayer, position, () => drawStones(stones, node))) drawn = { ...stones };
+  const { hint, aimed, notice, analysis, preview, showOwnership } = state;
+  const [better, marked] = [betterMove(), markedPoints(properties)];
+  const extras = [properties, better, hint, aimed, notice?.point, analysis, preview, showOwnership];
+  const shares = showOwnership && analysis?.ownership;
+  const candidates = analysis?.candidates.slice(0, shares ? 1 : undefined) ?? [];
+  redraw(markLayer, [position, extras], () => [
+    ...ownership((!preview && shares) || {}, stones),
+    ...(node.chain?.length ? chain(node) : lastMove(node, marked)),
+    ...(preview
+      ? bestLine(preview, stones)
+      : [...heat(candidates, (p) => !marked.has(p)), ...markup(properties, stones)]),
+    ...circle(better, "ring better", 0.48),
     ...circle(hint, "ring hint", 0.4),
-    ...circle(aimed, `stone ghost ${node.turn}`),
+    ...circle(aimed, `stone ghost ${node.turn}`, radius),
     ...circle(notice?.point, "ring refused", 0.5),
   ]);
-  $("board").dataset.hand = state.draft
-    ? $("setup").elements.tool.value
-    : mayMove()
-      ? node.turn
-      : "";
-  describePoints(stones, node);
+  $("board").dataset.hand = draft ? $("setup").elements.tool.value : mayMove() ? node.turn : "";
+  describePoints(stones, node, { hint, "better move": better }, marked);
 }
 
 function build(geometry) {
-  const { box, hexagonal, rows, grid, borders, labels, stars } = geometry;
-  places = new Map(rows.flat().map((point) => [point.name, point]));
+  const { box, hexagonal, grid, borders, labels, stars } = geometry;
+  setPlaces(geometry);
   drawn = {};
   radius = hexagonal ? 0.43 : 0.478;
   $("board").classList.toggle("hexagonal", hexagonal);
@@ -48,7 +51,7 @@ function build(geometry) {
   const picture = svg(
     "svg",
     { viewBox: box.join(" "), "aria-hidden": true },
-    gradients(),
+    definitions(),
     svg("path", { class: "lines", d: grid }),
     ...Object.entries(borders).map(([colour, d]) => svg("path", { class: `border ${colour}`, d })),
     ...stars.flatMap((point) => circle(point, "star", 0.085)),
@@ -59,7 +62,7 @@ function build(geometry) {
   return [picture, buildPoints(geometry)];
 }
 
-function gradients() {
+function definitions() {
   const gradient = (id, centre, stops) =>
     svg(
       "radialGradient",
@@ -84,81 +87,34 @@ function gradients() {
       [0.72, "#2a170099"],
       [1, "#2a170000"],
     ]),
+    svg("marker", { id: "arrow", orient: "auto" }, svg("path", { d: "M2 0L-3 2.5V-2.5Z" })),
   );
-}
-
-/** A list of one circle, or of none for a move that is not a point. */
-function circle(point, kind, r = radius, attributes = {}) {
-  const place = places.get(point);
-  return place ? [svg("circle", { class: kind, cx: place.x, cy: place.y, r, ...attributes })] : [];
-}
-
-/** Browsers misplace or enlarge very small type, so it is set large and then scaled down. */
-function writing({ x, y }, text, kind, height) {
-  const transform = `translate(${x} ${y}) scale(${height / 100})`;
-  return svg("text", { class: kind, transform }, String(text));
-}
-
-const figure = (point, text, kind = "") => writing(places.get(point), text, `figure ${kind}`, 0.38);
-
-function segments(links) {
-  const at = (point) => `${places.get(point).x} ${places.get(point).y}`;
-  return links.map(([from, to]) => `M${at(from)}L${at(to)}`).join("");
 }
 
 function drawStones(stones, { move, captured }) {
   const points = Object.keys(stones);
   const offset = { transform: "translate(0.035 0.06)" };
-  const isFresh = (point) => point === move && !drawn[point];
+  const kind = (point) => `${stones[point]} ${point === move && !drawn[point] ? "fresh" : ""}`;
   return [
     ...points.flatMap((point) => circle(point, "shadow", radius + 0.06, offset)),
-    ...points.flatMap((p) => circle(p, `stone ${stones[p]} ${isFresh(p) ? "fresh" : ""}`)),
-    ...captured.filter((p) => drawn[p]).flatMap((p) => circle(p, `stone taken ${drawn[p]}`)),
+    ...points.flatMap((point) => circle(point, `stone ${kind(point)}`, radius)),
+    ...captured
+      .filter((p) => drawn[p])
+      .flatMap((p) => circle(p, `stone taken ${drawn[p]}`, radius)),
   ];
 }
 
-function lastMove({ placed = {}, move, captured }) {
-  const cross = (point) => {
-    const { x, y } = places.get(point);
-    return svg("path", { class: "gap", d: `M${x - 0.14} ${y - 0.14}l.28 .28m0-.28l-.28 .28` });
-  };
-  return [...circle(move, `last ${placed[move]}`, 0.22), ...captured.map(cross)];
+function lastMove({ placed = {}, move, captured }, marked) {
+  const ring = marked.has(move) ? [] : circle(move, `last ${placed[move]}`, 0.22);
+  return [...ring, ...captured.map((point) => shape(point, "gap", cross(0.14)))];
 }
 
-function chain(points, { links }) {
+function chain({ chain: points, move, colour }) {
   const won = new Set(points);
-  const joined = links.filter((link) => link.every((point) => won.has(point)));
+  const joined = state.geometry.links.filter((link) => link.every((point) => won.has(point)));
   return [
-    svg("path", { class: "chain", d: segments(joined) }),
+    segments(joined, "chain"),
     ...points.flatMap((point) => circle(point, "chain-stone", 0.12)),
-    ...circle(here().move, `last ${here().colour}`, 0.26),
+    ...circle(move, `last ${colour}`, 0.26),
   ];
-}
-
-/** The more a move was searched, the stronger its colour. The figures are winning chances. */
-function heat(candidates) {
-  const onBoard = candidates.filter(({ move }) => places.has(move)).slice(0, MOST_COLOURED);
-  const most = Math.max(...onBoard.map(({ visits }) => visits));
-  return onBoard.flatMap(({ move, visits, value }, rank) => {
-    const share = rank === 0 ? 1 : Math.sqrt(visits / most);
-    if (share < 0.08) return [];
-    const hasFigure = rank < MOST_FIGURES && share > 0.15;
-    const opacity = hasFigure ? 0.55 + 0.45 * share : 0.2 + 0.6 * share;
-    const disc = circle(move, rank ? "heat" : "heat best", hasFigure ? 0.44 : 0.3, { opacity });
-    return hasFigure ? [...disc, figure(move, percent(value))] : disc;
-  });
-}
-
-/** It stops where a capture would be needed to show more. */
-function bestLine({ line }, stones, turn) {
-  const unclear = line.findIndex(
-    (move, i) => !places.has(move) || stones[move] || line.indexOf(move) < i,
-  );
-  return line.slice(0, unclear < 0 ? undefined : unclear).flatMap((move, index) => {
-    const colour = index % 2 ? other(turn) : turn;
-    return [
-      ...circle(move, `stone ${colour}`, 0.42, { opacity: 0.9 }),
-      figure(move, index + 1, colour),
-    ];
-  });
 }

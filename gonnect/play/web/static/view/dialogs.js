@@ -1,21 +1,27 @@
 // New game, Open and Rules; and games that are dropped or pasted on the page.
 
-import { complain, newGame, restorePrevious } from "../actions.js";
-import { $, html, onPress, setText } from "./dom.js";
+import { complain } from "../actions.js";
+import { configOf } from "../api.js";
 import { openGame, saveGame } from "../files.js";
+import { newGame, takeUp } from "../games.js";
+import { resultOf } from "../record.js";
 import { state } from "../state.js";
-import { capital } from "./words.js";
+import { positions, realLine } from "../tree.js";
+import { $, html, onPress, setText } from "./dom.js";
+import { capital, count } from "./words.js";
 
-const option = (value, text) => html("option", { value }, text);
-const sizeName = (size) => capital(state.config.size_names[size]).replace("x", " × ");
-const sizeOptions = () => state.config.sizes.map((size) => option(size, sizeName(size)));
+const sizeOptions = ({ sizes, size_names: names }) =>
+  sizes.map((size) => new Option(capital(names[size]).replace("x", " × "), size));
+
+const definitions = (texts) =>
+  Object.entries(texts).flatMap(([name, text]) => [html("dt", {}, name), html("dd", {}, text)]);
+
+const summary = (...facts) => facts.filter(Boolean).join(" · ");
+const pairing = (black, white) => (black || white) && `${black || "?"} – ${white || "?"}`;
 
 export function wireDialogs() {
   for (const button of document.querySelectorAll("[data-close]")) {
     button.addEventListener("click", () => button.closest("dialog").close());
-  }
-  for (const select of document.querySelectorAll("select[name=level]")) {
-    select.append(...state.config.levels.map(({ key, name }) => option(key, name)));
   }
   onPress("save", () => saveGame().catch(complain));
   wireNewGame();
@@ -25,55 +31,130 @@ export function wireDialogs() {
 }
 
 function wireNewGame() {
-  const { size, level, colour, swap } = $("new-form").elements;
-  size.append(...sizeOptions());
+  const form = $("new-form");
+  const { game, size, level, colour, swap, handicap } = form.elements;
+  for (const { name, title, has_bot: hasBot } of state.config.games) {
+    game.append(new Option(hasBot ? title : `${title} (no trained bot)`, name));
+  }
+  $("game-choice").hidden = game.length < 2;
   onPress("new", () => {
-    for (const field of [size, level]) field.value = state.choices[field.name];
+    const isSameGame = state.choices.game === state.config.game;
+    offer(state.config, isSameGame ? state.choices.size : state.config.size, state.choices.level);
     colour.value = state.choices.colour;
+    handicap.value = state.choices.handicap;
     swap.checked = state.choices.swap;
-    $("restore").hidden = !state.previous;
+    swap.disabled = handicap.value > 0;
+    listEarlier();
     $("new-dialog").showModal();
   });
-  $("new-form").addEventListener("submit", (event) => {
+  game.addEventListener("change", async () => {
+    try {
+      const config = await configOf(game.value);
+      if (config.game === game.value) offer(config, config.size, level.value);
+    } catch (error) {
+      $("new-rules").replaceChildren(capital(error.message));
+    }
+  });
+  handicap.addEventListener("change", () => (swap.disabled = handicap.value > 0));
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
     $("new-dialog").close();
-    const board = { size: Number(size.value), swap: swap.checked };
-    newGame({ ...board, level: level.value, colour: colour.value }).catch(complain);
-  });
-  onPress("restore", () => {
-    $("new-dialog").close();
-    restorePrevious();
+    const board = { game: game.value, size: Number(size.value), swap: swap.checked };
+    const sides = { level: level.value, colour: colour.value, handicap: Number(handicap.value) };
+    newGame({ ...board, ...sides }).catch(complain);
   });
 }
 
+function offer(config, chosenSize, chosenLevel) {
+  const { game, size, level } = $("new-form").elements;
+  const rule = ([name, text]) => html("p", {}, html("b", {}, `${name}. `), text);
+  game.value = config.game;
+  $("new-rules").replaceChildren(...Object.entries(config.about.rules).map(rule));
+  size.replaceChildren(...sizeOptions(config));
+  size.value = chosenSize;
+  level.replaceChildren(...config.levels.map(({ key, name }) => new Option(name, key)));
+  if (config.levels.some(({ key }) => key === chosenLevel)) level.value = chosenLevel;
+}
+
+function listEarlier() {
+  const item = (game, index) => {
+    const { tree, names, draft } = game;
+    const real = realLine(tree);
+    const about = summary(
+      `${capital(tree.start.game)} ${tree.start.size}`,
+      pairing(names?.black, names?.white),
+      count(positions(real).length - 1, "move"),
+      resultOf(real),
+      draft && "being set up",
+    );
+    const text = index ? about : "Go back to the previous game";
+    const button = html("button", { type: "button", class: "link", title: about }, text);
+    button.addEventListener("click", () => {
+      $("new-dialog").close();
+      takeUp(game).catch(complain);
+    });
+    return button;
+  };
+  $("earlier").replaceChildren(...state.earlier.map(item));
+}
+
+/** Opens the file, or asks which of its games is wanted. */
+async function open(source, options) {
+  const games = await openGame(source, options);
+  if (!games) return;
+  const { number } = $("choose-form").elements;
+  number.replaceChildren();
+  for (const { number: nth, black, white, result, date, event, name, moves, problem } of games) {
+    const facts = [name, pairing(black, white), result, count(moves, "move"), event, date];
+    number.append(new Option(`${nth}. ${problem ?? summary(...facts)}`, nth));
+  }
+  number.selectedIndex = 0;
+  setText($("choose-title"), `The file holds ${count(games.length, "game")}`);
+  $("choose-form").onsubmit = submitting("choose", () =>
+    openGame(source, { ...options, number: number.value }),
+  );
+  showDialog("choose");
+}
+
+function showDialog(name) {
+  setText($(`${name}-problem`), "");
+  $(`${name}-dialog`).showModal();
+}
+
+/** A dialog's handler. The dialog closes if `act` succeeds, and otherwise says why it did not. */
+const submitting = (name, act) => async (event) => {
+  event.preventDefault();
+  try {
+    await act();
+    $(`${name}-dialog`).close();
+  } catch (error) {
+    setText($(`${name}-problem`), `${capital(error.message)}.`);
+  }
+};
+
 function wireOpen() {
   const { file, text, size, lettering } = $("open-form").elements;
-  const open = async (event) => {
-    event.preventDefault();
-    try {
-      await openGame(file.files[0] ?? text.value, { size: size.value, lettering: lettering.value });
-      $("open-dialog").close();
-      text.value = "";
-    } catch (error) {
-      setText($("open-problem"), `${capital(error.message)}.`);
-    }
-  };
-  size.append(option("", "Standard"), ...sizeOptions());
+  const submit = submitting("open", async () => {
+    await open(file.files[0] ?? text.value, { size: size.value, lettering: lettering.value });
+    text.value = "";
+  });
   onPress("open", () => {
+    const chosen = size.value;
+    size.replaceChildren(new Option("Standard", ""), ...sizeOptions(state.config));
+    if (state.config.sizes.includes(Number(chosen))) size.value = chosen;
     file.value = "";
-    setText($("open-problem"), "");
-    $("open-dialog").showModal();
+    showDialog("open");
   });
   text.addEventListener("input", () => (file.value = ""));
-  file.addEventListener("change", (event) => file.files.length && open(event));
-  $("open-form").addEventListener("submit", open);
+  file.addEventListener("change", (event) => file.files.length && submit(event));
+  $("open-form").addEventListener("submit", submit);
 }
 
 function wireDropAndPaste() {
   const take = (event, data) => {
     if (document.querySelector("dialog[open]")) return;
     event.preventDefault();
-    if (data) openGame(data.files[0] ?? data.getData("text")).catch(complain);
+    if (data) open(data.files[0] ?? data.getData("text")).catch(complain);
   };
   document.addEventListener("dragover", (event) => take(event, null));
   document.addEventListener("drop", (event) => take(event, event.dataTransfer));
@@ -81,8 +162,14 @@ function wireDropAndPaste() {
 }
 
 function wireRules() {
-  for (const [name, rule] of Object.entries(state.config.about.rules)) {
-    $("rules-list").append(html("dt", {}, name), html("dd", {}, rule));
-  }
-  onPress("rules", () => $("rules-dialog").showModal());
+  const { holds, licences = {} } = state.config;
+  const licence = ([name, text]) =>
+    html("details", {}, html("summary", {}, name), html("pre", {}, text));
+  $("about").hidden = !holds;
+  $("holds").append(...definitions(holds ?? {}));
+  $("licences").append(...Object.entries(licences).map(licence));
+  onPress("rules", () => {
+    $("rules-list").replaceChildren(...definitions(state.config.about.rules));
+    $("rules-dialog").showModal();
+  });
 }

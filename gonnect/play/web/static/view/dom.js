@@ -32,6 +32,21 @@ export function onPress(id, action) {
   $(id).addEventListener("click", () => $(id).getAttribute("aria-disabled") === "true" || action());
 }
 
+const revealed = new WeakMap();
+
+/** Scroll a box, and not the page, to an element in it: once for each `key`, and only if need be. */
+export function reveal(element, box, key) {
+  if (revealed.get(box) === key || !box.clientHeight) return;
+  revealed.set(box, key);
+  const [inner, outer] = [element, box].map((each) => each.getBoundingClientRect());
+  if (inner.right < outer.left + inner.width / 2 || inner.left > outer.right - inner.width / 2) {
+    box.scrollLeft += inner.left - outer.left - outer.width / 2;
+  }
+  if (inner.bottom < outer.top + inner.height / 2 || inner.top > outer.bottom - inner.height / 2) {
+    box.scrollTop += inner.top + inner.height / 2 - outer.top - outer.height / 2;
+  }
+}
+
 const shown = new WeakMap();
 
 /** Replace an element's children with `make()`, unless it already shows this `content`. */

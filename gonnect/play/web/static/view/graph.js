@@ -2,30 +2,39 @@
 
 import { seek } from "../actions.js";
 import { $, redraw, setAttribute, setText, svg } from "./dom.js";
-import { here, state } from "../state.js";
-import { line } from "../tree.js";
+import { betterMove, here, state } from "../state.js";
+import { line, positions } from "../tree.js";
 import { capital, count, percent } from "./words.js";
 
 const LEAST_SPAN = 12;
+const SNAP_PX = 8; // A click this near to a mistake is meant for it.
+
+const shownLine = () => positions(line(state.game.tree));
 const spanOf = (nodes) => Math.max(nodes.length - 1, LEAST_SPAN);
 
 export function wireGraph() {
-  const follow = (event) => {
+  const follow = (event, reach) => {
+    const nodes = shownLine();
     const { left, width } = $("graph").getBoundingClientRect();
-    seek(Math.round(((event.clientX - left) / width) * spanOf(line(state.game.tree))));
+    const step = width / spanOf(nodes);
+    const at = (event.clientX - left) / step;
+    const near = [...nodes.keys()].filter(
+      (n) => nodes[n].mistake && Math.abs(n - at) * step < reach,
+    );
+    seek(near.sort((a, b) => Math.abs(a - at) - Math.abs(b - at))[0] ?? Math.round(at));
   };
-  $("graph").addEventListener("click", follow);
-  $("graph").addEventListener("pointermove", (event) => event.buttons === 1 && follow(event));
+  $("graph").addEventListener("click", (event) => follow(event, SNAP_PX));
+  $("graph").addEventListener("pointermove", (event) => event.buttons === 1 && follow(event, 0));
 }
 
 export function drawGraph() {
-  const nodes = line(state.game.tree);
+  const nodes = shownLine();
   const made = nodes.indexOf(here());
   const { value, mistake } = here();
   const chances =
     value === undefined ? "" : `Black ${percent(value)}% · White ${100 - percent(value)}%`;
   setText($("chance"), chances);
-  setText($("verdict"), mistake ? verdict(here(), nodes[made - 1]) : summary(nodes));
+  setText($("verdict"), mistake ? verdict(here(), betterMove()) : summary(nodes));
   $("verdict").classList.toggle("mistake", Boolean(mistake));
   setAttribute($("graph"), "aria-valuemax", nodes.length - 1);
   setAttribute($("graph"), "aria-valuenow", made);
@@ -34,7 +43,7 @@ export function drawGraph() {
   redraw($("graph"), [made, content], () => [picture(nodes, made)]);
 }
 
-function verdict({ move, colour, mistake }, { best }) {
+function verdict({ move, colour, mistake }, best) {
   const cost = `${move} cost ${capital(colour)} ${Math.round(100 * mistake.loss)}%`;
   return `${capital(mistake.verdict)}: ${cost}.${best ? ` ${best} was better.` : ""}`;
 }

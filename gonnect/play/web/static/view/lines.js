@@ -18,6 +18,11 @@ function preview(candidate) {
 
 export function wireLines() {
   let byMouse = false;
+  $("ownership").checked = state.showOwnership;
+  $("ownership").addEventListener("change", () => {
+    state.showOwnership = $("ownership").checked;
+    refresh();
+  });
   $("lines").addEventListener("pointermove", ({ pointerType, target }) => {
     byMouse = pointerType === "mouse";
     if (byMouse) preview(candidateAt(target));
@@ -35,7 +40,8 @@ export function wireLines() {
 export function drawLines() {
   const { analysis } = state;
   const best = analysis?.candidates.slice(0, SHOWN) ?? [];
-  $("lines-card").hidden = !isStudying() || isOver();
+  $("lines-card").hidden = !isStudying();
+  $("ownership").disabled = analysis?.ownership === null;
   setText($("effort"), effort(analysis));
   redraw($("lines"), best, () => best.map(listItem));
   for (const button of $("lines").querySelectorAll("button")) {
@@ -44,10 +50,9 @@ export function drawLines() {
 }
 
 function effort(analysis) {
+  if (isOver()) return "";
   if (!analysis) return "Thinking…";
-  return analysis.proven
-    ? "The result is certain"
-    : `${count(analysis.visits, "position")} searched`;
+  return analysis.proven ? "A certain result" : count(analysis.visits, "position");
 }
 
 function listItem({ move, value, line }) {

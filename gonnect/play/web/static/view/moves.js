@@ -1,49 +1,51 @@
-// The list of moves, with the branches and the comment at the move on show.
+// The list of the moves on show, with the comment at the one on the board.
 
-import { seek, show, stepBy } from "../actions.js";
-import { $, html, onPress, redraw, setAttribute, setEnabled, setText } from "./dom.js";
-import { here, state } from "../state.js";
-import { alternatives, line } from "../tree.js";
+import { following, seek, show, stepBack, stepForward } from "../actions.js";
+import { commentOn, markOn } from "../record.js";
+import { here, shown, state } from "../state.js";
+import { children, line, realLine } from "../tree.js";
+import { $, html, onPress, redraw, reveal, setAttribute, setEnabled, setText } from "./dom.js";
 
-const SIGNS = { doubtful: "?!", mistake: "?", blunder: "??" };
+const FAULTS = { doubtful: "?!", mistake: "?", blunder: "??" };
+const SIGNS = { ...FAULTS, good: "!", interesting: "!?" };
 
 export function wireMoves() {
   onPress("first", () => seek(0));
-  onPress("back", () => stepBy(-1));
-  onPress("forward", () => stepBy(1));
+  onPress("back", stepBack);
+  onPress("forward", stepForward);
   onPress("last", () => seek(Infinity));
-  for (const list of [$("moves"), $("branches")]) {
-    list.addEventListener("click", ({ target }) => {
-      const button = target.closest("button");
-      if (button) show(Number(button.dataset.node));
-    });
-  }
+  $("moves").addEventListener("click", ({ target }) => {
+    const button = target.closest("button");
+    if (button) show(Number(button.dataset.node));
+  });
 }
 
 export function drawMoves() {
   const { tree } = state.game;
-  const node = here();
+  const node = shown();
+  const real = new Set(realLine(tree));
   const entries = line(tree)
-    .slice(1)
-    .map((each) => entry(tree, each));
-  const isNew = redraw($("moves"), entries, () => entries.map(listItem));
-  markCurrent(node, isNew);
+    .filter(({ move }) => move)
+    .map((each) => entry(tree, each, !real.has(each)));
+  redraw($("moves"), entries, () => entries.map(listItem));
+  markCurrent(here());
   for (const id of ["first", "back"]) setEnabled($(id), node.parent !== null);
-  for (const id of ["forward", "last"]) setEnabled($(id), node.next !== null);
-  drawBranches(alternatives(tree, node).map(({ id, move }) => ({ id, move })));
-  $("comment").hidden = !node.comment;
-  setText($("comment"), node.comment ?? "");
+  setEnabled($("forward"), following() !== undefined);
+  setEnabled($("last"), node.next !== null);
+  $("comment").hidden = !Object.values(tree.nodes).some(commentOn);
+  setText($("comment"), commentOn(node));
 }
 
-function entry(tree, node) {
-  const { id, move, colour, mark, mistake } = node;
-  const verdict = mark ?? (state.showChances ? mistake?.verdict : undefined);
-  return { id, move, colour, verdict, isFork: alternatives(tree, node).length > 0 };
+function entry(tree, node, isAside) {
+  const { id, move, colour, mistake, parent } = node;
+  const verdict = markOn(node) ?? (state.showChances ? mistake?.verdict : undefined);
+  const isFork = children(tree, tree.nodes[parent]).length > 1;
+  return { id, move, colour, verdict, isFork, isAside };
 }
 
-function listItem({ id, move, colour, verdict, isFork }, index) {
-  const facts = [colour, verdict, isFork && "has branches"].filter(Boolean);
-  const kinds = [verdict && "mistake", isFork && "fork"].filter(Boolean);
+function listItem({ id, move, colour, verdict, isFork, isAside }, index) {
+  const facts = [colour, verdict, isFork && "has branches", isAside && "side line"].filter(Boolean);
+  const kinds = [verdict in FAULTS && "mistake", isFork && "fork"].filter(Boolean);
   const button = html(
     "button",
     { "data-node": id, tabindex: -1 },
@@ -52,27 +54,19 @@ function listItem({ id, move, colour, verdict, isFork }, index) {
     html("span", { class: kinds.join(" ") }, move + (SIGNS[verdict] ?? "")),
     html("span", { class: "unseen" }, `, ${facts.join(", ")}`),
   );
-  return html("li", {}, button);
+  return html("li", { class: isAside ? "aside" : null }, button);
 }
 
 /** Only the move on show is a stop for the Tab key; the arrow keys reach the others. */
-function markCurrent({ id }, isNew) {
+function markCurrent({ id }) {
   const list = $("moves");
   const before = list.querySelector("[aria-current]");
   const now = list.querySelector(`[data-node="${id}"]`);
-  if (now === before && !isNew) return;
+  if (now === before) return;
   for (const button of [before, now].filter(Boolean)) {
     setAttribute(button, "aria-current", button === now ? "step" : null);
     button.tabIndex = button === now ? 0 : -1;
   }
   if (list.contains(document.activeElement)) now?.focus({ preventScroll: true });
-  list.scrollTop = (now?.offsetTop ?? 0) - list.clientHeight / 2 + 14;
-}
-
-function drawBranches(others) {
-  $("branches").hidden = !others.length;
-  redraw($("branches"), others, () => [
-    html("small", {}, "Also tried here:"),
-    ...others.map(({ id, move }) => html("button", { "data-node": id }, move)),
-  ]);
+  if (now) reveal(now, list, id);
 }

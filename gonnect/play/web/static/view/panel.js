@@ -1,49 +1,56 @@
 // The players, the status, and the controls for the turn at hand.
+//
+// Every button has a place of its own, and keeps it while it is unavailable. So a second press
+// never lands on another.
 
 import * as act from "../actions.js";
-import { $, html, onPress, setEnabled, setText } from "./dom.js";
+import * as games from "../games.js";
 import * as is from "../state.js";
 import { here, state } from "../state.js";
-import { path } from "../tree.js";
+import { $, html, onPress, redraw, setEnabled, setText } from "./dom.js";
 import { capital, detail, headline, level, playerName } from "./words.js";
 
+const play = (move) => act.play(move).catch(act.complain);
+
 export function wirePanel() {
-  onPress("swap", () => act.play("swap").catch(act.complain));
+  onPress("swap", () => play("swap"));
   onPress("resume", act.botMoves);
-  onPress("again", () => act.newGame(state.choices).catch(act.complain));
+  onPress("again", () => games.playAgain().catch(act.complain));
   onPress("undo", act.undo);
   onPress("hint", () => act.hint().catch(act.complain));
   onPress("resign", act.resign);
+  $("extras").addEventListener("click", ({ target }) => target.value && play(target.value));
   $("controls").addEventListener("change", ({ target: { name, value } }) =>
-    name === "mode" ? act.setMode(value) : act.setLevel(value),
+    name === "mode" ? games.setMode(value).catch(act.complain) : act.setLevel(value),
   );
-  for (const move of state.config.extra_moves) {
-    const button = html("button", { class: "extra" }, capital(move));
-    button.addEventListener("click", () => act.play(move).catch(act.complain));
-    $("undo").before(button);
-  }
   wireSetup();
 }
 
 function wireSetup() {
   const form = $("setup");
-  form.addEventListener("change", () => act.editDraft((d) => (d.turn = form.elements.turn.value)));
+  form.addEventListener("change", () =>
+    games.editDraft((d) => (d.turn = form.elements.turn.value)),
+  );
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    act.finishDraft().catch(act.complain);
+    games.finishDraft().catch(act.complain);
   });
-  onPress("setup-clear", () => act.editDraft((draft) => (draft.stones = {})));
-  onPress("setup-cancel", () => act.setMode(state.game.mode));
+  onPress("setup-clear", () => games.editDraft((draft) => (draft.stones = {})));
+  onPress("setup-cancel", games.dropDraft);
 }
 
 export function drawPanel() {
-  const { draft, game, notice } = state;
+  const { game, notice, config } = state;
+  const { draft } = game;
+  const { mode, level: levels } = $("controls").elements;
+  setText($("title"), config.about.title);
   for (const colour of ["black", "white"]) drawSeat(colour);
   setText($("headline"), headline());
   setText($("detail"), detail());
   $("detail").classList.toggle("problem", Boolean(notice?.problem));
-  $("controls").elements.mode.value = draft ? "setup" : game.mode;
-  $("controls").elements.level.value = level().key;
+  redraw(levels, config.levels, () => config.levels.map(({ key, name }) => new Option(name, key)));
+  mode.value = draft ? "setup" : game.mode;
+  levels.value = level().key;
   $("setup").hidden = !draft;
   if (draft) $("setup").elements.turn.value = draft.turn;
   for (const id of ["actions", "chances", "record"]) $(id).hidden = Boolean(draft);
@@ -52,29 +59,26 @@ export function drawPanel() {
 
 function drawSeat(colour) {
   const seat = $(`seat-${colour}`);
-  const nodes = path(state.game.tree);
-  const name = playerName(colour, nodes);
-  const captured = nodes.flatMap((node) => (node.colour === colour ? node.captured : [])).length;
-  const isActive = !state.draft && !is.isOver() && here().turn === colour;
+  const name = playerName(colour);
+  const captured = is.played().flatMap((node) => (node.colour === colour ? node.captured : []));
+  const isActive = !state.game.draft && !is.isOver() && here().turn === colour;
   setText(seat.querySelector("b"), name || capital(colour));
-  setText(seat.querySelector("small"), captured ? `${captured} captured` : "");
+  setText(seat.querySelector("small"), captured.length ? `${captured.length} captured` : "");
   seat.title = name;
   seat.classList.toggle("active", isActive);
   seat.classList.toggle("thinking", isActive && state.thinking);
 }
 
 function drawActions() {
+  const extras = state.config.extra_moves;
   const mayMove = is.mayMove() && !state.thinking;
-  const isFinished = is.isOver() && state.game.seated && !is.isStudying();
-  $("swap").hidden = !(mayMove && here().can_swap);
-  $("resume").hidden = !is.isBotsTurn() || state.thinking;
-  $("again").hidden = !isFinished;
-  $("hint").hidden = isFinished || is.isStudying() || !$("resume").hidden;
-  $("resign").hidden = $("hint").hidden || !is.isPlaying() || !$("swap").hidden;
-  for (const id of ["first", "last"]) $(id).hidden = !is.isStudying();
-  setEnabled($("undo"), Boolean(is.mayUndo()));
-  for (const button of [$("hint"), ...document.querySelectorAll("#actions .extra")]) {
-    setEnabled(button, mayMove);
-  }
-  setEnabled($("resign"), !is.isOver() && here().next === null);
+  redraw($("extras"), extras, () =>
+    extras.map((value) => html("button", { value }, capital(value))),
+  );
+  for (const button of [$("hint"), ...$("extras").children]) setEnabled(button, mayMove);
+  setEnabled($("swap"), mayMove && here().can_swap);
+  setEnabled($("resume"), is.isBotsTurn() && !state.thinking);
+  setEnabled($("undo"), Boolean(is.undoTarget()));
+  setEnabled($("resign"), is.isPlaying() && !is.isOver());
+  $("again").hidden = !(is.isOver() && state.game.choices && !state.game.draft);
 }

@@ -1,16 +1,7 @@
 // What the page says about the game.
 
-import {
-  afterSwap,
-  here,
-  isBotsTurn,
-  isOver,
-  isPlaying,
-  other,
-  state,
-  yourColour,
-} from "../state.js";
-import { path } from "../tree.js";
+import * as is from "../state.js";
+import { afterSwap, here, isPlaying, other, shown, state, yourColour } from "../state.js";
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const count = (number, noun) =>
@@ -19,49 +10,67 @@ export const count = (number, noun) =>
 /** A value in [-1, 1] as a winning chance, out of 100. */
 export const percent = (value) => Math.round(50 * (value + 1));
 
+export function today() {
+  const now = new Date();
+  return new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
 export const level = () =>
   state.config.levels.find(({ key }) => key === state.game.level) ?? state.config.levels[0];
 
-/** Who holds a colour at the end of `nodes`; empty if nobody is named. */
-export function playerName(colour, nodes) {
+/** What a record calls you and the bot, by your colours before any swap. */
+export const recordedNames = (you, { name } = {}) =>
+  you && { [you]: "Human", [other(you)]: name ? `Gonnect Zero (${name})` : "Gonnect Zero" };
+
+/** Who holds a colour in the position on show; empty if nobody is named. */
+export function playerName(colour) {
   const { you, names } = state.game;
-  const seat = afterSwap(colour, nodes);
+  const seat = afterSwap(colour);
   if (you) return seat === you ? "You" : "Bot";
   return names?.[seat] ?? "";
 }
 
 export function headline() {
-  if (state.draft) return "Set up a position";
-  const { turn, resigned, next } = here();
-  if (isOver()) {
-    const winner = resigned ? other(resigned) : here().winner;
+  if (state.game.draft) return "Set up a position";
+  if (is.isOver()) {
+    const winner = shown().resigned ? other(shown().resigned) : here().winner;
     if (!winner) return "A draw";
     if (!isPlaying()) return `${capital(winner)} wins`;
     return winner === yourColour() ? "You win!" : "The bot wins";
   }
   if (state.thinking) return "The bot is thinking…";
-  if (!isPlaying() || next !== null) return `${capital(turn)} to move`;
-  return isBotsTurn() ? "The bot’s move" : "Your move";
+  if (!isPlaying()) return `${capital(here().turn)} to move`;
+  return is.isBotsTurn() ? "The bot’s move" : "Your move";
 }
 
 export function detail() {
   if (state.notice) return state.notice.text;
-  if (state.draft) return "Choose a point to put a stone there, and again to take it off.";
-  const node = here();
-  if (node.resigned) return `${capital(node.resigned)} resigned.`;
-  if (node.ending) return `${lastMove()} ${state.config.about.endings[node.ending]}`.trim();
+  if (state.game.draft) return "Choose a point to put a stone there, and again to take it off.";
+  const [node, { resigned, result, problem }] = [here(), shown()];
+  if (problem) return `This line cannot be played on: ${problem}. It is kept as it is written.`;
+  if (resigned) return `${capital(resigned)} resigned.`;
+  if (node.ending) return `${lastMove()} ${ending(node)}`.trim();
+  if (result) return `${lastMove()} The record’s result is ${result}.`.trim();
   if (node.parent === null) return state.config.about.goal;
-  if (node.result) return `${lastMove()} The record’s result is ${node.result}.`;
-  const offer =
-    node.can_swap && !isBotsTurn() ? " Answer it, or swap to take that stone over." : "";
-  return lastMove() + offer;
+  const mayTake = node.can_swap && !is.isBotsTurn();
+  return lastMove() + (mayTake ? " Answer it, or swap to take that stone over." : "");
+}
+
+/** A game words its endings for the winner, to whom the loser is “the other side”. */
+function ending({ ending, winner }) {
+  const text = state.config.about.endings[ending];
+  if (!winner) return text;
+  const loser = isPlaying() && winner === yourColour() ? "The bot" : capital(other(winner));
+  const isYou = isPlaying() && winner !== yourColour();
+  const addressed = isYou ? text.replace("The other side has", "You have") : text;
+  return addressed.replace("The other side", loser);
 }
 
 function lastMove() {
   const { move, colour, captured, swapped } = here();
-  const before = path(state.game.tree).at(-2);
+  const before = is.played().at(-2);
   if (!before) return "";
-  const yours = isPlaying() && colour === afterSwap(state.game.you, [before]);
+  const yours = isPlaying() && colour === afterSwap(state.game.you, before);
   const who = isPlaying() ? (yours ? "You" : "The bot") : capital(colour);
   if (swapped && !before.swapped) {
     if (!isPlaying()) return "The players swapped colours.";

@@ -1,0 +1,112 @@
+// Choosing moves and weighing positions, as players/bot.py and web/levels.py do.
+
+import { SWAP } from "./board.js";
+import { Search, pick } from "./search.js";
+
+export class Bot {
+  #idle = [];
+
+  /** `style` is { variety, temperature, fairMargin }. */
+  constructor(searchCode, network, style) {
+    Object.assign(this, { searchCode, network, style });
+  }
+
+  /** A move at a level, which may be swap. */
+  async choose(board, level, signal) {
+    if (board.opensUnderSwap) return this.#fairOpening(board, level, signal);
+    const { move, value } = await this.#decide(board, level, signal);
+    if (board.canSwap) return value < 0 ? SWAP : move;
+    const slips = Math.random() < level.slips && !winsAtOnce(board, move);
+    return slips ? pick(board.legalMoves()) : move;
+  }
+
+  /** The best `move`, its `value` for the mover, and the visited `candidates`, best first. */
+  analyse(board, budget, signal) {
+    return this.#search(board, budget, signal, (search) => {
+      let [found, candidates] = [search.conclude(), search.candidates()];
+      const win = winInOne(board);
+      if (win) {
+        const visits = candidates.find(({ move }) => move === win)?.visits ?? 1;
+        candidates = candidates.filter(({ move }) => move !== win);
+        candidates.push({ move: win, visits, value: 1, line: [win] });
+        found = { ...found, move: win, value: 1, proven: true };
+      }
+      const isBest = ({ move }) => move === found.move;
+      candidates.sort((a, b) => isBest(b) - isBest(a) || b.visits - a.visits || b.prior - a.prior);
+      return { ...found, candidates };
+    });
+  }
+
+  /** For each point, from 1 if a black stone should end there to -1 for a white one. */
+  ownership({ rules, state, turn }) {
+    const own = this.network.evaluate(rules.observe(state), rules.shape).ownership();
+    const sign = turn === "black" ? 1 : -1;
+    const points = Array.from(own, (share, point) => [rules.moveNames[point], sign * share]);
+    return Object.fromEntries(points.filter(([name]) => name));
+  }
+
+  /** Several may be under way at once, each with a tree of its own. */
+  async #search(board, budget, signal, read) {
+    if (board.isOver) throw new Error("the game is over, so there is no move to choose");
+    const search = this.#idle.pop() ?? (await Search.start(this.searchCode, this.network));
+    try {
+      await search.run(board, budget, signal);
+      return read(search);
+    } finally {
+      this.#idle.push(search);
+    }
+  }
+
+  #decide(board, level, signal) {
+    const { variety } = this.style;
+    const temperature = level.temperature || this.style.temperature;
+    return this.#search(board, level, signal, (search) => {
+      const win = winInOne(board);
+      if (win) return { move: win, value: 1 };
+      const isOpening = board.moves.length <= 2 * board.rules.size;
+      const varies = !temperature && variety > 0 && search.visits > 1 && isOpening;
+      const { move, value, weights } = search.conclude(varies ? variety : null);
+      if (!temperature && !varies) return { move, value };
+      const most = Math.max(...weights);
+      const drawn = draw(weights.map((weight) => (weight / most) ** (1 / (temperature || 1))));
+      return { move: search.names[drawn] ?? move, value };
+    });
+  }
+
+  /** Too good a first move would be taken over. Mirror images share a search. */
+  async #fairOpening(board, level, signal) {
+    const mirrors = shuffled(board.distinctMoves());
+    const deadline = performance.now() + 1000 * level.seconds;
+    const share = Math.floor((4 * level.visits) / Math.max(mirrors.length, 4));
+    const visits = level.visits && Math.max(1, share);
+    const tried = [];
+    for (const moves of mirrors) {
+      const seconds = (deadline - performance.now()) / 1000 / (mirrors.length - tried.length + 1);
+      const { value } = await this.#decide(board.after(moves[0]), { visits, seconds }, signal);
+      tried.push({ moves, bias: Math.abs(value) });
+      if (performance.now() > deadline) break;
+    }
+    const most = Math.min(...tried.map(({ bias }) => bias)) + this.style.fairMargin;
+    return pick(tried.flatMap(({ moves, bias }) => (bias <= most ? moves : [])));
+  }
+}
+
+const winsAtOnce = (board, move) => board.after(move).winner === board.turn;
+
+function winInOne({ rules, state }) {
+  const mover = rules.mover(state);
+  const wins = (move) => rules.result(rules.after(state, [move])) === mover;
+  return rules.moveNames[rules.legal(state).find(wins)];
+}
+
+/** An index, in proportion to its weight; -1 if none has any. */
+function draw(weights) {
+  let left = Math.random() * weights.reduce((total, weight) => total + weight);
+  return weights.findIndex((weight) => (left -= weight) < 0);
+}
+
+const shuffled = (items) =>
+  items
+    .map((item) => [Math.random(), item])
+    .sort(([a], [b]) => a - b)
+    .map(([, item]) => item);

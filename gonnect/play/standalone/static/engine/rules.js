@@ -1,0 +1,75 @@
+// A game on one size of board, through its kernels. games/contract.py says what each does.
+
+export const COLOURS = [null, "black", "white"];
+
+export class Rules {
+  #kernels;
+  #state;
+  #moves;
+  #stones;
+  #chain;
+  #planes;
+
+  /** `facts` are those of contents.py: the game's, and this board's. */
+  constructor(kernels, facts) {
+    Object.assign(this, facts);
+    this.pointCount = facts.shape[0] * facts.shape[1];
+    this.moveCount = facts.moveNames.length;
+    this.numbers = new Map(facts.moveNames.map((name, move) => [name?.toUpperCase(), move]));
+    this.#kernels = kernels;
+    this.#state = kernels.reserve(Int16Array, facts.stateLength);
+    this.#moves = kernels.reserve(Int16Array, this.moveCount);
+    this.#stones = kernels.reserve(Int8Array, this.pointCount);
+    this.#chain = kernels.reserve(Uint8Array, this.pointCount);
+    this.#planes = kernels.reserve(Uint8Array, facts.planeCount * this.pointCount);
+  }
+
+  /** The state that holds these colours, or null if no game could. */
+  start(stones, turn) {
+    this.#stones.items.set(stones);
+    const setup = [this.size, this.#stones, this.pointCount, turn, this.moveCap];
+    const stands = this.#call("start", new Int16Array(this.stateLength), ...setup);
+    return stands ? this.#state.items.slice() : null;
+  }
+
+  /** The state after these moves, which must be legal. */
+  after(state, moves) {
+    this.#state.items.set(state);
+    for (const move of moves) this.#kernels.call("play", this.#state, this.stateLength, move);
+    return this.#state.items.slice();
+  }
+
+  legal(state) {
+    const count = this.#call("legal", state, this.#moves, this.moveCount);
+    return this.#moves.items.slice(0, count);
+  }
+
+  mover(state) {
+    return this.#call("mover", state);
+  }
+
+  result(state) {
+    return this.#call("result", state);
+  }
+
+  ending(state) {
+    return this.endings[this.#call("ending", state)];
+  }
+
+  /** The bot's planes, as (planes, points). They are good until the next call. */
+  observe(state) {
+    this.#call("observe", state, this.#planes, this.planeCount, this.pointCount);
+    return this.#planes.items;
+  }
+
+  survey(state) {
+    for (const array of [this.#stones, this.#chain]) array.items.fill(0);
+    this.#call("survey", state, this.#stones, this.#chain, this.pointCount);
+    return { stones: this.#stones.items.slice(), chain: this.#chain.items.slice() };
+  }
+
+  #call(name, state, ...values) {
+    this.#state.items.set(state);
+    return this.#kernels.call(name, this.#state, this.stateLength, ...values);
+  }
+}

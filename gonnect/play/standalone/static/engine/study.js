@@ -1,0 +1,60 @@
+// What the bot thinks of a position and of a whole game, like web/study.py.
+
+import { SWAP } from "./board.js";
+import { through } from "./views.js";
+
+const signOf = (colour) => ({ black: 1, white: -1 })[colour] ?? 0;
+const chancesOf = (value) => (value + 1) / 2;
+
+export async function analyse(bot, board, budget, signal) {
+  const analysis = await bot.analyse(board, budget, signal);
+  const candidates = analysis.candidates.map(({ move, visits, value, line }) => {
+    const colours = through(board, line.slice(0, -1)).map(({ turn }) => turn);
+    return { move, visits, value, line, colours };
+  });
+  if (board.canSwap && analysis.value < 0) {
+    candidates.unshift({ move: SWAP, visits: 0, value: -analysis.value, line: [], colours: [] });
+  }
+  const { visits, proven } = analysis;
+  return {
+    ...verdict(board, analysis),
+    visits,
+    proven,
+    candidates,
+    ownership: bot.ownership(board),
+  };
+}
+
+/** Black's value in the first few positions that lack one, and all mistakes known so far. */
+export async function review(bot, boards, values, { level, positions: most, verdicts }, signal) {
+  const positions = {};
+  for (const made of [...boards.keys()].filter((at) => values[at] === null).slice(0, most)) {
+    const board = boards[made];
+    positions[made] = board.isOver
+      ? { value: signOf(board.winner), best: null }
+      : verdict(board, await bot.analyse(board, level, signal));
+    values[made] = positions[made].value;
+  }
+  return { positions, mistakes: mistakes(boards, values, verdicts) };
+}
+
+/** Too good a first move is taken over, so under the swap rule the empty board is even. */
+const verdict = (board, { move, value }) =>
+  board.opensUnderSwap
+    ? { value: 0, best: null }
+    : { value: value * signOf(board.turn), best: move };
+
+/** As `find_mistakes` in evaluation/analysis/review.py. `verdicts` has the worst first. */
+function mistakes(boards, values, verdicts) {
+  const found = {};
+  for (let number = 1; number < boards.length; number++) {
+    const [board, before, after] = [boards[number - 1], values[number - 1], values[number]];
+    if (before === null || after === null || board.opensUnderSwap) continue;
+    const sign = signOf(board.turn);
+    const swaps = boards[number].swapped && !board.swapped;
+    const loss = chancesOf(sign * before) - chancesOf((swaps ? -sign : sign) * after);
+    const verdict = Object.keys(verdicts).find((name) => loss >= verdicts[name]);
+    if (verdict) found[number] = { number, loss, verdict };
+  }
+  return found;
+}

@@ -1,0 +1,112 @@
+// What an SGF tree says of its game, and of the program whose habits it has.
+
+import { action, other } from "./nodes.js";
+import { ABSTRACT_PLAY } from "./points.js";
+
+const GO = "go";
+const EVENT = /^(?:ut\.)?([a-z]{1,20})\d*\./; // Little Golem's: `ut` is a user's tournament.
+
+/** A transcript has the fields of records/transcript.py. `sgf` is contents.py's vocabulary. */
+export function transcribe(root, sgf) {
+  const transcript = {
+    root,
+    size: sizeIn(root.text("SZ")),
+    isSgf: true,
+    notices: doubts(root, sgf),
+  };
+  const [rules, first] = [root.text("RU").toLowerCase(), root.line().find(({ move }) => move)];
+  let game = namedGame(root, sgf);
+  let opensAsWhite = false;
+  if (game !== GO && rules.startsWith(game)) transcript.namesStarters = false;
+  else if (isFromLittleGolem(root, first, sgf)) {
+    if (game === GO) game = golemsGame(root, first);
+    if (game === GO) transcript.notices.push("This file from Little Golem does not name its game.");
+    Object.assign(transcript, {
+      lettering: ABSTRACT_PLAY,
+      swapRecolours: true,
+      swapMirrors: false,
+    });
+    opensAsWhite = true;
+  } else if (/^morat/i.test(root.text("AP"))) opensAsWhite = true;
+  else if (sgf.knownGames.includes(root.text("GM").toLowerCase())) transcript.swapMirrors = false;
+  else if (`${root.text("US")} ${root.text("GC")}`.includes("twogtp.py")) {
+    Object.assign(transcript, { namesStarters: true, swapRecolours: false });
+  } else if (/^HexGui:0\.\d\b/.test(root.text("AP"))) transcript.swapRecolours = false;
+  if (opensAsWhite && first?.colour === "white") {
+    for (const [, node] of root.rows()) node.colour &&= other(node.colour);
+  }
+  transcript.game = game === GO ? null : game;
+  transcript.usualSize = game === GO || root.text("GM") === "1" ? 19 : null;
+  transcript.swap = !rules.includes(sgf.noSwap);
+  for (const name of sgf.header) root.set(name, null);
+  const parts = root
+    .text("RU")
+    .split(",")
+    .map((part) => part.trim());
+  root.set(
+    "RU",
+    parts.filter((part) => !["", game, sgf.noSwap].includes(part.toLowerCase())).join(", "),
+  );
+  return transcript;
+}
+
+export function sizeIn(text) {
+  const found = /^(\d{1,4})(?:\s*[:x×]\s*\1)?\D*$/i.exec(text);
+  if (text && !found)
+    throw new Error(`the board's size is '${text.slice(0, 20)}', but it must be one whole number`);
+  return found ? Number(found[1]) : null;
+}
+
+/** A game that has no number is recorded as Go, perhaps with its name for the rules. */
+function namedGame(root, { gameNumbers, knownGames }) {
+  const number = root.text("GM").toLowerCase() || "1";
+  const name = /^\d+$/.test(number)
+    ? (gameNumbers[Number(number)] ?? `game GM[${number}]`)
+    : number;
+  const [rules] = root
+    .text("RU")
+    .toLowerCase()
+    .split(/[^\w-]/, 1);
+  const named = [rules, rules.split("-")[0]].find((each) => knownGames.includes(each));
+  return name === GO ? (named ?? GO) : name.slice(0, 30);
+}
+
+function isFromLittleGolem(root, first, { knownGames }) {
+  if (/littlegolem/i.test(root.text("SO")) || root.text("RU") === "LG") return true;
+  const isBare = !root.text("GM") && first?.colour === "white";
+  return isBare && knownGames.includes(EVENT.exec(root.text("EV"))?.[1]);
+}
+
+/** The event names it. A casual game has none, but that site writes two games in their own ways. */
+function golemsGame(root, first) {
+  const event = EVENT.exec(root.text("EV"));
+  if (event) return event[1];
+  if (root.text("RU") === "LG") return "havannah";
+  if (first?.colour !== "white" || ["AB", "HA", "KM"].some((name) => name in root.properties))
+    return GO;
+  return /\d/.test(first.move) ? "havannah" : "hex";
+}
+
+/** Signs of a lost move, or of lost stones, in a file that is still good SGF. */
+function doubts(root, { pointProperties }) {
+  const [found, line] = [[], root.line()];
+  for (const node of line) {
+    for (const [name, values] of Object.entries(node.properties)) {
+      const isStray =
+        node !== root && !node.move && ![...pointProperties, "C", "N", "PL"].includes(name);
+      if (
+        isStray &&
+        values[0] &&
+        (/^[a-z](?:[a-z]|\d\d?)$/i.test(values[0]) || action(values[0]))
+      ) {
+        found.push(`${name}[${values[0].slice(0, 20)}] looks like a move, but is not one.`);
+      } else if (/;\s*[BW]\[[\w-]{0,12}$/.test(values.at(-1).slice(-40))) {
+        found.push(`A move stands inside ${name}, whose closing bracket may be missing.`);
+      }
+    }
+  }
+  if (root.text("HA") > 1 && !line.some(({ properties }) => properties.AB)) {
+    found.push("The record has a handicap, but places no stones for it.");
+  }
+  return found.slice(0, 3);
+}

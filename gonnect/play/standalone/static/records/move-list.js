@@ -1,0 +1,262 @@
+// Moves as people type and paste them: numbered or not, with or without colours and a heading.
+
+import { sizeIn } from "./dialects.js";
+import { Node, action, isLoss, other } from "./nodes.js";
+import { sgfResult, winnerIn } from "./results.js";
+
+const MAX_WORDS = 100_000;
+const MAX_NESTING = 20;
+
+const COLOURS = new Map([
+  ["b", "black"],
+  ["black", "black"],
+  ["w", "white"],
+  ["white", "white"],
+]);
+const FILLERS = ["play", "move", "moves", "result"];
+const FACTS = new Map(
+  Object.entries({ black: "PB", white: "PW", event: "EV", round: "RO", site: "PC", date: "DT" }),
+);
+const PLAIN_WORDS = ["a", "the", "game", "of", "on", "board", "clear", "move", "moves"];
+const CLOSERS = new Map([
+  ["(", ")"],
+  ["[", "]"],
+]);
+
+const POINT = /^[a-z]\d{1,2}$/;
+const MOVE = /swap[ _-]?(?:sides|pieces)|swap|resign|pass|[a-z]\d{1,2}(?!\d)/g;
+const WORD =
+  /1\/2-1\/2|½-½|\b[01]-[01]\b|\b[bw]\+[\w.]*|[()[\]{}]|\b(?:black|white|b|w) +(?:wins|won)\b(?: +(?![a-z]\d)[\w'.]+)*|swap[ _-](?:sides|pieces)|[\p{L}\p{N}]+/giu;
+const REMARK = /(?:#[^\S\n]|\/\/)(.*)|\{([^{}]*)\}|((?:https?:\/\/|www\.)[^\s<>"']*)/gi;
+const FIELD = /^\W{0,20}([a-z][a-z ]{0,20}?)\s{0,20}[:="](.*)/i;
+const SIZE = /\b(\d{1,2}) ?[x×] ?\1\b|(?:board ?)?size\W{0,9}(\d{1,4})/i;
+const DATE =
+  /^\W{0,20}(?:(\d{4}-\d\d-\d\d)|\d{4}[./]\d\d?[./]\d\d?|\d\d?[./-]\d\d?[./-](?:\d{4}|\d\d))(?:[ T,]+\d\d?:\d\d[\d:.+]{0,20} ?[a-z]{0,4})?\W{0,20}$/i;
+
+// A word is { line, text } and the `index` at which it stands in its `source`; a remark { line, remark }.
+const isPoint = ({ text }) => POINT.test(text);
+const isKnown = ({ text }) =>
+  text === undefined ||
+  Boolean(COLOURS.has(text) || FILLERS.includes(text) || /^([()[\]]|\d+)$/.test(text)) ||
+  Boolean(POINT.test(text) || action(text) || sgfResult(text));
+
+export function readMoveList(text, { knownGames }) {
+  if (text.split(/\n|[()[\]{}]|\d+|[a-z]+(?![a-z\d])/i, MAX_WORDS + 1).length > MAX_WORDS) {
+    throw new Error(`the move list has more than ${MAX_WORDS.toLocaleString("en")} words or lines`);
+  }
+  const transcript = { root: new Node(), notices: [] };
+  const words = withoutHeading(linesOf(text.replace(/\r\n?/g, "\n")), transcript, knownGames);
+  if (!words.some(isPoint))
+    throw new Error("it is neither SGF nor a list of moves such as `G7 swap F8`");
+  const items = nested(words);
+  const last = readLine(
+    items.some(isPoint) ? items : items.flat(Infinity),
+    transcript,
+    transcript.root,
+    0,
+  );
+  const winner = winnerIn(transcript.root.text("RE"));
+  if (isLoss(last.move) && winner) last.colour ??= other(winner); // It may be out of turn.
+  return transcript;
+}
+
+function wordsOf(text, line) {
+  const apart = (word) => (word.replace(MOVE, "") ? [word] : word.match(MOVE));
+  return [...text.matchAll(WORD)].flatMap(({ 0: found, index }) =>
+    apart(found.toLowerCase()).map((word) => ({ line, text: word, source: text, index })),
+  );
+}
+
+/** Each line's `text` without its remarks, and its `words` and remarks in their order. */
+function linesOf(whole) {
+  const lines = [{ text: "", words: [] }];
+  const add = (plain) =>
+    plain.split("\n").forEach((part, index) => {
+      if (index) lines.push({ text: "", words: [] });
+      const narrow = part.replace(/[！-～\u00a0\u202f\u3000]/g, (wide) => wide.normalize("NFKC"));
+      lines.at(-1).text += `${narrow} `;
+      for (const word of wordsOf(narrow, lines.length)) lines.at(-1).words.push(word);
+    });
+  let end = 0;
+  for (const found of whole.matchAll(REMARK)) {
+    add(whole.slice(end, found.index));
+    const remark = (found[1] ?? found[2] ?? found[3]).trim();
+    if (remark) lines.at(-1).words.push({ line: lines.length, remark });
+    add(found[0].replace(/.+/g, ""));
+    end = found.index + found[0].length;
+  }
+  add(whole.slice(end));
+  return lines.map(({ text, words }) => {
+    const [, key = "", value = ""] = FIELD.exec(text) ?? [];
+    const trimmed = value.match(/[^\s"\],;](?:.*[^\s"\],;])?/)?.[0] ?? "";
+    return { text: text.trim(), words, key: key.toLowerCase(), value: trimmed };
+  });
+}
+
+const isSide = (key) => key === "black" || key === "white";
+
+function isMoves(text) {
+  const words = wordsOf(text);
+  return words.every(isKnown) && words.some((word) => isPoint(word) || action(word.text));
+}
+
+function withoutHeading(lines, transcript, knownGames) {
+  const { root } = transcript;
+  // `Black: M1` is a move only where the other moves are written in that way too.
+  const plain = lines.findIndex(({ key, text }) => !FACTS.has(key) && isMoves(text));
+  const heading = lines.slice(0, Math.max(plain, 0)).filter(({ key }) => isSide(key));
+  const names = new Set(
+    heading.length <= 2 && !COLOURS.has(lines[plain]?.words[0].text) ? heading : [],
+  );
+  let hasMoves = false;
+  return lines.flatMap((line) => {
+    const { text, words, key, value } = line;
+    const isField = FACTS.has(key) || ["size", "result", "winner"].includes(key);
+    const isTitle =
+      !words.some(isPoint) &&
+      words.some((w) => !isKnown(w) && /^(\p{L}{3,}|\d+x\d+|y)$/u.test(w.text));
+    const ending = withColours(text, root);
+    if (isField && (!isSide(key) || names.has(line) || !(hasMoves || isMoves(value)))) {
+      if (isSide(key) && isMoves(value))
+        transcript.notices.push(`${value} is taken as a name, and not as a move.`);
+      if (key === "size") {
+        transcript.size = sizeIn(value);
+        takeTitle(line, transcript, knownGames);
+      } else if (FACTS.has(key)) root.set(FACTS.get(key), value);
+      else root.set("RE", sgfResult(withColours(value, root)) ?? value);
+    } else if (ending !== text) return wordsOf(ending, words[0].line);
+    else if (DATE.test(text) || (!hasMoves && isTitle)) takeTitle(line, transcript, knownGames);
+    else {
+      hasMoves ||= words.some(isPoint);
+      return words;
+    }
+    return words.filter(({ remark }) => remark);
+  });
+}
+
+/** It may name the game and the size. If it says more, it is kept as a comment on the game. */
+function takeTitle({ text, key, value }, transcript, knownGames) {
+  const { root } = transcript;
+  const isNamed = key === "game" && knownGames.includes(value.toLowerCase());
+  const said =
+    text
+      .replace(SIZE, " ")
+      .toLowerCase()
+      .match(/\p{L}+/gu) ?? [];
+  const words = isNamed
+    ? [value.toLowerCase()]
+    : said.filter((word) => !PLAIN_WORDS.includes(word));
+  // A short name is a common word too, and counts only where the line says nothing else.
+  const games = words.filter(
+    (word) => knownGames.includes(word) && (word.length > 2 || words.length === 1),
+  );
+  if (games.length === 1) transcript.game ??= games[0];
+  if (key === "game" && /^\p{L}+$/u.test(value) && !transcript.game) {
+    transcript.notices[0] ??= `The heading's game, ${value.slice(0, 20)}, is not known, and is ignored.`;
+  }
+  const [size, date] = [SIZE.exec(text), DATE.exec(text)];
+  if (size) transcript.size ??= Number(size[1] ?? size[2]);
+  if (date?.[1]) root.set("DT", date[1]);
+  else if (date || words.length > games.length) append(root, "GC", text);
+}
+
+function append(node, name, text) {
+  node.set(name, node.properties[name] ? `${node.properties[name][0]}\n${text}` : text);
+}
+
+/** `Black wins` for `Ann wins`, if the heading has Ann as Black. */
+function withColours(text, root) {
+  for (const [colour, name] of [
+    ["Black", root.text("PB")],
+    ["White", root.text("PW")],
+  ]) {
+    const isNamed = name && text.toLowerCase().startsWith(name.toLowerCase());
+    if (isNamed && /^\s+(wins|won|resigns|resigned)\b/i.test(text.slice(name.length))) {
+      return colour + text.slice(name.length);
+    }
+  }
+  return text;
+}
+
+/** What stands in brackets becomes a list. One that nothing opened, as in `1)`, is punctuation. */
+function nested(words) {
+  const [levels, opened] = [[[]], []];
+  for (const word of words) {
+    if (CLOSERS.has(word.text)) {
+      if (opened.push(word) > MAX_NESTING)
+        throw new Error(`on line ${word.line} brackets nest more than ${MAX_NESTING} deep`);
+      levels.at(-1).push([]);
+      levels.push(levels.at(-1).at(-1));
+    } else if (word.text !== ")" && word.text !== "]") levels.at(-1).push(word);
+    else if (word.text === CLOSERS.get(opened.at(-1)?.text)) {
+      const [{ source, index }, inner] = [opened.pop(), levels.pop()];
+      if (source === word.source) inner.written = source.slice(index + 1, word.index).trim();
+    }
+  }
+  if (opened.length)
+    throw new Error(`the bracket that opens on line ${opened.at(-1).line} is never closed`);
+  return levels[0];
+}
+
+/** Hangs the moves of the game, or of a side line, one below another. Returns the last. */
+function readLine(items, transcript, start, made) {
+  let [beforeLast, last, colour] = [start, start, null];
+  const say = (notice) => transcript.notices.includes(notice) || transcript.notices.push(notice);
+  const numbering = new Numbering();
+
+  function take({ line, text, remark }) {
+    if (remark) append(last, "C", remark);
+    else if (COLOURS.has(text) && !colour) colour = COLOURS.get(text);
+    else if (/^\d{1,5}$/.test(text) && !colour) {
+      if (!numbering.last && text > made + 1)
+        say("The move numbers begin late, so earlier moves may be missing.");
+      numbering.check(Number(text), made, line);
+    } else if (POINT.test(text) || action(text)) {
+      [beforeLast, last] = [last, last.add(new Node(action(text) ?? text, colour))];
+      [colour, made] = [null, made + 1];
+    } else if (!COLOURS.has(text) && sgfResult(text)) transcript.root.set("RE", sgfResult(text));
+    else if ("{}".includes(text))
+      throw new Error(`on line ${line} a remark's ${text} has no partner`);
+    else if (!FILLERS.includes(text)) {
+      const advice = "write a point as in G7, or swap, or resign, and a remark in { }";
+      throw new Error(
+        `move ${made + 1}, on line ${line}: '${text.slice(0, 20)}' is not a move; ${advice}`,
+      );
+    }
+  }
+
+  // Moves in brackets replace the one before them, as in chess. Other words are a remark.
+  function takeBrackets(inner) {
+    const words = inner.flat(Infinity);
+    if (inner.every(isKnown) && !words.some(isPoint)) words.forEach(take);
+    else if (inner.every(isKnown) && last !== start) {
+      readLine(inner, transcript, beforeLast, made - 1);
+      say("Moves in brackets are kept apart, as a variation on the move before them.");
+    } else {
+      take({ remark: inner.written || words.map(({ text, remark }) => text ?? remark).join(" ") });
+      if (words.some(isPoint)) say("Points in brackets are kept as a remark, and are not played.");
+    }
+  }
+
+  for (const item of items) (Array.isArray(item) ? takeBrackets : take)(item);
+  if (colour) throw new Error(`move ${made + 1} is cut short: it has only a colour`);
+  return last;
+}
+
+/** Numbers count moves or lines. One that jumps betrays a lost or repeated line. */
+class Numbering {
+  last = null;
+  #counts = ["moves", "lines"];
+
+  check(number, made, line) {
+    const step = this.last ? number - this.last.number : 0;
+    const fitting = { moves: made - this.last?.made, lines: 1 };
+    if (step) this.#counts = this.#counts.filter((counted) => fitting[counted] === step);
+    if (!this.#counts.length) {
+      throw new Error(
+        `on line ${line} the move numbers jump from ${this.last.number} to ${number}`,
+      );
+    }
+    this.last = { number, made };
+  }
+}

@@ -1,0 +1,1 @@
+"""Kernels as WebAssembly, compiled by the LLVM that numba brings."""

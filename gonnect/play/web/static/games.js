@@ -1,0 +1,115 @@
+// Putting another game on the table. The one that was there joins the earlier ones.
+
+import { arrive, tell } from "./actions.js";
+import { ask, configOf } from "./api.js";
+import { freshTree } from "./record.js";
+import { afterSwap, here, other, state } from "./state.js";
+import { stones } from "./tree.js";
+import { count, level, recordedNames, today } from "./view/words.js";
+
+const MOST_EARLIER = 30;
+const HANDICAP_LEVEL = "strong"; // It chooses the points.
+
+/** `geometry` is asked for if it is not given. */
+export async function takeUp(game, geometry) {
+  const { game: name, size } = game.tree.start;
+  const config = name === state.config.game ? state.config : await configOf(name);
+  geometry ??= (await ask("replay", { game: { game: name, size } })).geometry;
+  const replaced = state.game && hasContent(state.game) ? [state.game] : [];
+  const earlier = [...replaced, ...state.earlier].filter((each) => each !== game);
+  Object.assign(state, { game, config, geometry, earlier: thinned(earlier) });
+  arrive();
+}
+
+const hasContent = ({ tree, draft }) => tree.made > 1 || draft || Object.keys(stones(tree)).length;
+
+/** The shortest goes, so that no number of false starts pushes a real game out. */
+function thinned(games) {
+  if (games.length <= MOST_EARLIER) return games;
+  const shortest = games.slice(1).reduce((a, b) => (b.tree.made <= a.tree.made ? b : a));
+  return games.filter((game) => game !== shortest);
+}
+
+/** A game for study, unless `fields` say otherwise. */
+export function begin(fields, geometry) {
+  return takeUp({ mode: "study", you: null, level: state.choices.level, ...fields }, geometry);
+}
+
+export async function newGame(choices) {
+  const { game, size, swap, colour, handicap } = choices;
+  const colours = { both: null, either: Math.random() < 0.5 ? "black" : "white" };
+  const you = colour in colours ? colours[colour] : colour;
+  if (state.game) tell("Getting the game ready…");
+  const start = handicap ? await withHandicap(game, size, you ?? "black", handicap) : { swap };
+  const answer = await ask("replay", { game: { game, size, ...start } });
+  const isBlacks = handicap && you !== "white";
+  const tree = freshTree(answer, { DT: [today()], ...(isBlacks && { HA: [`${handicap}`] }) });
+  state.choices = { ...choices };
+  await begin({ tree, mode: "play", you, choices }, answer.geometry);
+  state.game.names = recordedNames(you, level());
+}
+
+export const playAgain = () => newGame({ ...state.game.choices, level: level().key });
+
+/** The bot makes so many moves in a row for one colour. Then it is the other's turn. */
+async function withHandicap(game, size, colour, stoneCount) {
+  const setup = { [colour]: [], turn: colour };
+  while (setup[colour].length < stoneCount) {
+    const { step } = await ask("reply", { game: { game, size, setup }, level: HANDICAP_LEVEL });
+    if (step.ending || !step.placed[step.move]) {
+      const most = count(setup[colour].length, "stone");
+      throw new Error(`the handicap is too large for this board; try ${most} or a larger board`);
+    }
+    setup[colour].push(step.move);
+  }
+  return { setup: { ...setup, turn: other(colour) } };
+}
+
+export async function setMode(mode) {
+  if (mode === "setup") {
+    state.game.draft = { stones: stones(state.game.tree), turn: here().turn };
+    return arrive();
+  }
+  await settleDraft();
+  const { game } = state;
+  if (mode !== game.mode && !game.choices)
+    game.you = mode === "play" ? afterSwap(here().turn) : null;
+  game.mode = mode;
+  arrive();
+}
+
+export function editDraft(change) {
+  change(state.game.draft);
+  arrive();
+}
+
+export const placeInDraft = (point, colour) =>
+  editDraft(({ stones }) => {
+    if (colour && stones[point] !== colour) stones[point] = colour;
+    else delete stones[point];
+  });
+
+export function dropDraft() {
+  state.game.draft = null;
+  arrive();
+}
+
+export async function finishDraft() {
+  const { game } = state;
+  const { game: name, size } = game.tree.start;
+  const { stones, turn } = game.draft;
+  const held = (colour) => Object.keys(stones).filter((point) => stones[point] === colour);
+  const setup = { black: held("black"), white: held("white"), turn };
+  const answer = await ask("replay", { game: { game: name, size, setup } });
+  game.draft = null;
+  await begin({ tree: freshTree(answer, { DT: [today()] }) }, answer.geometry);
+}
+
+/** Whatever leaves Set up, but Cancel, goes on with the stones that are on the board. */
+export async function settleDraft() {
+  const { draft, tree } = state.game;
+  if (!draft) return;
+  const look = (held, turn) => `${Object.entries(held).sort()} ${turn}`;
+  if (look(draft.stones, draft.turn) === look(stones(tree), here().turn)) dropDraft();
+  else await finishDraft();
+}

@@ -1,0 +1,295 @@
+"""Exported pages in a real browser with the network off, against the same things in Python."""
+
+import json
+import os
+import shutil
+from base64 import b64decode
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gonnect import Board, load_player
+from gonnect.evaluation.analysis.review import find_mistakes
+from gonnect.games import SWAP, batch, load_game
+from gonnect.inference.bot_file import BotFile
+from gonnect.inference.runtime import Session
+from gonnect.play.web import study, views
+from gonnect.play.web.levels import LEVELS
+from gonnect.players import Budget
+from gonnect.records import Record, list_games, parse_record, read_record, to_json, to_sgf
+
+ROOT = Path(__file__).parents[3]
+GAMES = "gonnect", "hex", "y", "havannah", "clumps"
+CASES = json.loads((ROOT / "tests/records/cases.json").read_text(encoding="utf-8"))
+
+POSITIONS = """game => engine.boards(game).map((board) => ({
+    legal: board.legalMoves(),
+    planes: board.isOver ? "" : btoa(String.fromCharCode(...board.rules.observe(board.state))),
+}))"""
+NETWORK = """game => {
+    const board = engine.boards(game).at(-1);
+    const { rules, state } = board;
+    const { logits, value } = engine.bot.network.evaluate(rules.observe(state), rules.shape);
+    return { policy: [...logits], value, ownership: engine.bot.ownership(board) };
+}"""
+OPEN = """({ bytes, options }) => {
+    try {
+        const opened = engine.open({ bytes: new Uint8Array(bytes), ...options });
+        return { ...opened, ...(opened.record && engine.write({ game: opened.record })) };
+    } catch (error) {
+        return { refused: error.message };
+    }
+}"""
+
+
+def random_game(name, size, seed, most=10_000):
+    board, random = Board(size, name), np.random.default_rng(seed)
+    while not board.is_over and len(board.moves) < most:
+        board.play(SWAP if board.can_swap and seed % 2 else random.choice(board.legal_moves()))
+    return board
+
+
+def sent(board):
+    return {"size": board.size, "swap": board.swap, "moves": board.moves}
+
+
+def planes_of(board, bot):
+    return batch.observations(board.game, board.state()[None], len(bot.info.planes))
+
+
+def asked(engine, route, **message):
+    return engine(f"message => engine.{route}(message, signal)", message)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_random_games_have_the_native_moves_planes_and_results(engine_of, bot_of, name):
+    engine, bot, game = engine_of(name), BotFile.read(bot_of(name)), load_game(name)
+    for seed, size in enumerate([*game.sizes[:4], *game.sizes[:4], game.size, game.sizes[-1]]):
+        played = random_game(name, size, seed)
+        native = json.loads(json.dumps(views.whole_game(played)))
+        assert (
+            json.loads(engine("game => JSON.stringify(engine.replay({ game }))", sent(played)))
+            == native
+        )
+        board = played.initial()
+        for found, move in zip(engine(POSITIONS, sent(played)), [*played.moves, None], strict=True):
+            assert sorted(found["legal"]) == sorted(set(board.legal_moves()) - {SWAP})
+            if move:
+                assert b64decode(found["planes"]) == planes_of(board, bot).tobytes()
+                board.play(move)
+
+
+def test_the_built_in_bot_matches_its_test_vectors(engine_of):
+    for position in json.loads((ROOT / "docs/test-vectors.json").read_text())["positions"]:
+        found = engine_of("gonnect")(NETWORK, {key: position[key] for key in ("size", "moves")})
+        assert found["policy"] == pytest.approx(position["policy"], abs=0.001)
+        assert found["value"] == pytest.approx(position["value"], abs=0.001)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_network_answers_as_onnx_runtime_does(engine_of, bot_of, name):
+    player = load_player(bot_of(name))
+    session, ownership = Session(player.file.model), study.ownership_by(player)
+    for size in 4, 5, load_game(name).sizes[-1], 4:
+        board = random_game(name, size, seed=size, most=size - 1)
+        found = engine_of(name)(NETWORK, sent(board))
+        policy, value = session(planes_of(board, player.file))
+        assert found["policy"] == pytest.approx(policy[0], abs=1e-4)
+        assert found["value"] == pytest.approx(value[0], abs=1e-4)
+        assert found["ownership"] == pytest.approx(ownership(board), abs=1e-4)
+
+
+def test_the_search_visits_what_the_native_one_does(engine_of, bot_of):
+    """Up to eight visits, that one too takes a leaf at a time. Hex has two symmetries to draw."""
+    board = random_game("hex", 4, seed=2, most=3)
+    native = [
+        {c.move: (c.visits, pytest.approx(c.value, abs=1e-4)) for c in found.candidates if c.visits}
+        for seed in range(12)
+        for found in [
+            load_player(f"{bot_of('hex')}@8,exact=1", seed=seed).analyse(board, Budget(8))
+        ]
+    ]
+    search = (
+        "game => engine.bot.analyse(engine.boards(game).at(-1), { visits: 8, seconds: 60 }, signal)"
+    )
+    for _ in range(6):
+        found = engine_of("hex")(search, sent(board))["candidates"]
+        assert {c["move"]: (c["visits"], c["value"]) for c in found} in native
+
+
+def test_the_search_proves_a_win_that_an_untrained_network_cannot_see(engine_of):
+    game = {"size": 3, "moves": ["B2"]}
+    found = asked(engine_of("hex"), "analyse", game=game, milliseconds=30_000)
+    assert (found["value"], found["proven"]) == (1, True)
+
+
+@pytest.mark.parametrize("level", [level.key for level in LEVELS])
+def test_every_level_takes_a_win_in_one(engine_of, level):
+    game = {"size": 3, "moves": ["A1", "C1", "A2", "C2"]}
+    assert asked(engine_of("gonnect"), "reply", game=game, level=level)["step"]["move"] == "A3"
+
+
+def test_the_bot_takes_a_strong_first_move_over_and_does_not_offer_one(engine_of):
+    def reply(*moves):
+        game = {"size": 13, "swap": True, "moves": list(moves)}
+        return asked(engine_of("gonnect"), "reply", game=game, level="strong")["step"]["move"]
+
+    assert reply("G7") == SWAP and reply("A1") != SWAP and reply() not in ("G7", "A1")
+
+
+def test_a_best_line_has_the_colours_of_turns_of_two_moves(engine_of):
+    game = {"size": 3, "moves": ["A1"]}
+    for candidate in asked(engine_of("clumps"), "analyse", game=game, milliseconds=200)[
+        "candidates"
+    ]:
+        board = Board(3, "clumps", swap=False)
+        steps = views.steps(board, ["A1", *candidate["line"]])[1:]
+        assert candidate["colours"] == [step["colour"] for step in steps]
+
+
+@pytest.mark.parametrize("name", ["gonnect", "clumps"])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_graph_judges_moves_as_python_does(engine_of, name, seed):
+    board = random_game(name, 5, seed)
+    values = np.random.default_rng(seed).uniform(-0.5, 0.5, len(board.moves) + 1).tolist()
+    found = asked(engine_of(name), "review", game=sent(board), values=values)["mistakes"]
+    assert found == {str(m.number): m._asdict() for m in find_mistakes(values, board)}
+
+
+def opened(engine, data, **options):
+    return engine(OPEN, {"bytes": list(data), "options": options})
+
+
+def assert_same_record(found, record):
+    def rows(tree):
+        keys = "parent", "move", "colour", "properties"
+        return [[*(node[key] for key in keys), bool(node["problem"])] for node in tree["nodes"]]
+
+    assert "record" in found, found
+    native = to_json(record)
+    assert found["record"] | {"nodes": rows(found["record"])} == native | {"nodes": rows(native)}
+    assert found["sgf"].replace("\n", "") == to_sgf(record).replace("\n", "")
+    assert len(found["notices"]) == len(record.notices)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_a_record_is_read_and_written_as_in_python(engine_of, case):
+    data, options = case["text"].encode(), case.get("options", {})
+    if case["format"] in ("link", "json"):
+        assert "gonnect serve" in opened(engine_of("hex"), data)["refused"]
+    elif "refused" in case:
+        assert case["refused"] in opened(engine_of("gonnect"), data)["refused"]
+    else:
+        record = parse_record(data, **options)
+        assert_same_record(opened(engine_of(record.board.game.name), data, **options), record)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_what_python_writes_is_read_back(engine_of, name):
+    data = to_sgf(Record(random_game(name, 4, seed=1), "A]\\", "李")).encode()
+    assert_same_record(opened(engine_of(name), data), parse_record(data))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "shift_jis"])
+def test_a_record_is_read_in_the_encoding_that_it_names(engine_of, encoding):
+    data = "(;CA[Shift_JIS]SZ[5]\r\nPB[表];B[aa]C[一\r\n二])".encode(encoding)
+    nodes = opened(engine_of("gonnect"), data)["record"]["nodes"]
+    assert (nodes[0]["properties"], nodes[1]["properties"]) == ({"PB": ["表"]}, {"C": ["一\n二"]})
+
+
+def test_a_file_of_several_games_is_listed_as_in_python(engine_of):
+    data = b"(;SZ[5]PB[Ann]RE[B+R];B[aa];W[resign])(;SZ[5]EV[Cup]DT[2031-01-01])"
+    games = opened(engine_of("gonnect"), data)["games"]
+    assert [
+        native | found for native, found in zip(list_games(data), games, strict=True)
+    ] == list_games(data)
+
+
+def test_a_whole_game_is_played_by_clicks_and_saved(open_tab, offline, page_of):
+    tab = open_tab(offline, page_of("gonnect").as_uri())
+    tab.click("G7")
+    tab.has_moves(2)
+    tab.shows("#headline", "Your move")
+    tab.new_game("Black", size=3)
+    tab.follow_hints()
+    verdict, stones, board = (
+        tab.page.inner_text("#headline"),
+        tab.stones(),
+        read_record(tab.save()).board,
+    )
+    assert board.is_over and (verdict == "You win!") == ((board.winner == "black") != board.swapped)
+    assert stones == {p: colour for colour in ("black", "white") for p in board.stones(colour)}
+    tab.page.reload()
+    tab.has_moves(len(board.moves))
+
+
+def test_a_game_is_opened_and_studied(open_tab, offline, page_of):
+    tab = open_tab(offline, page_of("gonnect").as_uri())
+    tab.paste("A1 E1 A2 E2 A3 E3 A4 E4 C3 E5")
+    tab.press("Previous move")
+    tab.shows("#verdict", "Blunder: C3 cost Black 100%. A5 was better.")
+    tab.press("Previous move")
+    tab.shows("#lines li:first-child", "A5 100%")
+    tab.click("A1")
+    tab.shows("#detail", "A1 is illegal: the point is occupied")
+
+
+def test_the_page_says_what_it_holds_and_names_stay_text(open_tab, offline, bot_of, cli, tmp_path):
+    name = "<!--<script>&amp;'.onnx" if os.name == "posix" else "&amp;'.onnx"
+    bot = shutil.copy(bot_of("clumps"), tmp_path / name)
+    assert cli("export", f"{bot}@7", tmp_path / "bot.html")[0] == 0
+    assert str(tmp_path) not in (tmp_path / "bot.html").read_text(encoding="utf-8")
+    tab = open_tab(offline, (tmp_path / "bot.html").as_uri())
+    tab.expect("#controls select").to_have_value("given")
+    tab.press("Pass")
+    tab.shows("#moves", "pass")
+    tab.shows("#holds", f"{name}, trained on size 4")
+    tab.shows("#holds", "Clumps, with the rules of clumps")
+    for words in "Permission is hereby granted", "Redistribution and use":
+        tab.shows("#licences", words)
+
+
+def test_export_replaces_its_own_page_and_no_other(cli, tmp_path):
+    page, mine = tmp_path / "bot.HTML", tmp_path / "index.html"
+    mine.write_text("<p>My club</p>")
+    assert cli("export", "builtin", page)[0] == 0
+    assert cli("export", "builtin", page)[::2] == (0, "")  # Nor does it compile again.
+    assert page.stat().st_size < 8e6
+    status, _, error = cli("export", "builtin", mine)
+    assert status == 2 and "not an exported page" in error and mine.read_text() == "<p>My club</p>"
+
+
+def renamed(bot):
+    bot.model.graph.initializer[0].name = "attention.weight"
+
+
+def widened(bot):
+    bot.model.graph.initializer[0].dims[:] = [32, 40, 1, 9]
+
+
+def misshapen(bot):
+    bot.model.graph.initializer[0].dims[:] = [40, 32, 3, 3]
+
+
+def foreign(bot):
+    bot.info.architecture["_target_"] = "mine.Tower"
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (foreign, "its network is mine.Tower"),
+        (renamed, "'attention.weight', for which a page has no layer"),
+        (widened, "stem is not a 1x1 or 3x3 convolution"),
+        (misshapen, "is damaged"),
+    ],
+)
+def test_a_bot_that_a_page_cannot_run_is_refused_with_the_reason(
+    cli, bot_of, tmp_path, change, cause
+):
+    change(bot := BotFile.read(bot_of("gonnect")))
+    (tmp_path / "bot.onnx").write_bytes(BotFile.create(bot.model, bot.info).to_bytes())
+    status, _, error = cli("export", tmp_path / "bot.onnx", tmp_path / "bot.html")
+    assert status == 2 and cause in error and error.count("\n") == 1
+    assert not (tmp_path / "bot.html").exists()
