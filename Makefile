@@ -23,7 +23,7 @@ gpu-check: .venv/has-dev
 	$(BIN)/python scripts/benchmarks/gpu_check.py $(ARGS)
 
 peers: .venv/has-peers
-	$(BIN)/python scripts/benchmarks/peers.py $(ARGS)
+	$(BIN)/python scripts/benchmarks/comparisons/peers.py $(ARGS)
 
 .venv/has-package: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -14,7 +14,7 @@ curriculum: []
 curriculum_share: 0.3
 
 model:
-  blocks: 2  # With the next, the best of the three tries in scripts/benchmarks/learning.py.
+  blocks: 2  # With the next, the best of the three tries of the learning benchmark.
   pool_every: 0
 
 optimizer:

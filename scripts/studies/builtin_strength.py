@@ -1,6 +1,6 @@
 """The matches on the built-in bot's card.
 
-`--first FILE` adds those against the first bot that was shipped, which is in the history of
+`--first FILE` adds those against the one-hour bot, which is the oldest version in git of
 models/pretrained/gonnect.onnx. Together they take about 40 minutes on two cores.
 """
 
