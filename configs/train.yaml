@@ -24,7 +24,7 @@ threads: null  # null: every core that the process may use.
 features: all  # A small network cannot count liberties or distances for itself.
 curriculum: ${plan:null}  # Smaller boards to learn on first.
 curriculum_samples: 1_000_000  # The most on each of those boards...
-curriculum_share: 0.6  # ...and on all of them, of the budget: a short run still ends on its own board.
+curriculum_share: 0.3  # ...and on all of them, of the budget: a short run still ends on its own board.
 schedule: {}  # Changes within the run, as in schedule.search.visits=[[0.5,25]].
 
 selfplay:

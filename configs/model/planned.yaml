@@ -5,5 +5,5 @@ defaults:
 
 blocks: ${plan:4}
 channels: ${plan:32}
-pool_every: 2  # So that the shallowest has a summary too.
+pool_every: 2  # So that a shallow tower has a block after its summary.
 stem_width: 1  # The planes already say much of each point's surroundings.

@@ -11,7 +11,6 @@ size: ${size_within:49}
 minutes: 30
 features: stones
 curriculum: []
-curriculum_share: 0.3
 
 model:
   blocks: 2  # With the next, the best of the three tries of the learning benchmark.

@@ -1,15 +1,18 @@
 """Check a real card in about eight minutes, and write one report. On a CPU it is scaled down."""
 
 import argparse
+import io
 import json
 import platform
 import subprocess
 import sys
 import tempfile
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import torch
 
+from gonnect import cli
 from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.calibration import Calibration
@@ -23,10 +26,15 @@ ROOT = Path(__file__).resolve().parents[2]
 GPU_TESTS = "-m", "pytest", "-q", "-p", "no:cacheprovider", "-m", "gpu", "tests/training/network"
 
 
-def output_of(*arguments: object) -> tuple[bool, str]:
-    command = [sys.executable, *map(str, arguments)]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+def gpu_tests() -> tuple[bool, str]:
+    done = subprocess.run([sys.executable, *GPU_TESTS], cwd=ROOT, capture_output=True, text=True)
     return done.returncode == 0, done.stdout + done.stderr
+
+
+def gonnect(*arguments: object) -> tuple[bool, str]:
+    with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
+        status = cli.main([str(argument) for argument in arguments])
+    return status == 0, output.getvalue()
 
 
 def half_precision(device: torch.device, size: int) -> tuple[bool, str]:
@@ -44,12 +52,13 @@ def half_precision(device: torch.device, size: int) -> tuple[bool, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("report", type=Path, nargs="?", default=Path("runs", "gpu-check.md"))
+    parser.add_argument("overrides", nargs="*", help="more settings for bench and train")
     parser.add_argument("--device", default="auto")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     device = choose_device(arguments.device)
     is_card = device.type == "cuda"
     size, minutes, seconds, games = (13, 5, 3, 200) if is_card else (4, 0.05, 0.03, 4)
-    board = f"device={device}", f"size={size}"
+    board = f"device={device}", f"size={size}", *arguments.overrides
     lines = [
         f"# {describe(device)}",
         f"torch {torch.__version__}, Python {platform.python_version()}, {platform.platform()}.",
@@ -59,15 +68,14 @@ def main() -> None:
     arguments.report.parent.mkdir(parents=True, exist_ok=True)
     failed = []
     with tempfile.TemporaryDirectory() as run:
-        gonnect = "-m", "gonnect"
         train = "train", *board, f"minutes={minutes}", f"run_dir={run}", "evaluation.final_games=0"
         match = "match", f"{run}@16", "builtin@16", "--size", size, "--games", games
         parts = {
-            "The GPU tests": lambda: output_of(*GPU_TESTS) if is_card else (True, "Skipped."),
+            "The GPU tests": lambda: gpu_tests() if is_card else (True, "Skipped."),
             "Half precision": lambda: half_precision(device, size),
-            "Rates": lambda: output_of(*gonnect, "bench", *board, "--seconds", seconds),
-            "Training": lambda: output_of(*gonnect, *train),
-            "Against the built-in bot": lambda: output_of(*gonnect, *match, "--device", device),
+            "Rates": lambda: gonnect("bench", *board, "--seconds", seconds),
+            "Training": lambda: gonnect(*train),
+            "Against the built-in bot": lambda: gonnect(*match, "--device", device),
         }
         for title, part in parts.items():
             print(f"{title}...", file=sys.stderr)

@@ -22,7 +22,7 @@ class Tower(NamedTuple):
 
 
 LADDER = [
-    *(Tower(2, 32), Tower(3, 32), Tower(4, 32), Tower(4, 48), Tower(6, 64)),
+    *(Tower(3, 32), Tower(4, 32), Tower(4, 48), Tower(6, 64)),
     *(Tower(8, 96), Tower(10, 128), Tower(15, 192), Tower(20, 256)),
 ]
 SAMPLES_PER_WEIGHT = 8

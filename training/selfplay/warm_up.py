@@ -4,6 +4,7 @@ import numpy as np
 
 from gonnect.games import load_game
 from gonnect.search import FixedEvaluator
+from gonnect.search.cache import CachedEvaluator
 
 from ..config import TrainConfig
 from ..replay.window import Replay
@@ -20,7 +21,8 @@ def warm_up(config: TrainConfig) -> None:
     game = load_game(config.game, load_game(config.game).sizes[0])
     shape = (4, game.plane_count(config.features), *game.shape)
     seed = np.random.SeedSequence(0)
-    actor = Actor(game, brief(config), [FixedEvaluator(shape, game.move_count)], seed)
+    evaluator = CachedEvaluator(FixedEvaluator(shape, game.move_count), game.move_count, 16)
+    actor = Actor(game, brief(config), [evaluator], seed)
     replay = Replay(config.game, config.features, config.replay)
     while not replay:
         actor.play(16)

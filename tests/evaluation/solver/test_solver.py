@@ -165,7 +165,7 @@ class Oracle(Player):
 def test_perfect_play_keeps_every_win_and_decides_every_swap():
     score = score_player(Oracle(max), Solver(THREE), Board(3), 150, seed=1)
     assert (score.kept, score.positions, score.wrong_swaps) == (150, 150, [])
-    assert score.interval == pytest.approx((150 / (150 + 1.96**2), 1), abs=1e-4)
+    assert score.interval == pytest.approx((0.025 ** (1 / 150), 1), abs=1e-4)
 
 
 def test_each_slip_is_a_won_position_and_a_move_that_does_not_win():

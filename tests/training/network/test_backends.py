@@ -157,7 +157,7 @@ def test_captured_graphs_take_new_weights(tmp_path):
 
 @pytest.mark.gpu
 def test_the_gpu_preset_trains_resumes_on_a_cpu_and_plays_on_the_gpu(cli, tmp_path):
-    brief = "size=5", "schedule.model.blocks=[[0.5,3]]", "evaluation.final_games=8"
+    brief = "size=5", "schedule.model.blocks=[[0.5,4]]", "evaluation.final_games=8"
     assert cli("train", "device=cuda", f"run_dir={tmp_path}", "samples=5000", *brief)[0] == 0
     assert cli("match", f"{tmp_path}@8", "random", "--device", "cuda", "--games", 8)[0] == 0
     more = "samples=5200", "evaluation.final_games=0"

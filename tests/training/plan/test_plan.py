@@ -35,7 +35,7 @@ def last_tower(config):
 
 def test_a_longer_budget_gets_a_larger_network_larger_batches_and_a_lower_rate():
     short, long = plan("size=13", "minutes=5"), plan("size=13", "minutes=3000")
-    assert (last_tower(short), last_tower(long)) == ((2, 32), (6, 64))
+    assert (last_tower(short), last_tower(long)) == ((3, 32), (6, 64))
     assert short.learner.batch < long.learner.batch
     assert short.optimizer["lr"] > long.optimizer["lr"]
 
@@ -95,12 +95,12 @@ def test_every_plan_is_valid_and_its_rounds_fit_its_window(
 def test_a_run_prints_and_keeps_its_plan_and_says_what_a_new_budget_changes(tmp_path):
     heard, brief = [], ("size=4", "samples=256", "replay.min_positions=200", *QUIET)
     first = train(plan(*brief, f"run_dir={tmp_path}"), [heard.append]).config
-    assert "Network: 2x32" in heard[0].plan[0]
+    assert "Network: 3x32" in heard[0].plan[0]
     assert load_config(f"resume={tmp_path}") == first.changed(
         {"plan.named": sorted([*first.plan.named, "resume"])}
     )
     longer = load_config(f"resume={tmp_path}", "samples=50000000", "minutes=null")
-    assert (longer.model["blocks"], last_tower(longer)) == (2, (10, 128))
+    assert (longer.model["blocks"], last_tower(longer)) == (3, (10, 128))
 
     def stop(event):
         heard.append(event)
@@ -108,7 +108,7 @@ def test_a_run_prints_and_keeps_its_plan_and_says_what_a_new_budget_changes(tmp_
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        train(load_config(f"resume={tmp_path}", "samples=700000", "minutes=null"), [stop])
+        train(load_config(f"resume={tmp_path}", "samples=900000", "minutes=null"), [stop])
     assert any("Changed schedule.model.blocks" in getattr(event, "text", "") for event in heard)
     assert newest(tmp_path).bot.info.compute["work"] > 0
 

@@ -116,6 +116,7 @@ def test_a_finished_runs_damaged_bot_is_restored(run):
 )
 def test_edited_settings_are_checked_against_the_checkpoint(run, old, new, cause):
     edit(run, old, new)
+    edit(run, "  bias_decay: 0.2\n", "")
     before = contents(run)
     with pytest.raises(BadInput, match=cause):
         train({"resume": run, "samples": 900})
