@@ -21,6 +21,7 @@ from ..network.backends import backend_drift, selfplay_backends
 from ..network.devices import choose_device, use_threads
 from ..network.export import Exporter
 from ..network.plugins import build_network
+from ..plan.schedule import Schedule
 from ..replay.window import Replay
 from ..selfplay import in_play
 from ..selfplay.actor import Actor
@@ -137,9 +138,10 @@ def advice(
 
 
 class Bench:
-    """The parts of a run, with an untrained network, and without its folder."""
+    """The parts of a run at its last stage, with an untrained network, and without its folder."""
 
     def __init__(self, config: TrainConfig) -> None:
+        config = Schedule(config).stages()[-1]
         self.config, self.game = config, load_game(config.game, config.size)
         self.device = choose_device(config.device)
         self.sizing = size_run(config, self.device)
