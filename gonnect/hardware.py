@@ -33,7 +33,7 @@ def usable_memory() -> int:
 @cache
 def cpu_features() -> frozenset[str]:
     """Instruction sets by their LLVM names, such as `avx512vnni`."""
-    from llvmlite import binding  # type: ignore[import-untyped]
+    from llvmlite import binding
 
     with suppress(RuntimeError):
         return frozenset(name for name, has in binding.get_host_cpu_features().items() if has)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import batch
+from gonnect.games.contract import Game
 from gonnect.games.registry import DEFAULT_GAME, load_game
 from gonnect.randomness import Seed, new_rng
 from gonnect.threads import Turns, takes_turns
@@ -20,11 +21,11 @@ class VectorEnv:
     ) -> None:
         if not isinstance(count, Integral) or count < 1:
             raise BadInput(f"a VectorEnv needs at least one game, and whole ones, not {count!r}")
-        self.game = load_game(game, size)
-        self._opening = self.game.new_state()
-        self._states = np.empty((count, self.game.state_length), np.int16)
-        self._legal = np.empty((count, self.game.move_count), bool)
-        self._rng = new_rng(seed)
+        self.game: Game = load_game(game, size)
+        self._opening: np.ndarray = self.game.new_state()
+        self._states: np.ndarray = np.empty((count, self.game.state_length), np.int16)
+        self._legal: np.ndarray = np.empty((count, self.game.move_count), bool)
+        self._rng: np.ndarray = new_rng(seed)
         self._turns = Turns()
         self.reset()
 

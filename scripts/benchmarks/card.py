@@ -32,10 +32,10 @@ from gonnect.patching import patched
 from gonnect.search import FixedEvaluator
 from gonnect.training import TrainConfig, events, load_config, progress, sizing, trainer
 from gonnect.training.learning.learner import Learner
+from gonnect.training.network.shape import network_of
 from gonnect.training.plan import planning, rates
 from gonnect.training.plan.schedule import Schedule
 from gonnect.training.replay.games import Games
-from gonnect.training.replay.window import Replay
 from gonnect.training.selfplay.actor import Actor
 from gonnect.training.selfplay.warm_up import brief
 from gonnect.training.state import TrainingState
@@ -59,6 +59,8 @@ MODELS = {
 }
 REFERENCE_WORK = 20 * 10 * 128**2 * 169
 LEAST_BATCH_SECONDS, STEP_LAUNCH_SECONDS, SAMPLE_EVALUATIONS = 0.0003, 0.015, 3
+HOST_SECONDS_A_POINT = 1.5e-7  # Of a simulation, on this machine, roughly.
+START_SECONDS = 70  # Real ones: the most that the first step is waited for.
 CUDA = torch.device("cuda")
 UNEXAMINED = {"evaluation.time_share": 0, "evaluation.final_games": 0}
 
@@ -155,10 +157,24 @@ def games_under_way(config: TrainConfig) -> Games:
     return actor.lanes[0].unfinished()
 
 
-def rounds_of(
-    config: TrainConfig, real_seconds: float, *, is_start: bool
-) -> tuple[list[events.Counters], Replay]:
-    """The counters after each round: from the start to the first step, or from mid-run."""
+def slowness(model: Model, config: TrainConfig) -> float:
+    """Enough for our cores to do what the host's would: no more than the card can ask of them."""
+    weights = sum(tensor.numel() for tensor in network_of(config).parameters())
+    wanted = model.evaluations * REFERENCE_WORK / weights * HOST_SECONDS_A_POINT
+    cores = min(size_run(config).threads * model.core_speed, max(wanted, model.core_speed))
+    return max(cores / usable_cores(), model.core_speed)
+
+
+class Round(NamedTuple):
+    seconds: float
+    samples: int
+    owes_a_step: bool
+    dropped: int
+    untrained: int
+
+
+def rounds_of(config: TrainConfig, real_seconds: float, *, is_start: bool) -> list[Round]:
+    """How the run stood after each round: from the start to the first step, or from mid-run."""
     state, rounds = TrainingState(config, size_run(config)), []
     if not is_start:
         state.boards.unfinished[config.size] = games_under_way(config)
@@ -170,8 +186,10 @@ def rounds_of(
             print(*event.plan, sep="\n", file=sys.stderr)
             end = time.monotonic() + real_seconds
         elif isinstance(event, events.Progressed):
-            rounds.append(event.counters)
-            has_filled = state.replay.owes(config.learner.batch)
+            now, replay = event.counters, state.replay
+            has_filled = replay.owes(config.learner.batch)
+            left = replay.dropped, replay.dropped_untrained
+            rounds.append(Round(now.seconds, now.samples, has_filled, *left))
             if time.monotonic() >= end or (is_start and has_filled):
                 signal.raise_signal(signal.SIGINT)
 
@@ -179,39 +197,43 @@ def rounds_of(
         run = Run(Path(folder), print)
         with closing(trainer.Trainer(config, size_run(config), state, run, listen)) as loop:
             loop.run()
-    return rounds, state.replay
+    return rounds
 
 
 def simulate(card: Card, overrides: list[str], real_seconds: float) -> dict[str, float | None]:
     config = load_config("preset=gpu", "device=cpu", *overrides)
     exams, config = config.evaluation.time_share, config.changed(UNEXAMINED)
-    threads = size_run(config).threads
-    card.slowness = threads * card.model.core_speed / min(usable_cores(), threads)
+    endless: dict[str, Any] = {"curriculum": [], "schedule": {}, "minutes": None, "samples": None}
+    last = Schedule(config).stages()[-1].changed(endless)
+    card.slowness = slowness(card.model, last)
     for size in [*config.small_boards(), *config.rehearsal.sizes, config.size]:
         game = load_game(config.game, size)
         card.move_counts[game.shape] = game.move_count
 
-    start, replay = rounds_of(config, real_seconds / 2, is_start=True)
-    first_step = start[-1].seconds if replay.owes(config.learner.batch) else None
-    endless: dict[str, Any] = {"curriculum": [], "schedule": {}, "minutes": None, "samples": None}
-    last = Schedule(config).stages()[-1].changed(endless)
-    rounds, replay = rounds_of(last, real_seconds, is_start=False)
-    timed = [counters for counters in rounds if counters.samples]
+    start = rounds_of(config, START_SECONDS, is_start=True)[-1]
+    timed = [one for one in rounds_of(last, real_seconds, is_start=False) if one.samples]
     if len(timed) < 2:
         sys.exit("Too few rounds of training ended in the time to give a rate.")
-    seconds = timed[-1].seconds - timed[0].seconds
+    seconds, dropped = timed[-1].seconds - timed[0].seconds, timed[-1].dropped - timed[0].dropped
+    # Games that end in a bunch can outrun the card for a while, but not for an hour.
+    evaluations = SAMPLE_EVALUATIONS + last.search.visits / last.replay.reuse
+    work = evaluations * card.weights * load_game(last.game, last.size).point_count
+    most = card.model.evaluations * REFERENCE_WORK / work
+    rate = min(most, (timed[-1].samples - timed[0].samples) / seconds)
     print(
         f"Simulated, with the clock at {1 / card.slowness:.2f} of its speed. The hour's samples "
         f"are extrapolated from {seconds:.0f} s ({len(timed) - 1} rounds) at the plan's last "
         f"stage, less {exams:.1%} for exams; earlier stages are faster. The untrained share is "
-        f"of the {replay.dropped:,} positions that left the window in that time.",
+        f"of the {dropped:,} positions that left the window in that time.",
         file=sys.stderr,
     )
     return {
-        "first_step_seconds": first_step,
-        "untrained_share": replay.dropped_untrained / replay.dropped if replay.dropped else None,
+        "first_step_seconds": start.seconds if start.owes_a_step else None,
+        "untrained_share": (timed[-1].untrained - timed[0].untrained) / dropped
+        if dropped
+        else None,
         "reuse": last.replay.reuse,
-        "samples_per_hour": (1 - exams) * 3600 * (timed[-1].samples - timed[0].samples) / seconds,
+        "samples_per_hour": (1 - exams) * 3600 * rate,
         "blocks": last.model.get("blocks"),
         "channels": last.model.get("channels"),
         "visits": last.search.visits,
@@ -223,7 +245,7 @@ def main() -> None:
     parser.add_argument("card", choices=MODELS)
     parser.add_argument("overrides", nargs="*", help="settings as for train, such as minutes=60")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.add_argument("--seconds", type=float, default=100, help="real ones, at the last stage")
+    parser.add_argument("--seconds", type=float, default=150, help="real ones, at the last stage")
     arguments = parser.parse_intermixed_args()
     card = Card(MODELS[arguments.card])
     try:

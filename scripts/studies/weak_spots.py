@@ -6,7 +6,7 @@ Example: python scripts/studies/weak_spots.py builtin@1 builtin@200
 import argparse
 import json
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -66,7 +66,8 @@ class EdgeRunner(Player):
     def choose(self, board: Board, budget: Budget | None = None) -> str:
         return self.choose_many([board])[0]
 
-    def choose_many(self, boards: Sequence[Board]) -> list[str]:
+    def choose_many(self, boards: Iterable[Board]) -> list[str]:
+        boards = list(boards)
         own = self._then.choose_many(boards)
         return [self._along_the_edge(board) or m for board, m in zip(boards, own, strict=True)]
 

@@ -6,7 +6,7 @@ a CPU. Unlike the recipe, it opens some games at random, since matches open that
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -200,8 +200,8 @@ class PeerPlayer(Player):
     def choose(self, board: Board, budget: Budget | None = None) -> str:
         return self.choose_many([board])[0]
 
-    def choose_many(self, boards: Sequence[Board]) -> list[str]:
-        if not boards:
+    def choose_many(self, boards: Iterable[Board]) -> list[str]:
+        if not (boards := list(boards)):
             return []
         names = boards[0].game.move_names  # pgx numbers the cells as we do.
         played = np.full((POINTS, MATCH_BATCH), -1, np.int32)
