@@ -7,6 +7,7 @@ import numba
 import numpy as np
 from numba.core import cgutils
 from numba.core.ccallback import CFunc
+from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
 from gonnect.kernel_cache import cache_on_disk
@@ -64,7 +65,38 @@ def function_at(typing_context: Any, address: Any, kind: Any) -> Any:
     return kind.instance_type(address, kind), generate
 
 
+class _Kernel(CPUDispatcher):
+    """Other kernels call a twin of it, which is quicker to compile.
+
+    The twin has no wrappers for Python and C. And it takes any signed integer as a full one,
+    where numba would compile it anew for each width and for each constant.
+    """
+
+    twin: CPUDispatcher
+
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        return self.twin.get_call_template(tuple(map(_widened, arguments)), keywords)
+
+    def get_overload(self, signature: Any) -> Any:
+        return self.twin.get_overload(signature)
+
+
+def _widened(kind: Any) -> Any:
+    if isinstance(kind, numba.types.Integer) and kind.signed:
+        return numba.int64
+    return numba.boolean if isinstance(kind, numba.types.Boolean) else kind
+
+
 def _compile(function: Any, **options: Any) -> Any:
-    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    options |= {"nopython": True, "nogil": True, "error_model": "numpy"}
+    if not function.__module__.startswith("gonnect."):  # Others may count on numba's own ways.
+        compiled = numba.jit(**options)(function)
+    else:
+        options["no_cfunc_wrapper"] = True
+        compiled = _Kernel(function, targetoptions=options)
+        compiled.twin = CPUDispatcher(
+            function, targetoptions=options | {"no_cpython_wrapper": True}
+        )
+        cache_on_disk(compiled.twin, function, "twin")
     cache_on_disk(compiled, function)
     return compiled

@@ -27,10 +27,10 @@ _fingerprints: dict[str, str] = {}
 _config_lock = threading.RLock()
 
 
-def cache_on_disk(compiled: Any, function: FunctionType) -> None:
+def cache_on_disk(compiled: Any, function: FunctionType, variant: str = "") -> None:
     """Give a dispatcher or a C function its cache, unless no folder is writable."""
     with suppress(RuntimeError, OSError):
-        compiled._cache = _Cache(function)
+        compiled._cache = _Cache(function, variant)
 
 
 def kernel_digest(function: FunctionType) -> str:
@@ -40,9 +40,9 @@ def kernel_digest(function: FunctionType) -> str:
 
 
 class _Cache(FunctionCache):
-    def __init__(self, function: FunctionType) -> None:
+    def __init__(self, function: FunctionType, variant: str) -> None:
         self._function, self._sources = function, _fingerprint(function)
-        with _cache_folder(self._sources):
+        with _cache_folder(self._sources + variant):
             super().__init__(function)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
