@@ -3,13 +3,16 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: train test pytest lint peers gpu-check
+.PHONY: train test test-all pytest lint peers gpu-check
 
 # Settings go in ARGS, as in: make train ARGS="size=9 minutes=15"
 train: .venv/has-package
 	$(BIN)/gonnect train preset=quick $(ARGS)
 
 test: lint pytest
+
+test-all: lint
+	$(MAKE) pytest ARGS='-m "" $(ARGS)'
 
 pytest: .venv/has-dev
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)

@@ -1,12 +1,24 @@
 """The one test that every game must pass: all that search, training and records assume of it."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from gonnect.games import batch, contract
 from gonnect.games.board import Board
-from gonnect.games.contract import BLACK, CAPPED, DRAWN, EMPTY, ON, ONGOING, WHITE, Game, Rules
+from gonnect.games.contract import (
+    BLACK,
+    CAPPED,
+    DRAWN,
+    GREY,
+    ON,
+    ONGOING,
+    STONE_NAMES,
+    WHITE,
+    Game,
+    Rules,
+)
 from gonnect.games.registry import load_game
 from gonnect.games.repetition import hidden_history
 from gonnect.randomness import new_rng
@@ -41,7 +53,8 @@ def _require(holds: object, subject: Game | Board | str, promise: str) -> None:
 
 def _check_description(game: Game) -> None:
     names = {function.__name__ for function in game.kernels}
-    _require(names == set(Rules._fields), game, f"the kernels are {', '.join(Rules._fields)}")
+    needed = [name for name in Rules._fields if name not in contract.OPTIONAL_KERNELS]
+    _require({*needed} <= names <= {*Rules._fields}, game, f"the kernels are {', '.join(needed)}")
     _require(game.shape[0] == game.shape[1], game, "the grid is square")
     lengths = len(game.row_names), len(game.column_names)
     _require(lengths == game.shape, game, "each row and each column has a name")
@@ -69,8 +82,8 @@ def _random_game(game: Game, random: np.random.Generator) -> Iterator[Board]:
     board = Board(game.size, game.name, swap=False)
     yield board
     while not board.is_over:
-        _require(len(board.moves) < game.move_cap, board, "a game ends within its cap")
-        board.play(random.choice(board.legal_moves()))
+        _require(len(board.steps) < game.move_cap, board, "a game ends within its cap")
+        board.step(random.choice(board.legal_steps()))
         yield board
 
 
@@ -83,6 +96,7 @@ def _check_moves(board: Board, random: np.random.Generator) -> None:
     _require(mover in (BLACK, WHITE), board, "Black or White is the mover, even at the end")
     if len(board.moves) < 2:
         _require(mover == BLACK + len(board.moves), board, "Black opens, and White answers")
+    _check_turn(board, state)
     _require(bool(legal) == (outcome == ONGOING), board, "there are moves exactly until the end")
     _require(len(set(legal)) == len(legal), board, "no legal move is listed twice")
     on_grid = [move for move in legal if move < game.point_count]
@@ -94,6 +108,15 @@ def _check_moves(board: Board, random: np.random.Generator) -> None:
     else:
         is_known = 0 <= contract.ending(game.rules, state) < len(game.endings)
         _require(is_known, board, "the ending is one of `endings`")
+
+
+def _check_turn(board: Board, state: np.ndarray) -> None:
+    game = board.game
+    is_open = contract.is_mid_turn(game.rules, state)
+    fits = len(board.last_steps) < game.longest_turn and not board.is_over
+    _require(fits or not is_open, board, "a turn ends with the game, and within `longest_turn`")
+    is_reversed = contract.is_reversed(game.rules, state)
+    _require(not (is_reversed and game.has_swap), board, "a game with swap keeps its seats")
 
 
 def _seen(game: Game, state: np.ndarray, count: int | None = None, stale: int = 0) -> np.ndarray:
@@ -121,27 +144,27 @@ def _check_mirror_images(board: Board) -> None:
     states = np.array([board.state(number) for number in range(len(game.symmetries))])
     legal = np.empty((len(states), game.move_count), bool)
     batch.mark_legal(game.rules, states, legal)
-    for state, moves, mapping in zip(states, legal, game.symmetries, strict=True):
+    points = np.flatnonzero(game.on_board)
+    images = zip(states, legal, game.symmetries, game.plane_symmetries, strict=True)
+    for state, moves, mapping, planes in images:
         _require((moves[mapping] == legal[0]).all(), board, "symmetries keep moves legal")
         same = contract.result(game.rules, state) == contract.result(game.rules, states[0])
         _require(same, board, "symmetries keep the result")
-        mirrored = _seen(game, state)[:, mapping[: game.point_count]]
-        _require(
-            (mirrored == _seen(game, states[0])).all(), board, "they mirror the `stones` planes"
-        )
+        same = _seen(game, state)[planes][:, mapping[points]] == _seen(game, states[0])[:, points]
+        _require(same.all(), board, "they mirror the `stones` planes")
 
 
 def _check_stones(board: Board) -> None:
     game = board.game
     stones, chain = np.zeros(game.point_count, np.int8), np.zeros(game.point_count, bool)
     contract.survey(game.rules, board.state(), stones, chain)
-    _require(np.isin(stones, (EMPTY, BLACK, WHITE)).all(), board, "a survey gives colours")
+    colours = [name for colour, name in STONE_NAMES.items() if colour != GREY or game.has_grey]
+    _require(np.isin(stones, range(len(colours) + 1)).all(), board, "a survey gives colours")
     _require(not stones[~game.on_board.ravel()].any(), board, "no stone is off the board")
-    is_winners = set(board.winning_chain()) <= set(
-        board.stones(board.winner) if board.winner else ()
-    )
-    _require(is_winners, board, "a winning chain is made of the winner's stones")
-    black, white = board.stones("black"), board.stones("white")
-    again = Board.from_stones(game.size, black, white, board.turn, game.name)
-    same = (again.stones("black"), again.stones("white"), again.turn) == (black, white, board.turn)
-    _require(same, board, "`start` sets up the stones and the turn that it is given")
+    _require(stones[chain].all(), board, "a winning chain is made of stones")
+    if not board.is_mid_turn:
+        held: dict[str, Any] = {colour: board.stones(colour) for colour in colours}
+        again = Board.from_stones(game.size, turn=board.turn, game=game.name, **held)
+        same = all(again.stones(colour) == held[colour] for colour in colours)
+        promise = "`start` sets up the stones and the turn that it is given"
+        _require(same and again.turn == board.turn, board, promise)

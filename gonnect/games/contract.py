@@ -2,11 +2,13 @@
 
 A position is one opaque int16 row, its *state*. A *move* is an integer: the grid's points row by
 row from the top, then any extra moves. A *value* lies in [-1, 1], is for the player to move, and
-changes sign when the mover changes.
+changes sign when the mover changes. Movers and results are *seats*: BLACK is whoever opened, which
+is also that player's colour unless the game `is_reversed`.
 
 Kernels reach a game through its `Rules`, with the functions at the end of this file.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,11 +18,13 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numba import types
 
-from gonnect.compiled import entry_point, function_at, inline_kernel
+from gonnect.compiled import entry_point, function_at, inline_kernel, kernel
 from gonnect.errors import BadInput, IllegalMove
+from gonnect.games.geometry import Geometry, grid_geometry
 
-EMPTY, BLACK, WHITE = 0, 1, 2
+EMPTY, BLACK, WHITE, GREY = 0, 1, 2, 3
 COLOUR_NAMES = {BLACK: "black", WHITE: "white"}
+STONE_NAMES = {**COLOUR_NAMES, GREY: "grey"}
 # A result is the winner's colour, or one of these.
 ONGOING, DRAWN, CAPPED = 0, 3, 4
 NO_CAP = 0
@@ -28,7 +32,7 @@ ON = 255  # A plane's 1.0.
 
 
 class Rules(NamedTuple):
-    """The addresses of a game's kernels."""
+    """The addresses of a game's kernels. It may leave out the last four."""
 
     start: int
     play: int
@@ -39,6 +43,10 @@ class Rules(NamedTuple):
     observe: int
     survey: int
     rollout_move: int
+    is_mid_turn: int
+    is_reversed: int
+    score: int
+    links: int
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,7 @@ class Wording:
 
     goal: str
     rules: Mapping[str, str]
-    """A sentence or two under each heading. Swap is added for every game."""
+    """A sentence or two under each heading. Swap is added for a game that has it."""
     endings: Mapping[str, str]
     """A sentence for each of `Game.endings`."""
     setup: str = "no game could hold them"
@@ -58,7 +66,7 @@ class Game(ABC):
     """One game on one size of board. docs/adding-a-game.md is the guide to writing one."""
 
     name: ClassVar[str]
-    sizes: ClassVar[range]
+    sizes: ClassVar[Sequence[int]]
     standard_size: ClassVar[int]
     endings: ClassVar[tuple[str, ...]]
     """The ways in which a game can end."""
@@ -73,8 +81,20 @@ class Game(ABC):
     wording: ClassVar[Wording]
     extra_moves: ClassVar[tuple[str, ...]] = ()
     """The names, in lower case, of moves that are not points, such as `pass`."""
-    row_shift: ClassVar[float] = 0.0
+    row_shift: float = 0.0
     """How far each row is drawn to the right of the one above: ±0.5 makes the cells hexagons."""
+    title: ClassVar[str] = ""
+    """As people write the name. By default, `name` with capitals."""
+    small_size: ClassVar[int | None] = None
+    """A board to learn the game on."""
+    has_swap: ClassVar[bool] = True
+    has_grey: ClassVar[bool] = False
+    longest_turn: ClassVar[int] = 1
+    """The most moves in a turn. Above 1, the game has the kernel `is_mid_turn`."""
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls) and "title" not in vars(cls):
+            cls.title = cls.name.title()
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -114,6 +134,36 @@ class Game(ABC):
     def owner_beyond(self, row: int, column: int) -> int:
         """The colour whose side lies at this place just off the board, if sides have owners."""
         return EMPTY
+
+    @cached_property
+    def geometry(self) -> Geometry:
+        """What views draw. By default, the grid."""
+        return grid_geometry(self.on_board, self.row_shift)
+
+    @cached_property
+    def blank_state(self) -> np.ndarray:
+        """What `start` is given: zeros, or tables that the kernels read, such as the board's."""
+        return np.zeros(self.state_length, np.int16)
+
+    @cached_property
+    def opening_stones(self) -> np.ndarray:
+        """int8 (points,): the colours of the stones that a game begins with."""
+        return np.zeros(self.point_count, np.int8)
+
+    @cached_property
+    def plane_symmetries(self) -> np.ndarray:
+        """int16 (symmetries, `stones` planes): where each symmetry sends each of those planes."""
+        planes = np.arange(self.plane_count("stones"), dtype=np.int16)
+        return np.tile(planes, (len(self.symmetries), 1))
+
+    @cached_property
+    def colour_symmetries(self) -> np.ndarray:
+        """int8 (symmetries, 4): what each makes of EMPTY, BLACK, WHITE and GREY on a point."""
+        return np.tile(np.arange(GREY + 1, dtype=np.int8), (len(self.symmetries), 1))
+
+    def unordered(self, state: np.ndarray) -> np.ndarray:
+        """bool (moves,): those whose order does not matter in the turn that begins here."""
+        return np.zeros(self.move_count, bool)
 
     @property
     def has_drills(self) -> bool:
@@ -157,7 +207,8 @@ class Game(ABC):
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(*(function.address for function in _entry_points(type(self))))
+        kernels = kernels_of(type(self)).values()
+        return Rules(*(_entry_point(*pair).address for pair in zip(kernels, _KINDS, strict=True)))
 
     def plane_count(self, features: str) -> int:
         if features not in self.feature_sets:
@@ -177,6 +228,12 @@ class Game(ABC):
             )
         return move
 
+    def steps_in(self, turn: str) -> list[str]:
+        """The moves of a written turn. People put a comma, a space or another sign between."""
+        if self.longest_turn == 1:
+            return [turn]
+        return re.sub(r"[,;:/+>&-]", " ", turn[:200]).split() or [turn]
+
     def parse_point(self, name: str) -> int:
         if (move := self.parse_move(name)) >= self.point_count:
             raise IllegalMove(f"{self.move_names[move]} is a move, but not a point")
@@ -186,9 +243,9 @@ class Game(ABC):
         self, stones: np.ndarray | None = None, turn: int = BLACK, *, capped: bool = True
     ) -> np.ndarray:
         """The opening state, or one that holds `stones`: int8 (points,) of colours."""
-        state = np.zeros(self.state_length, np.int16)
+        state = self.blank_state.copy()
         if stones is None:
-            stones = np.zeros(self.point_count, np.int8)
+            stones = self.opening_stones
         cap = self.move_cap if capped else NO_CAP
         if not start(self.rules, state, self.size, stones, turn, cap):
             raise BadInput(f"those stones cannot stand together: {self.wording.setup}")
@@ -222,20 +279,48 @@ _QUERY = types.FunctionType(_INT(_STATE))
 _OBSERVE = types.FunctionType(types.void(_STATE, types.uint8[:, ::1]))
 _SURVEY = types.FunctionType(types.void(_STATE, types.int8[::1], types.boolean[::1]))
 _ROLLOUT_MOVE = types.FunctionType(_INT(_STATE, types.uint64[::1]))
+_SCORE = types.FunctionType(_INT(_STATE, _INT, types.int16[::1]))
+_KINDS = (
+    *(_START, _PLAY, _LEGAL, _QUERY, _QUERY, _QUERY, _OBSERVE, _SURVEY, _ROLLOUT_MOVE),
+    *(_QUERY, _QUERY, _SCORE, _LEGAL),
+)
+_entry_point = cache(entry_point)  # Games that share a kernel compile it once.
 
 
-@cache
-def _entry_points(game: type[Game]) -> list[Any]:
-    kinds = _START, _PLAY, _LEGAL, _QUERY, _QUERY, _QUERY, _OBSERVE, _SURVEY, _ROLLOUT_MOVE
-    kernels = {function.__name__: function for function in game.kernels}
-    return [entry_point(kernels[n], k) for n, k in zip(Rules._fields, kinds, strict=True)]
+@kernel
+def _never(state: np.ndarray) -> int:
+    return 0
+
+
+@kernel
+def _no_score(state: np.ndarray, colour: int, values: np.ndarray) -> int:
+    return 0
+
+
+@kernel
+def _no_links(state: np.ndarray, ends: np.ndarray) -> int:
+    return 0
+
+
+OPTIONAL_KERNELS = {
+    "is_mid_turn": _never,
+    "is_reversed": _never,
+    "score": _no_score,
+    "links": _no_links,
+}
+
+
+def kernels_of(game: type[Game]) -> dict[str, Any]:
+    """A kernel for each field of `Rules`. Of two with one name, the later counts."""
+    known = OPTIONAL_KERNELS | {function.__name__: function for function in game.kernels}
+    return {name: known[name] for name in Rules._fields}
 
 
 @inline_kernel
 def start(
     rules: Rules, state: np.ndarray, size: int, stones: np.ndarray, turn: int, cap: int
 ) -> bool:
-    """Set a position up in a zeroed state. False if no game could hold those stones."""
+    """Set a position up in a blank state. False if no game could hold those stones."""
     return function_at(rules.start, _START)(state, size, stones, turn, cap)
 
 
@@ -275,7 +360,7 @@ def observe(rules: Rules, state: np.ndarray, planes: np.ndarray) -> None:
 
 @inline_kernel
 def survey(rules: Rules, state: np.ndarray, stones: np.ndarray, chain: np.ndarray) -> None:
-    """Write each point's colour to int8 (points,), and the winning chain to bool (points,)."""
+    """Write each point's colour to int8 (points,), and the deciding chain to bool (points,)."""
     function_at(rules.survey, _SURVEY)(state, stones, chain)
 
 
@@ -283,6 +368,30 @@ def survey(rules: Rules, state: np.ndarray, stones: np.ndarray, chain: np.ndarra
 def rollout_move(rules: Rules, state: np.ndarray, rng: np.ndarray) -> int:
     """The move of a random rollout. It may rearrange the state, but not change the position."""
     return function_at(rules.rollout_move, _ROLLOUT_MOVE)(state, rng)
+
+
+@inline_kernel
+def is_mid_turn(rules: Rules, state: np.ndarray) -> bool:
+    """Whether the mover has begun a turn of several moves, and not finished it."""
+    return function_at(rules.is_mid_turn, _QUERY)(state) != 0
+
+
+@inline_kernel
+def is_reversed(rules: Rules, state: np.ndarray) -> bool:
+    """Whether the opener has come to play White."""
+    return function_at(rules.is_reversed, _QUERY)(state) != 0
+
+
+@inline_kernel
+def score(rules: Rules, state: np.ndarray, colour: int, values: np.ndarray) -> int:
+    """Write a colour's score to int16 (points,), as numbers to compare in turn; gives how many."""
+    return function_at(rules.score, _SCORE)(state, colour, values)
+
+
+@inline_kernel
+def links(rules: Rules, state: np.ndarray, ends: np.ndarray) -> int:
+    """Write the two points of each link to int16 (8 * points,). Returns how many links."""
+    return function_at(rules.links, _LEGAL)(state, ends)
 
 
 @inline_kernel

@@ -1,5 +1,7 @@
 """Games by name: ours, and those that other packages offer through an entry point."""
 
+import logging
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from numbers import Integral
@@ -9,10 +11,40 @@ from gonnect.games.contract import Game
 
 DEFAULT_GAME = "gonnect"
 ENTRY_POINTS = "gonnect.games"
-_OURS = {
-    name: EntryPoint(name, f"gonnect.games.{name}:{name.title()}", ENTRY_POINTS)
-    for name in (DEFAULT_GAME, "hex", "y", "havannah")
+_HOMES = {
+    "gonnect": "gonnect",
+    "hex": "hex.hex",
+    "y": "y.y",
+    "havannah": "hexagon.havannah",
+    "twixt": "twixt",
+    "twixt-boxed": "twixt",
+    "onyx": "onyx",
+    "unlur": "hexagon.unlur",
+    "cross": "hexagon.cross",
+    "coil": "hexagon.coil",
+    "bobina": "hexagon.bobina",
+    "misere-hex": "hex.hex",
+    "chameleon": "hex.chameleon",
+    "nex": "hex.nex",
+    "pex": "hex.pex",
+    "misere-y": "y.y",
+    "obtuse-y": "y.y",
+    "bent-y": "y.bent_y",
+    "poly-y": "y.poly_y",
+    "star": "star.star",
+    "star-star": "star.star_star",
+    "double-star": "star.star_star",
+    "star-y": "star.star_star",
+    "starweb": "star.starweb",
+    "side-stitch": "star.side_stitch",
+    "exo-hex": "star.exo_hex",
+    "iris": "star.iris",
 }
+_OURS = {
+    name: EntryPoint(name, f"gonnect.games.{home}:{name.title().replace('-', '')}", ENTRY_POINTS)
+    for name, home in _HOMES.items()
+}
+_RESERVED = DEFAULT_GAME, "hex", "y", "havannah"  # No other package has ever had these names.
 
 
 def game_names() -> list[str]:
@@ -25,11 +57,15 @@ def load_game(name: str = DEFAULT_GAME, size: int | None = None) -> Game:
     if size is None:
         size = kind.standard_size
     if not isinstance(size, Integral) or size not in kind.sizes:
-        raise BadInput(
-            f"size {size!r} is out of range: "
-            f"{kind.name} is played on sizes {kind.sizes[0]} to {kind.sizes[-1]}"
-        )
+        sizes = _in_words(kind.sizes)
+        raise BadInput(f"size {size!r} is out of range: {kind.name} is played on sizes {sizes}")
     return _shared(kind, int(size))
+
+
+def _in_words(sizes: Sequence[int]) -> str:
+    if len(sizes) == sizes[-1] - sizes[0] + 1:
+        return f"{sizes[0]} to {sizes[-1]}"
+    return f"{', '.join(map(str, sizes[:-1]))} and {sizes[-1]}"
 
 
 @cache
@@ -46,7 +82,12 @@ def _offered() -> dict[str, EntryPoint]:
 
 @cache
 def _kind(name: str) -> type[Game]:
-    point = _OURS.get(name) or _offered().get(name)
+    point = _OURS.get(name)
+    if name in _offered() and name not in _RESERVED:
+        point = _offered()[name]
+        if name in _OURS:
+            notice = "The game %s is that of %s, which hides our own of that name."
+            logging.getLogger(__name__).warning(notice, name, point.module)
     if point is None:
         raise BadInput(f"there is no game {name[:40]!r}; the games are: {', '.join(game_names())}")
     try:

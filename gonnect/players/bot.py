@@ -10,6 +10,7 @@ import numpy as np
 
 from gonnect.games import Board, Game
 from gonnect.games.batch import winning_move
+from gonnect.games.turns import turn_name
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.cpu import CpuEvaluators, EvaluatorFactory
 from gonnect.players.player import (
@@ -104,10 +105,16 @@ class Bot(Analyst):
         if not self.batched or self.budget.visits is None:
             return super().choose_many(boards)
         boards = [*map(snapshot, boards)]
-        rest = [board for board in boards if not opens_under_swap(board)]
-        searched = self._think_many(rest, self.budget.visits)
-        moves = iter([or_swap(done[0], *self._pick(*done)) for done in searched])
-        return [self.choose(board) if opens_under_swap(board) else next(moves) for board in boards]
+        steps: dict[Board, list[str]] = {b: [] for b in boards if not opens_under_swap(b)}
+        going = list(steps)
+        while going:
+            for done in self._think_many(going, self.budget.visits):
+                steps[done[0]].append(or_swap(done[0], *self._pick(*done)))
+            going = [board for board in going if board.game.longest_turn > 1]
+            for board in going:
+                board.step(steps[board][-1])
+            going = [board for board in going if board.is_mid_turn]
+        return [turn_name(steps[b]) if b in steps else self.choose(b) for b in boards]
 
     @takes_turns
     def _decide(self, board: Board, budget: Budget) -> tuple[str, float]:
@@ -141,7 +148,7 @@ class Bot(Analyst):
         result, weights = thinker.search.conclude(index)
         if (win := _short_win(board, result)) is not None:
             return win, 1.0
-        move, is_opening = result.move, len(board.moves) <= 2 * board.game.size
+        move, is_opening = result.move, len(board.steps) <= 2 * board.game.size
         if self.style.temperature > 0:
             move = self._draw((weights / weights.max()) ** (1 / self.style.temperature), move)
         elif self.style.variety > 0 and result.visits > 1 and is_opening:
@@ -173,7 +180,8 @@ class Bot(Analyst):
             best, value, found = win, 1.0, candidates[win]
             candidates[win] = Candidate(win, max(found.visits, 1), 1.0, found.prior, (win,), True)
         ranked = sorted(candidates.values(), key=lambda c: (c.move != best, -c.visits, -c.prior))
-        return Analysis(best, value, result.visits, tuple(ranked), bool(win or result.proof))
+        turn = self._turn_along(board, ranked[0].line)
+        return Analysis(turn, value, result.visits, tuple(ranked), bool(win or result.proof))
 
 
 def _names(thinker: Thinker, index: int) -> dict[int, str]:

@@ -5,7 +5,7 @@ import math
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, Self
@@ -14,6 +14,7 @@ import numpy as np
 
 from gonnect.errors import BadInput
 from gonnect.games import SWAP, Board, Game
+from gonnect.games.turns import turn_name
 from gonnect.randomness import Seed
 from gonnect.threads import Turns
 
@@ -62,9 +63,13 @@ def _is_from(least: int, number: Any) -> bool:
     return isinstance(number, Real) and float(number) >= least  # NaN is not.
 
 
+_BRIEFLY = Budget(8)
+
+
 @dataclass(frozen=True)
 class Candidate:
     move: str
+    """Where a turn has several steps, this and each move of `line` is one step."""
     visits: int
     value: float | None
     """For the player who makes the move; None if it was never visited."""
@@ -77,7 +82,7 @@ class Candidate:
 @dataclass(frozen=True)
 class Analysis:
     move: str
-    """The best move on the board. It is never swap."""
+    """The best move on the board, as a whole turn. It is never swap."""
     value: float
     """In [-1, 1], for the player to move."""
     visits: int
@@ -127,8 +132,12 @@ class Player(ABC):
 
 class RandomPlayer(Player):
     def choose(self, board: Board, budget: Budget | None = None) -> str:
-        moves = snapshot(board).legal_moves()
-        return moves[self._random.integers(len(moves))]
+        def draw(board: Board) -> str:
+            steps = board.legal_steps()
+            return steps[self._random.integers(len(steps))]
+
+        board = snapshot(board)
+        return whole_turn(board, draw(board), draw)
 
 
 class Analyst(Player):
@@ -158,46 +167,67 @@ class Analyst(Player):
                 return
 
     def choose(self, board: Board, budget: Budget | None = None) -> str:
-        board = snapshot(board)
+        board, budget = snapshot(board), budget or self.budget
         if opens_under_swap(board):
-            return self._fair_opening(board, budget or self.budget)
-        return or_swap(board, *self._decide(board, budget or self.budget))
+            return self._fair_opening(board, budget)
+        if budget.seconds:
+            budget = replace(budget, seconds=budget.seconds / board.game.longest_turn)
+        first = or_swap(board, *self._decide(board, budget))
+        return whole_turn(board, first, lambda after: self._decide(after, budget)[0])
 
     def first_move_values(self, board: Board, budget: Budget | None = None) -> dict[str, float]:
         """Each first move's value for the opener. Mirror images share a search of `budget`."""
-        mirrors = board.initial().distinct_moves()
+        return self._values_of(board, board.initial().distinct_moves(), budget)
+
+    def _values_of(
+        self, board: Board, mirrors: list[tuple[str, ...]], budget: Budget | None
+    ) -> dict[str, float]:
         boards = [board.initial() for _ in mirrors]
         for after, moves in zip(boards, mirrors, strict=True):
             after.play(moves[0])
         analyses = self.analyse_many(boards, budget)
+        opener = board.initial().seat_of(board.initial().turn)
         return {
-            move: analysis.value if after.turn == board.initial().turn else -analysis.value
+            move: analysis.value if after.seat_of(after.turn) == opener else -analysis.value
             for moves, after, analysis in zip(mirrors, boards, analyses, strict=True)
             for move in moves
         }
 
     def _decide(self, board: Board, budget: Budget) -> tuple[str, float]:
-        """The move to make on the board, and the position's value."""
+        """The step to make on the board, and the position's value."""
         analysis = self.analyse(board, budget)
-        return analysis.move, analysis.value
+        return board.game.steps_in(analysis.move)[0], analysis.value
+
+    def _turn_along(self, board: Board, line: Iterable[str]) -> str:
+        """The turn with which a line of steps begins. Short searches finish what it leaves open."""
+        steps = iter(line)
+
+        def following(after: Board) -> str:
+            return next(steps, None) or self.fork(0)._decide(after, _BRIEFLY)[0]
+
+        return whole_turn(board, next(steps), following)
 
     def _fair_opening(self, board: Board, budget: Budget) -> str:
-        searches = len(board.distinct_moves())
+        mirrors = board.distinct_moves()
+        if len(mirrors) > board.game.area:  # Turns of several steps are too many to try.
+            mirrors = [
+                mirrors[i] for i in self._random.permutation(len(mirrors))[: board.game.area]
+            ]
+        searches = len(mirrors)
         visits = budget.visits and max(1, 4 * budget.visits // max(searches, 4))
         each = Budget(visits, stop=budget.stop)
         if budget.seconds is None:
-            values = self.first_move_values(board, each)
+            values = self._values_of(board, mirrors, each)
         else:
-            values = dict(self._timed_opening_values(board, each, budget.deadline()))
+            values = dict(self._timed_opening_values(board, mirrors, each, budget.deadline()))
         fairest = min(map(abs, values.values()))
         fair = [move for move, value in values.items() if abs(value) <= fairest + FAIR_MARGIN]
         return fair[self._random.integers(len(fair))]
 
     def _timed_opening_values(
-        self, board: Board, each: Budget, deadline: float
+        self, board: Board, mirrors: list[tuple[str, ...]], each: Budget, deadline: float
     ) -> Iterator[tuple[str, float]]:
         """As many first moves as there is time for, each with the value of what follows it."""
-        mirrors = board.distinct_moves()
         self._random.shuffle(mirrors)
         for done, moves in enumerate(mirrors):
             started, after = time.monotonic(), board.copy()
@@ -212,7 +242,19 @@ class Analyst(Player):
 
 
 def opens_under_swap(board: Board) -> bool:
-    return board.swap and not board.moves
+    return board.swap and board.last_point is None
+
+
+def whole_turn(board: Board, first: str, following: Callable[[Board], str]) -> str:
+    """The turn that begins with this step, and goes on with those that `following` chooses."""
+    if board.game.longest_turn == 1:
+        return first
+    after, steps = board.copy(), [first]
+    after.step(first)
+    while after.is_mid_turn:
+        steps.append(following(after))
+        after.step(steps[-1])
+    return turn_name(steps)
 
 
 def or_swap(board: Board, move: str, value: float) -> str:

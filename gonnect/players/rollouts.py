@@ -22,7 +22,8 @@ class RolloutPlayer(Analyst):
         self._use_rave = kind == "rave"
 
     def analyse(self, board: Board, budget: Budget | None = None) -> Analysis:
-        return _analysis(board.game, self._search(board, budget or self.budget))
+        board = snapshot(board)
+        return self._analysis(board, self._search(board, budget or self.budget))
 
     def analyse_live(
         self, board: Board, interval: float, stop: threading.Event
@@ -30,7 +31,7 @@ class RolloutPlayer(Analyst):
         board = snapshot(board)
         tree = new_tree(None, board.game.move_count)
         while tree.edges[0]["visits"] < MAX_ROLLOUTS:
-            yield _analysis(board.game, self._search(board, Budget(None, interval, stop), tree))
+            yield self._analysis(board, self._search(board, Budget(None, interval, stop), tree))
             if stop.is_set():
                 return
 
@@ -57,20 +58,20 @@ class RolloutPlayer(Analyst):
             left = 0 if budget.stopped() or time.monotonic() >= deadline else left - count
         return tree
 
-
-def _analysis(game: Game, tree: RolloutTree) -> Analysis:
-    names, edges = game.move_names, _ranked(tree, tree.edges[0])
-    candidates = tuple(
-        Candidate(
-            move=names[edge["move"]],
-            visits=int(edge["visits"]),
-            value=_value(edge) if edge["visits"] else None,
-            prior=1 / len(edges),
-            line=tuple(names[move] for move in _line(tree, edge)),
+    def _analysis(self, board: Board, tree: RolloutTree) -> Analysis:
+        names, edges = board.game.move_names, _ranked(tree, tree.edges[0])
+        candidates = tuple(
+            Candidate(
+                move=names[edge["move"]],
+                visits=int(edge["visits"]),
+                value=_value(edge) if edge["visits"] else None,
+                prior=1 / len(edges),
+                line=tuple(names[move] for move in _line(tree, edge)),
+            )
+            for edge in edges
         )
-        for edge in edges
-    )
-    return Analysis(candidates[0].move, _value(edges[0]), int(tree.edges[0]["visits"]), candidates)
+        turn = self._turn_along(board, candidates[0].line)
+        return Analysis(turn, _value(edges[0]), int(tree.edges[0]["visits"]), candidates)
 
 
 def _ranked(tree: RolloutTree, parent: np.void) -> np.ndarray:

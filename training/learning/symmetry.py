@@ -139,8 +139,8 @@ def _random_boards(game: Game) -> list[Board]:
     random, boards = np.random.default_rng(0), []
     for length in np.linspace(2, 2 * game.area // 3, 12, dtype=int):
         boards.append(board := Board(game.size, game.name, swap=False))
-        while len(board.moves) < length and not board.is_over:
-            board.play(str(random.choice(board.legal_moves())))
+        while len(board.steps) < length and not board.is_over:
+            board.step(str(random.choice(board.legal_steps())))
         if board.is_over:
             board.undo()
     return boards

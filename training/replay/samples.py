@@ -10,7 +10,7 @@ import numpy as np
 from gonnect.compiled import allocating_kernel, kernel
 from gonnect.games import Game, contract
 from gonnect.games.batch import mark_legal_one, play_all
-from gonnect.games.contract import CAPPED, EMPTY, Rules, copy_state, value_of
+from gonnect.games.contract import CAPPED, EMPTY, Rules, copy_state, other, value_of
 
 from .games import decode_policy
 
@@ -93,6 +93,7 @@ def _write_ownership(
     stones = ownership[0]
     stones[:] = EMPTY
     contract.survey(rules, state, stones, chain)
+    own = other(mover) if contract.is_reversed(rules, state) else mover
     for point in range(len(stones)):
-        stones[point] = 0 if stones[point] == EMPTY else 1 if stones[point] == mover else -1
+        stones[point] = int(stones[point] == own) - int(stones[point] == other(own))
         ownership[1, point] = stones[point] * chain[point]

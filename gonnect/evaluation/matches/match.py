@@ -104,7 +104,7 @@ class Match:
 
     @property
     def swaps(self) -> int:
-        return sum(game.board.swapped for game in self.games)
+        return sum(game.board.took_swap for game in self.games)
 
     @property
     def forfeits(self) -> Tally:

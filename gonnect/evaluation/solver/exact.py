@@ -3,16 +3,18 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from gonnect.errors import BadInput
 from gonnect.evaluation.solver.search import FULL, MAX_DEPTH, RUNNING, begin, new_path, resume
 from gonnect.evaluation.solver.table import OPEN, new_table
-from gonnect.games import SWAP, Board, Game, contract, load_game
+from gonnect.games import SWAP, Board, Game, contract, load_game, turns
 from gonnect.games.contract import BLACK, ONGOING, WHITE
 from gonnect.games.repetition import hidden_history
 
+_MOST_TURNS = 10_000
 _WORK_PER_SLICE = 2_000_000  # Steps times points squared between looks at the clock.
 
 
@@ -56,6 +58,8 @@ class Solver:
         mover = contract.mover(rules, state)
         if (outcome := contract.result(rules, state)) != ONGOING:
             return Solution(int(contract.value_of(outcome, mover)), {})
+        if next(islice(turns.legal_turns(self.game, state), _MOST_TURNS, None), None):
+            raise BadInput(f"the position has over {_MOST_TURNS:,} moves, too many to solve")
         children = self._children(state)
         values = self.values(list(children.values()), mover, on_positions)
         moves = dict(zip(children, values, strict=True))
@@ -119,11 +123,11 @@ class Solver:
         return value
 
     def _children(self, state: np.ndarray) -> dict[str, np.ndarray]:
-        rules, moves = self.game.rules, np.empty(self.game.move_count, np.int16)
-        children = {}
-        for move in sorted(moves[: contract.legal(rules, state, moves)].tolist()):
-            child = children[self.game.move_names[move]] = state.copy()
-            contract.play(rules, child, move)
+        game, children = self.game, {}
+        for turn in turns.legal_turns(game, state):
+            child = children[turns.turn_name(game.move_names[m] for m in turn)] = state.copy()
+            for move in turn:
+                contract.play(game.rules, child, move)
         return children
 
     def _compile(self) -> None:

@@ -35,6 +35,8 @@ class Table(NamedTuple):
     """_USE (1,)"""
     symmetries: np.ndarray
     """int16 (symmetries, moves)"""
+    plane_symmetries: np.ndarray
+    """int16 (symmetries, planes)"""
     planes: np.ndarray
     """uint8 (planes, points), scratch"""
     images: np.ndarray
@@ -51,6 +53,7 @@ def new_table(game: Game, most_bytes: int) -> Table:
         slots=np.zeros(2 * capacity, np.int32),
         use=np.array([(0, _FIRST_SLOTS)], _USE),
         symmetries=game.symmetries,
+        plane_symmetries=game.plane_symmetries,
         planes=planes,
         images=np.zeros((len(game.symmetries), words), np.uint64),
     )
@@ -66,7 +69,8 @@ def describe(rules: Rules, table: Table, state: np.ndarray) -> int:
         for point in range(planes.shape[1]):
             if planes[plane, point]:
                 for symmetry in range(len(images)):
-                    bit = (plane - 1) * planes.shape[1] + table.symmetries[symmetry, point]
+                    before = (table.plane_symmetries[symmetry, plane] - 1) * planes.shape[1]
+                    bit = before + table.symmetries[symmetry, point]
                     images[symmetry, bit >> 6] |= np.uint64(1) << np.uint64(bit & 63)
     least = 0
     for symmetry in range(1, len(images)):

@@ -1,0 +1,1 @@
+"""Hex and its kin."""

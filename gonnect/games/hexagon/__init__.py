@@ -1,0 +1,1 @@
+"""Games of shapes on a hexagon."""

@@ -1,0 +1,102 @@
+"""Havannah: on a hexagon, make a ring, a bridge between corners, or a fork between three edges."""
+
+import numpy as np
+
+from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
+from gonnect.games.contract import DRAWN, EMPTY, ON, ONGOING, Wording, other
+from gonnect.games.kit import AnyOf, Goal, Graph, GraphGame, hexagon
+from gonnect.games.kit import state as kit
+from gonnect.games.kit.goal_planes import observe_goals
+from gonnect.games.kit.kernels import KERNELS
+from gonnect.games.kit.loops import closes_loop
+from gonnect.games.kit.planes import colour_of, fill, for_both, observe_position
+from gonnect.games.kit.state import MOVER, NONE, RESULT
+
+RING, BRIDGE, FORK, FULL_BOARD = range(4)
+FIRST_CORNER = 6  # Of the marks. The six edges come first.
+
+
+@inline_kernel
+def _win_by(state: np.ndarray, point: int, colour: int) -> int:
+    """The ending that a stone on an empty point brings about, or NONE."""
+    marks = kit.marks_with(state, point, colour)
+    if kit.count_of(marks >> FIRST_CORNER) >= 2:
+        return BRIDGE
+    if kit.count_of(marks % 2**FIRST_CORNER) >= 3:
+        return FORK
+    return RING if closes_loop(state, point, colour, kit.PARENT) else NONE
+
+
+@inline_kernel
+def _place(state: np.ndarray, point: int, colour: int) -> None:
+    ending = _win_by(state, point, colour)
+    kit.put(state, point, colour)
+    if ending != NONE:
+        kit.end_game(state, colour, ending, point)
+    elif state[kit.VACANCIES] == 0 and state[RESULT] == ONGOING:
+        kit.end_game(state, DRAWN, FULL_BOARD, NONE)
+
+
+@kernel
+def start(state: np.ndarray, size: int, stones: np.ndarray, turn: int, cap: int) -> bool:
+    state[MOVER], is_possible = turn, True
+    for point in range(len(stones)):
+        if stones[point] != EMPTY:
+            before = state[RESULT]
+            _place(state, point, wide(stones[point]))
+            is_possible &= before == ONGOING or before == state[RESULT]
+    return is_possible
+
+
+@kernel
+def play(state: np.ndarray, move: int) -> None:
+    _place(state, move, wide(state[MOVER]))
+    state[MOVER] = other(state[MOVER])
+
+
+@allocating_kernel
+def observe(state: np.ndarray, planes: np.ndarray) -> None:
+    count = observe_position(state, planes)
+    if len(planes) > count:
+        for side in range(2):
+            wins, colour = planes[count + side], colour_of(state, side)
+            fill(wins, 0)
+            for point in kit.vacant_points(state):
+                wins[point] = ON * (_win_by(state, wide(point), colour) != NONE)
+        observe_goals(state, planes[count + 2 :], False)
+
+
+class Havannah(GraphGame):
+    """Its size is the length of a side."""
+
+    name = "havannah"
+    sizes = range(3, 11)
+    standard_size = 8
+    small_size = 4
+    goals = Goal("fork", AnyOf(3, range(6))), Goal("bridge", AnyOf(2, range(FIRST_CORNER, 12)))
+    own_planes = for_both("wins")
+    endings = ("ring", "bridge", "fork", "full-board")
+    kernels = (*KERNELS, start, play, observe)
+    wording = Wording(
+        goal="Make a ring, a bridge between two corners, or a fork between three edges.",
+        rules={
+            "Play": "Take turns to place a stone on an empty cell, Black first. The first to make "
+            "one of these three chains wins. If the board fills without one, the game is a draw.",
+            "Ring": "A loop around at least one cell, whatever is on that cell.",
+            "Bridge": "A chain that joins any two corners.",
+            "Fork": "A chain that joins any three edges. Corners are not part of the edges.",
+        },
+        endings={
+            "ring": "A chain closes a ring.",
+            "bridge": "A chain joins two corners.",
+            "fork": "A chain joins three edges.",
+            "full-board": "The board is full.",
+        },
+        setup="only one side can have won",
+    )
+
+    def board(self) -> Graph:
+        board = hexagon(self.size)
+        sides = [set(side) for side in board.sides]
+        corners = [sides[side - 1] & sides[side] for side in range(6)]
+        return board.with_sides([*(side.difference(*corners) for side in sides), *corners])

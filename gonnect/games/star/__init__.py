@@ -1,0 +1,1 @@
+"""Star and its kin: games that a score decides."""

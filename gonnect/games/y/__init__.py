@@ -1,0 +1,1 @@
+"""Y and its kin."""
