@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-from gonnect.games.contract import Wording
+from gonnect.games.contract import BLACK, WHITE, Wording
 from gonnect.games.kit import Graph, ReachingGame, rhombus
 from gonnect.games.kit.boards import OPPOSITE_SIDES
-
-ACROSS = "Black joins the top and the bottom. White joins the left and the right."
 
 
 class Hex(ReachingGame):
@@ -18,7 +16,7 @@ class Hex(ReachingGame):
     facts = ("own_sides",)
     endings = ("connection",)
     wording = Wording(
-        goal=ACROSS,
+        goal="Black joins the top and the bottom. White joins the left and the right.",
         rules={
             "Connect": "Take turns to place a stone on an empty cell, Black first. You win when a "
             "chain of your stones joins your two sides. A corner belongs to both of its sides.",
@@ -29,6 +27,9 @@ class Hex(ReachingGame):
 
     def board(self) -> Graph:
         return rhombus(self.size)
+
+    def owner_beyond(self, row: int, column: int) -> int:
+        return WHITE if 0 <= row < self.size else BLACK
 
 
 class MisereHex(Hex):

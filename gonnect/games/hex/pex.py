@@ -12,7 +12,7 @@ import numpy as np
 
 from gonnect.games.geometry import Geometry, Place
 from gonnect.games.hex.hex import Hex
-from gonnect.games.kit import Graph
+from gonnect.games.kit import Graph, ReachingGame
 from gonnect.games.kit.boards import OPPOSITE_OWNERS
 
 # By phase, as (dx, dy): what a green cell touches, and the yellows that a yellow cell touches.
@@ -51,11 +51,12 @@ _CORNERS = {
 }
 
 
-class Pex(Hex):
+class Pex(ReachingGame):
     name = "pex"
     sizes = range(4, 13, 4)
     standard_size = 8
     small_size = 4
+    goals, facts, endings = Hex.goals, Hex.facts, Hex.endings
     landmarks = "green", *(f"phase_{phase}" for phase in range(4))
     wording = replace(Hex.wording, goal=f"{Hex.wording.goal} Cells that share an edge touch.")
 

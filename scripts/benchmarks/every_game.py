@@ -1,0 +1,80 @@
+"""Each game's figures: what a short run learns on its small board, and what its rules cost.
+
+    every_game.py learning FOLDER [GAME ...]    a run that is in the folder is not trained again
+    every_game.py cost [GAME ...]
+
+It prints a row of a Markdown table for each game.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+from gonnect import load_player
+from gonnect.evaluation.matches.match import play_match
+from gonnect.games import Game, load_game
+from gonnect.games.batch import Roots
+from gonnect.games.registry import game_names
+from gonnect.patching import patched
+from gonnect.players.locate import BOT
+from gonnect.training import load_config, train
+from gonnect.training.reporting.benchmark import Bench
+
+BOT_VISITS, OPPONENT, GAMES = 64, "rave@1000", 100
+
+
+def learning(game: Game, folder: Path, minutes: float, seed: int) -> str:
+    run = folder / game.name
+    if not (run / BOT).exists():
+        settings = f"game={game.name}", f"size={game.size}", f"minutes={minutes}", f"seed={seed}"
+        quiet = "device=cpu", "evaluation.final_games=0", "evaluation.time_share=0"
+        train(load_config(f"run_dir={run}", *settings, *quiet))
+    bot, opponent = load_player(f"{run}@{BOT_VISITS}"), load_player(OPPONENT)
+    match = play_match(bot, opponent, game, GAMES, seed=seed)
+    return f"{game.size} | {game.area} | {match.score:.0%} | {match.elo}"
+
+
+def cost(game: Game, seconds: float) -> str:
+    """The game's phase of each batch, as a share of all of self-play's processor time."""
+    spent, follow = [0.0], Roots.follow
+
+    def timed(roots: Roots, leaves: tuple, count: int, planes: np.ndarray) -> int:
+        started = time.thread_time()
+        rows = follow(roots, leaves, count, planes)
+        spent[0] += time.thread_time() - started
+        return rows
+
+    with patched(Roots, "follow", timed):  # An actor makes its own roots.
+        bench = Bench(load_config(f"game={game.name}", f"size={game.size}", "threads=1"))
+        job = bench.selfplay_jobs()[0]
+        job()
+        spent[0], started = 0, time.thread_time()
+        while time.thread_time() - started < seconds:
+            job()
+    tower = "x".join(str(bench.config.model[key]) for key in ("blocks", "channels"))
+    return f"{game.size} | {tower} | {spent[0] / (time.thread_time() - started):.0%}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    measures = parser.add_subparsers(dest="measure", required=True)
+    learns, costs = measures.add_parser("learning"), measures.add_parser("cost")
+    learns.add_argument("folder", type=Path)
+    learns.add_argument("--minutes", type=float, default=3)
+    learns.add_argument("--seed", type=int, default=1)
+    costs.add_argument("--seconds", type=float, default=5)
+    for each in learns, costs:
+        each.add_argument("games", nargs="*", default=game_names()[4:])
+    arguments = parser.parse_args()
+    for name in arguments.games:
+        game = load_game(name)
+        if arguments.measure == "cost":
+            row = cost(game, arguments.seconds)
+        else:
+            small = load_game(name, game.small_size)
+            row = learning(small, arguments.folder, arguments.minutes, arguments.seed)
+        print(f"| {game.title} | {row} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
