@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--top", type=whole(1, 10_000), default=5, help="mistakes to list (default: %(default)s)")
     add("--size", type=int, help="board size, for a record that gives none")
     add("--game", help=f"{options.GAMES_HELP} (default: the bot's or record's, else gonnect)")
-    add("--swap", action=BooleanOptionalAction, help="whether the players had the swap rule")
+    options.add_swap(parser, default=None, text="whether the players had the swap rule")
     add("--lettering", choices=_LETTERINGS, help="how points are named (default: as they fit)")
     add(
         "--number",
@@ -68,7 +68,8 @@ def _read(arguments: Namespace, game: str | None) -> Record:
         record = parse_record(sys.stdin.buffer.read(MAX_BYTES + 1), game=game, **choices)
     else:
         record = read_record(arguments.file, game=game, **choices)
-    if arguments.swap is False and record.board.swapped:
+    options.check_swap(arguments, record.board.game)
+    if arguments.swap is False and record.board.took_swap:
         raise BadInput("move 2: swap is illegal with --no-swap")
     if arguments.swap is not None:
         record.board.swap = arguments.swap
@@ -110,7 +111,7 @@ def _title(record: Record, shown: Callable[[str], str]) -> str:
     black, white, result = (shown(_harmless(text)) for text in texts)
     sides = f"{black} (Black)" if black else "Black", f"{white} (White)" if white else "White"
     game = record.board.game
-    title = f"{' against '.join(sides)}, {game.name.title()} on size {game.size}"
+    title = f"{' against '.join(sides)}, {game.title} on size {game.size}"
     return f"{title}: {result}" if result else title
 
 

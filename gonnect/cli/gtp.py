@@ -33,12 +33,14 @@ def run(arguments: Namespace) -> None:
 
     if sys.stderr.isatty():  # Then a person reads it, not a client.
         announce_compiling()
+    if arguments.swap_word:
+        arguments.swap = arguments.asks_for_swap = True
     with closing(options.player(arguments.player, arguments)) as player:
         limit = written_budget(arguments.player) if arguments.player else NO_LIMIT
         engine = Engine(
             player,
             options.game(arguments, [player]),
-            swap=arguments.swap or bool(arguments.swap_word),
+            swap=arguments.swap,
             own_limit=limit,
             first=arguments.first,
             swap_word=arguments.swap_word or "swap",

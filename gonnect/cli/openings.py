@@ -14,6 +14,7 @@ from gonnect.cli.display import note, progress
 
 if TYPE_CHECKING:
     from gonnect.evaluation.analysis.openings import Opening, OpeningMap
+    from gonnect.games import Board
 
 _LINE_LENGTH = 6
 
@@ -35,7 +36,7 @@ def run(arguments: Namespace) -> None:
     analyst = options.analyst(arguments.player, arguments)
     board = board_after(arguments.moves, options.game(arguments, [analyst]))
     analyst.check(board.game)
-    with progress("Moves searched", len(board.distinct_moves())) as advance:
+    with progress("Moves searched", len(board.distinct_steps())) as advance:
         found = map_openings(analyst, board, advance)
     if arguments.plot:
         from gonnect.evaluation.pictures.boards import board_figure
@@ -54,6 +55,8 @@ def _title(found: OpeningMap) -> str:
     moves = found.board.moves
     shown = " ".join(moves if len(moves) <= _LINE_LENGTH else ["...", *moves[-3:]])
     each = f"reply to {shown}" if moves else "first move"
+    if found.board.game.longest_turn > 1:
+        each = f"way to begin a {each}"
     return f"{found.board.turn.title()}'s winning chances (%) after each {each}"
 
 
@@ -71,21 +74,32 @@ def _print(found: OpeningMap, player: str, top: int) -> None:
     board, chances = found.board, found.chances
     print(f"{_title(found)}, by {player}:\n")
     print_map(board, {move: f"{100 * share:.0f}" for move, share in chances.items()}, chances)
-    _print_list("Best replies" if board.moves else "Strongest openings", found.openings[:top])
+    best = "Best replies" if board.moves else "Strongest openings"
+    _print_list(best, board, found.openings[:top])
     if not board.moves:
-        _print_list("Fairest openings under swap", found.fairest[:top])
+        is_for_swap = board.swap and board.game.longest_turn == 1
+        fairest = "Fairest openings under swap" if is_for_swap else "Most even openings"
+        _print_list(fairest, board, found.fairest[:top])
     elif board.can_swap:
         stays = found.openings[0].chances
         advice = "swap" if stays < 0.5 else "not swap"
         print(f"\nUnder swap the second player should {advice}: Black's seat has {1 - stays:.0%}.")
 
 
-def _print_list(title: str, openings: list[Opening]) -> None:
+def _print_list(title: str, board: Board, openings: list[Opening]) -> None:
     print(f"\n{title}:")
     print_table(
         ("move", "chances", "best play after it", "mirror images"),
         (
-            (o.moves[0], f"{o.chances:.0%}", " ".join(o.line[:_LINE_LENGTH]), " ".join(o.moves[1:]))
+            (o.moves[0], f"{o.chances:.0%}", _play_after(board, o), " ".join(o.moves[1:]))
             for o in openings
         ),
     )
+
+
+def _play_after(board: Board, opening: Opening) -> str:
+    """What finishes the move's own turn stands after a comma."""
+    from gonnect.evaluation.analysis.lines import whole_turns
+
+    turns = whole_turns(board, (opening.moves[0], *opening.line))
+    return " ".join(turns[: 1 + _LINE_LENGTH]).removeprefix(opening.moves[0]).strip()

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gonnect.errors import BadInput
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gonnect.players import Analyst, Player
 
 PLAYER_HELP = "random, uct@N, rave@N, builtin@N, PATH@N (a run, checkpoint or bot), or gtp:COMMAND"
-GAMES_HELP = "gonnect, hex, y, havannah, or a game from another package"
+GAMES_HELP = "gonnect, hex, y, havannah, or any other in docs/games.md or from another package"
 DEFAULT_HELP = "default: builtin, or rave@10000 for a game without a shipped bot"
 
 
@@ -36,12 +36,31 @@ def positive_number(text: str) -> float:
     raise ArgumentTypeError(f"{text[:30]!r} is not a number above zero")
 
 
+class _Swap(BooleanOptionalAction):
+    """It notes what was typed, since a default is no fault in a game that has no swap."""
+
+    def __call__(
+        self, parser: ArgumentParser, namespace: Namespace, values: Any, option: str | None = None
+    ) -> None:
+        super().__call__(parser, namespace, values, option)
+        namespace.asks_for_swap = namespace.swap
+
+
+def add_swap(parser: ArgumentParser, *, default: bool | None, text: str = "swap rule") -> None:
+    parser.add_argument("--swap", action=_Swap, default=default, help=text)
+
+
+def check_swap(arguments: Namespace, game: Game) -> None:
+    if getattr(arguments, "asks_for_swap", False) and not game.has_swap:
+        raise BadInput(f"--swap does not apply: {game.title} has no swap rule")
+
+
 def add_board(parser: ArgumentParser, *, swap: bool | None = None) -> None:
     """--size and --game; and --swap, with this default, unless it is None."""
     parser.add_argument("--size", type=int, help="board size (default: the bot's, else the usual)")
     parser.add_argument("--game", help=f"{GAMES_HELP} (default: the bot's, else gonnect)")
     if swap is not None:
-        parser.add_argument("--swap", action=BooleanOptionalAction, default=swap, help="swap rule")
+        add_swap(parser, default=swap)
 
 
 def add_running(parser: ArgumentParser, *, json: bool = False) -> None:
@@ -98,7 +117,9 @@ def game(arguments: Namespace, players: Sequence[Player | None] = ()) -> Game:
 
     name = game_name(arguments, players) or DEFAULT_GAME
     trained = (bot.sizes[-1] for bot in _bots(players) if bot.game == name and bot.sizes)
-    return load_game(name, next(trained, None) if arguments.size is None else arguments.size)
+    chosen = load_game(name, next(trained, None) if arguments.size is None else arguments.size)
+    check_swap(arguments, chosen)
+    return chosen
 
 
 def _bots(players: Iterable[Player | None]) -> list[BotInfo]:

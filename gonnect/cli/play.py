@@ -61,9 +61,10 @@ def _loaded(arguments: Namespace, game: str | None) -> Record:
 
     record = read_record(arguments.load, size=arguments.size, game=game)
     board = record.board
+    options.check_swap(arguments, board.game)
     if arguments.size not in (None, board.size):
         record.notices.append(f"--size has no effect: the record is of size {board.size}.")
-    if board.swapped and not arguments.swap:
+    if board.took_swap and not arguments.swap:
         record.notices.append("--no-swap has no effect: the record has a swap.")
-    board.swap = board.swapped or (board.swap and arguments.swap)
+    board.swap = board.took_swap or (board.swap and arguments.swap)
     return checked(record, None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     position.add_argument("--record", type=Path, metavar="FILE", help="solve a record's end")
     add("--size", type=int, help="board size (default: the record's, else 4x4 or the like)")
     add("--game", help=f"{options.GAMES_HELP} (default: the bot's or record's, else gonnect)")
-    add("--swap", action=BooleanOptionalAction, default=False, help="swap rule (default: off)")
+    options.add_swap(parser, default=False, text="swap rule (default: off)")
     add("--score", metavar="PLAYER", help=f"a player to score: {options.PLAYER_HELP}")
     add("--positions", type=whole(1, 10**6), default=2000, help="to score on (%(default)s)")
     add("--seconds", type=_seconds, default=120, help="the solver's time (default: %(default)s)")
@@ -84,9 +84,10 @@ def _position(arguments: Namespace, game: str | None) -> Board:
         board = checked(record, arguments.size).board
     else:
         board = board_after(arguments.moves, load_game(name, size))
+    options.check_swap(arguments, board.game)
     if arguments.swap and not board.swap:
         raise BadInput("--swap does not apply: the record is of a game without the swap rule")
-    board.swap = arguments.swap or board.swapped
+    board.swap = arguments.swap or board.took_swap
     return board
 
 

@@ -6,23 +6,21 @@ from pathlib import Path
 from rich.console import Console
 
 from gonnect.errors import BadInput
-from gonnect.games import SWAP, Board
+from gonnect.games import SWAP, Board, Game
 from gonnect.games.board import other_colour
 from gonnect.outputs import Kind, write_output
 from gonnect.play.diagram import diagram, is_coloured
 from gonnect.players import Analyst, Player, default_player, load_player
-from gonnect.players.player import Forfeit, opens_under_swap, or_swap
+from gonnect.players.player import Forfeit, opens_under_swap, or_swap, whole_turn
 from gonnect.records import Record, to_sgf
 
-HELP = """\
-  a point      put a stone there: its column, then its row, such as C3
-  swap         take over Black, in place of the game's second move
-  undo         take your last move back
-  hint         ask what the bot would play
-  resign       give the game up
-  save [FILE]  write the game as SGF
-  quit         leave"""
-_ENDINGS = {"connection": "by connection", "no-move": "as the other side has no legal move"}
+_COMMANDS = {
+    "undo": "take your last move back",
+    "hint": "ask what the bot would play",
+    "resign": "give the game up",
+    "save [FILE]": "write the game as SGF",
+    "quit": "leave",
+}
 
 
 class TerminalGame:
@@ -37,22 +35,29 @@ class TerminalGame:
         """`loaded` is the record that the board comes from, whose tree a save keeps."""
         self._loaded = loaded
         self._board, self._opponent = board, opponent
-        self._began_as_black = (colour == "black") != board.swapped
+        self._seat = board.seat_of(colour)
         self._console = console or Console(highlight=False, markup=False, emoji=False)
         self._resigned: str | None = None
         self._saved: Path | None = None
 
     @property
     def colour(self) -> str:
-        """The person's, after any swap."""
+        """The person's, which a swap or a pass may have changed."""
         return self._colour_on(self._board)
 
     def run(self) -> None:
         """Play until `quit` or the end of the input."""
-        stones = "" if is_coloured(self._console) else " Black is X and White is O."
+        game = self._board.game
+        letters = (
+            "Black is X, White is O and grey is +" if game.has_grey else "Black is X and White is O"
+        )
+        stones = "" if is_coloured(self._console) else f" {letters}."
         self._say(f"You are {self.colour.title()} against {self._opponent.name}.{stones}")
-        self._say(self._board.game.wording.goal)
-        self._say("Type a point such as C3, or undo, hint, resign, save, quit or help.")
+        self._say(game.wording.goal)
+        kind = "a point" if game.longest_turn == 1 else "a turn"
+        self._say(
+            f"Type {kind} such as {_example(game)}, or undo, hint, resign, save, quit or help."
+        )
         try:
             self._advance()
             while (line := self._read()).lower() not in ("quit", "exit", "q"):
@@ -69,7 +74,7 @@ class TerminalGame:
         return self._board.is_over or self._resigned is not None
 
     def _colour_on(self, board: Board) -> str:
-        return "black" if self._began_as_black != board.swapped else "white"
+        return "black" if board.seat_of("black") == self._seat else "white"
 
     def _say(self, text: str) -> None:
         self._console.print(text, soft_wrap=True)
@@ -87,7 +92,7 @@ class TerminalGame:
             case []:
                 pass
             case ["help" | "?"]:
-                self._say("\n  ".join([HELP, *self._board.game.extra_moves]))
+                self._say(_help(self._board.game))
             case ["undo"]:
                 self._undo()
             case ["save", *_]:
@@ -100,14 +105,15 @@ class TerminalGame:
                 self._resigned = self.colour
                 self._say(self._verdict())
             case words:
-                self._move("".join(words))
+                self._move(("" if self._board.game.longest_turn == 1 else " ").join(words))
 
     def _move(self, move: str) -> None:
         if move.isalpha() and move not in (SWAP, "pass", *self._board.game.extra_moves):
             raise BadInput(f"{move[:20]!r} is neither a point nor a command; type help.")
+        colour = self.colour
         self._board.play(move)
-        if move == SWAP:
-            self._say("You swap, and are now Black.")
+        if self.colour != colour:
+            self._say(f"You {move}, and are now {self.colour.title()}.")
         self._advance()
 
     def _advance(self) -> None:
@@ -118,7 +124,8 @@ class TerminalGame:
         if self._is_over:
             self._say(self._verdict())
         elif self._board.can_swap:
-            self._say("You may type swap, to take over Black with this stone.")
+            opening = "stone" if self._board.game.longest_turn == 1 else "opening"
+            self._say(f"You may type swap, to take over Black with this {opening}.")
         elif opens_under_swap(self._board):
             self._say("Open modestly: your opponent may swap, and take your first stone over.")
 
@@ -131,10 +138,11 @@ class TerminalGame:
             self._resigned = self._board.turn
             self._say(f"{name} {reason}.")
             return
+        colour = self.colour
         self._board.play(move)
-        self._say(
-            f"{name} swaps, so you are now White." if move == SWAP else f"{name} plays {move}."
-        )
+        deed = {SWAP: "swaps", "pass": "passes"}.get(move, f"plays {move}")
+        change = "" if self.colour == colour else f", so you are now {self.colour.title()}"
+        self._say(f"{name} {deed}{change}.")
 
     @property
     def _winner(self) -> str | None:
@@ -143,10 +151,10 @@ class TerminalGame:
     def _verdict(self) -> str:
         if self._winner is None:
             return "The game is a draw. You can undo, save or quit."
-        ending = self._board.ending
-        how = _ENDINGS.get(ending, f"by {ending}") if ending else "by resignation"
         whose = "You win" if self._winner == self.colour else "You lose"
-        return f"{self._winner.title()} wins {how}. {whose}. You can undo, save or quit."
+        return (
+            f"{self._winner.title()} wins{_how(self._board)} {whose}. You can undo, save or quit."
+        )
 
     def _undo(self) -> None:
         if self._resigned != self.colour:
@@ -200,3 +208,45 @@ class TerminalGame:
             return self._saved or next(path for path in numbered if not path.exists())
         path = Path(name)
         return path if path.suffix or path.is_dir() else path.with_suffix(".sgf")
+
+
+def _example(game: Game) -> str:
+    """A move to show how one is written."""
+    if game.longest_turn == 1 and game.geometry.has_coordinates and "C3" in game.move_names:
+        return "C3"
+
+    def middle(board: Board) -> str:
+        steps = board.legal_steps()
+        return steps[len(steps) // 2]
+
+    board = Board(game.size, game.name, swap=False)
+    for _ in range(2):  # The first turn may be shorter than the others.
+        board.play(whole_turn(board, middle(board), middle))
+    return max(board.moves, key=len)
+
+
+def _help(game: Game) -> str:
+    """The commands, and then the rules."""
+    if game.longest_turn > 1:
+        moves = {"a turn": f"all its steps, such as {_example(game)}"}
+    else:
+        naming = ": its column, then its row" if game.geometry.has_coordinates else ""
+        moves = {"a point": f"put a stone there{naming}, such as {_example(game)}"}
+    if game.has_swap:
+        moves[SWAP] = "take over Black, in place of the game's second move"
+    if "pass" in game.extra_moves:
+        moves["pass"] = "place no stone"
+    commands = (f"  {name:<13}{text}" for name, text in (moves | _COMMANDS).items())
+    return "\n".join([*commands, *(f"{name}: {text}" for name, text in game.wording.rules.items())])
+
+
+def _how(board: Board) -> str:
+    """What follows `Black wins`."""
+    ending, chain = board.ending, board.winning_chain()
+    if ending is None:
+        return " by resignation."
+    if ending == "no-move":
+        return " as the other side has no legal move."
+    if chain and all(board[point] == board.winner for point in chain):
+        return f" by {ending}."
+    return f". {board.game.wording.endings[ending]}"

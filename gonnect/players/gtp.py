@@ -6,7 +6,7 @@ from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import SWAP, Board, Game
 from gonnect.games.board import other_colour
 from gonnect.players.gtp_process import Answer, GtpProcess
-from gonnect.players.player import Budget, Forfeit, Player, Resignation, snapshot
+from gonnect.players.player import Budget, Forfeit, Player, Resignation, snapshot, whole_turn
 from gonnect.randomness import Seed
 from gonnect.threads import takes_turns
 
@@ -84,7 +84,7 @@ class GtpPlayer(Player):
             raise BadInput(f"{self.name} refuses size {game.size}: {answer.text[:80]!r}")
         self._clear()
         board = Board(game.size, game.name, swap=False)
-        opener, corner = self._letter(board.turn), board.legal_moves()[0]
+        opener, corner = self._letter(board.turn), _turn_at(board, 0)
         if not (answer := self._ask(f"play {opener} {corner}")).ok:
             other = other_colour(self._first)
             if self._ask(f"play {other[0]} {corner}").ok:
@@ -94,8 +94,8 @@ class GtpPlayer(Player):
                 )
             raise Forfeit(f"refused the first move, {corner}: {answer.text[:80]!r}")
         board.play(corner)
-        for far_corner in board.legal_moves()[-1:]:
-            self._tell(board.turn, far_corner)
+        if not board.is_over:
+            self._tell(board.turn, _turn_at(board, -1))
 
     def _clear(self) -> None:
         self._demand("clear_board")
@@ -135,9 +135,36 @@ class GtpPlayer(Player):
         return process
 
 
+def allows_any_order(game: Game) -> bool:
+    """Whether moves out of turn can set a position up. A game without swap opens its own way."""
+    return game.has_swap and game.longest_turn == 1 and not game.has_grey
+
+
+def _turn_at(board: Board, index: int) -> str:
+    """The turn in which each step is that of the legal ones."""
+
+    def step(position: Board) -> str:
+        return position.legal_steps()[index]
+
+    return whole_turn(board, step(board), step)
+
+
+def _setting_up(start: Board) -> list[_Move]:
+    """The stones that it has beyond those with which a game begins."""
+    if not start.is_set_up:
+        return []
+    own, usual = (
+        [(colour, point) for colour in ("black", "white") for point in board.stones(colour)]
+        for board in (start, Board(start.size, start.game.name))
+    )
+    if not allows_any_order(start.game) or not set(usual) <= set(own):
+        raise Forfeit("cannot be given this position, since no moves set it up")
+    return [stone for stone in own if stone not in usual]
+
+
 def _moves_to_reach(board: Board) -> list[_Move]:
     replay = board.initial()
-    moves = [(colour, point) for colour in ("black", "white") for point in replay.stones(colour)]
+    moves = _setting_up(replay)
     for move in board.moves:
         moves.append((replay.turn, move))
         replay.play(move)

@@ -6,17 +6,15 @@ from typing import NamedTuple
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import SWAP, Board
 from gonnect.games.board import other_colour
-from gonnect.records.points import Points, mirror_is_a_symmetry
+from gonnect.games.contract import STONE_NAMES
+from gonnect.records.points import Points, mirror_is_a_symmetry, shares_goals
 from gonnect.records.record import Record
 from gonnect.records.results import exchange_players, settle_result
-from gonnect.records.sgf_names import COLOURS, LABELS, POINTS, SETUP
+from gonnect.records.sgf_names import LABELS, OTHER_COLOURS, POINTS, setup_of
 from gonnect.records.transcript import LOSSES, PASS, SWAP_PIECES, SWAPS, Transcript
 from gonnect.records.tree import Node, Tree
 
 MAX_SETUP = 5000
-
-_PAIRS = {"AB": "AW", "BL": "WL", "OB": "OW", "GB": "GW", "TB": "TW"}
-_OTHER_COLOURS = _PAIRS | {white: black for black, white in _PAIRS.items()}
 
 
 def play_through(transcript: Transcript, points: Points) -> Record:
@@ -53,6 +51,7 @@ class _Reader:
     def __init__(self, transcript: Transcript, points: Points) -> None:
         self._transcript, self._points, self._root = transcript, points, transcript.root.copy()
         self._closers = {*LOSSES} if PASS in points.game.extra_moves else {*LOSSES, PASS, "tt"}
+        self._setup_names = setup_of(points.game)
         line = self._root.line()
         moves = [node for node in line if node.move]
         opening = [*takewhile(lambda node: not node.move, line), *moves[:1]]
@@ -60,13 +59,13 @@ class _Reader:
         self._turn = (first and first.colour) or _first_turn(opening)
         self.swaps_pieces = len(moves) > 1 and self._recolours(moves[1])
         is_symmetric = mirror_is_a_symmetry(points.game)
-        self._mirrors = transcript.swap_mirrors or not is_symmetric
+        self._mirrors = transcript.swap_mirrors if is_symmetric else not shares_goals(points.game)
         self._mirrors_first = self.swaps_pieces and self._mirrors and is_symmetric
         self._start = self._set_up(opening)
-        is_usual = self._turn == "black" and not any(map(self._start.stones, COLOURS.values()))
+        is_usual = not self._start.is_set_up
         self._start.swap = (transcript.swap and is_usual) or any(n.move in SWAPS for n in moves[:2])
         self._opening = set(opening)
-        self._last_setup = next(filter(_sets_up, reversed(opening)), None)
+        self._last_setup = next(filter(self._sets_up, reversed(opening)), None)
         self._problems: list[str] = []
 
     def read(self) -> Tree:
@@ -91,25 +90,33 @@ class _Reader:
             )
         return notices
 
-    def _set_up(self, opening: list[Node]) -> Board:
-        areas = [
+    def _areas(self, node: Node) -> list[tuple[str, str | None]]:
+        return [
             (area, colour)
-            for node in opening
-            for name, colour in SETUP.items()
+            for name, colour in self._setup_names.items()
             for area in node.properties.get(name, [])
             if area.strip()
         ]
+
+    def _sets_up(self, node: Node) -> bool:
+        return bool(self._areas(node))
+
+    def _set_up(self, opening: list[Node]) -> Board:
+        """It changes the position with which the game begins, which need not be empty."""
+        areas = [area for node in opening for area in self._areas(node)]
         if len(areas) > MAX_SETUP:
             raise BadInput(f"the SGF sets up more than {MAX_SETUP:,} stones")
         names_in, game = self._points.names_in, self._points.game
+        usual = zip(game.move_names, game.opening_stones, strict=False)
+        stones = {name: STONE_NAMES.get(colour) for name, colour in usual if colour}
         try:
-            stones = {
+            stones |= {
                 n: c for area, c in areas for n in names_in(area, mirrored=self._mirrors_first)
             }
         except IllegalMove as error:
             raise BadInput(f"a set-up stone is misplaced: {error}") from None
-        black, white = ([n for n in stones if stones[n] == c] for c in COLOURS.values())
-        return Board.from_stones(game.size, black, white, self._turn, game.name)
+        black, white, grey = ([n for n in stones if stones[n] == c] for c in STONE_NAMES.values())
+        return Board.from_stones(game.size, black, white, self._turn, game.name, grey)
 
     def _recolours(self, node: Node) -> bool:
         """Programs mix the two names of swap up, so the next move's colour has the last word."""
@@ -145,7 +152,7 @@ class _Reader:
         if place is _BEFORE_SETUP:
             raise BadInput("it does not begin from the game's first position")
         board, made, is_recoloured = place
-        if board and node not in self._opening and _sets_up(node):
+        if board and node not in self._opening and self._sets_up(node):
             raise BadInput(
                 f"stones are added or removed by hand after move {made}; "
                 "that is possible only before the game's first move"
@@ -159,11 +166,15 @@ class _Reader:
         if node.move in SWAPS:
             after.play(move := SWAP)
             is_recoloured = self._recolours(node)
+            if is_recoloured and self._mirrors and not board.game.geometry.has_coordinates:
+                raise IllegalMove("this swap changes the stone's colour, and cannot mirror it here")
         else:
             move = self._points.name(node.move, mirrored=self._is_mirrored(place))
             if colour != board.turn and not board.is_over:
                 raise IllegalMove(f"{move} is illegal: {node.colour} plays it out of turn")
             after.play(move)
+            if board.game.longest_turn > 1:  # A turn has several spellings.
+                move = after.moves[-1]
         node.move, node.colour = move, board.turn
         place = _Place(after, made + 1, is_recoloured)
         self._translate(node, place)
@@ -204,7 +215,7 @@ class _Reader:
                 parts = (value.partition(":") for value in values)
                 values[:] = [named(point) + colon + text for point, colon, text in parts]
         if place.is_recoloured:
-            node.properties = {_OTHER_COLOURS.get(n, n): v for n, v in node.properties.items()}
+            node.properties = {OTHER_COLOURS.get(n, n): v for n, v in node.properties.items()}
             if turn := _turn_at(node):
                 node.set("PL", other_colour(turn)[0].upper())
 
@@ -218,10 +229,6 @@ class _Reader:
         if self._transcript.may_be_go:
             hint += "; this may be a game of Go"
         return IllegalMove(f"move {place.made + 1}: {error}{hint}")
-
-
-def _sets_up(node: Node) -> bool:
-    return any(area.strip() for name in SETUP for area in node.properties.get(name, []))
 
 
 def _turn_at(node: Node) -> str | None:

@@ -12,7 +12,7 @@ from gonnect.records.formats.move_list import read_move_list
 from gonnect.records.formats.sgf import read_sgf
 from gonnect.records.formats.sgf_charset import record_text
 from gonnect.records.play_through import play_through
-from gonnect.records.points import ABSTRACT_PLAY, LETTERINGS, STANDARD, Points
+from gonnect.records.points import ABSTRACT_PLAY, LETTERINGS, STANDARD, Points, has_letterings
 from gonnect.records.record import Record
 from gonnect.records.results import sgf_result, winner_in
 from gonnect.records.transcript import LOSSES, Entry, Transcript
@@ -50,7 +50,7 @@ def parse_record(
     """
     if lettering not in (None, *LETTERINGS):
         raise BadInput(f"lettering is {' or '.join(LETTERINGS)}, not {lettering!r}")
-    entries, notices = _entries(data)
+    entries, notices = _entries(data, game, size)
     if not 1 <= (1 if number is None else number) <= len(entries):
         raise BadInput(f"there is no game {number}: the file holds {len(entries)}")
     if number is None and len(entries) > 1:
@@ -61,6 +61,8 @@ def parse_record(
     transcript = _transcribe(entries[(number or 1) - 1])
     transcript.notices[:0] = notices
     played = _game(transcript, game, size)
+    if not has_letterings(played):
+        return _in_our_lettering(transcript, played, lettering)
     if settled := transcript.lettering or lettering:
         return play_through(transcript, Points(played, settled))
     return _in_either_lettering(transcript, played)
@@ -92,7 +94,9 @@ def _summary(entry: Entry) -> dict[str, Any]:
     )
 
 
-def _entries(data: bytes | str) -> tuple[list[Entry], list[str]]:
+def _entries(
+    data: bytes | str, game: str | None = None, size: int | None = None
+) -> tuple[list[Entry], list[str]]:
     """The file's games, and a notice if its encoding is a guess."""
     if len(data) > MAX_BYTES or (isinstance(data, str) and _byte_count(data) > MAX_BYTES):
         raise BadInput(f"the record is over {MAX_BYTES // 1_000_000} MB, which is the limit")
@@ -104,7 +108,7 @@ def _entries(data: bytes | str) -> tuple[list[Entry], list[str]]:
     if not entries and "\0" in text:
         raise BadInput("it is not a text file, so neither SGF nor a list of moves")
     notices = [f"The text's encoding is not given; it was read as {guess}."] if guess else []
-    return entries or read_links(text) or read_move_list(text), notices
+    return entries or read_links(text) or read_move_list(text, game, size), notices
 
 
 def _byte_count(text: str) -> int:
@@ -124,16 +128,34 @@ def _transcribe(entry: Entry) -> Transcript:
 def _game(transcript: Transcript, wanted: str | None, size: int | None) -> Game:
     name = transcript.game
     if name and name not in ([wanted.lower()] if wanted else game_names()):
-        ours = " or ".join(map(str.title, [wanted] if wanted else game_names()))
-        shown = name if name.replace(" ", "").isalpha() else repr(name)
-        raise BadInput(f"this is a record of {shown[0].upper()}{shown[1:]}, not of {ours}")
+        ours = _title(wanted.lower()) if wanted else f"{_title(DEFAULT_GAME)} or any game of ours"
+        raise BadInput(f"this is a record of {_title(name)}, not of {ours}")
     given = next((s for s in (transcript.size, size) if s is not None), None)
     game = load_game(
         name or wanted or DEFAULT_GAME, transcript.usual_size if given is None else given
     )
     if given is None:
         transcript.notices.append(f"The record gives no board size, so it is taken as {game.size}.")
+    if not name and (others := sorted(transcript.mentioned - {game.name})):
+        transcript.notices.append(
+            f"The record is read as {game.title}. If its title means the game {others[0]}, "
+            f"begin it with the line `Game: {others[0]}`."
+        )
     return game
+
+
+def _title(name: str) -> str:
+    if name in game_names():
+        return load_game(name).title
+    shown = name if name.replace(" ", "").isalpha() else repr(name)
+    return shown[0].upper() + shown[1:]
+
+
+def _in_our_lettering(transcript: Transcript, game: Game, lettering: str | None) -> Record:
+    """Another site's names may be legal moves here, and yet make another game."""
+    if ABSTRACT_PLAY in (lettering, None if transcript.is_sgf else transcript.lettering):
+        raise BadInput(f"Abstract Play's names for the points of {game.title} are not read")
+    return play_through(transcript, Points(game))
 
 
 def _in_either_lettering(transcript: Transcript, game: Game) -> Record:

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple, Self
 
 from gonnect.games import Board
-from gonnect.records.sgf_names import COLOURS, DETAILS
+from gonnect.games.contract import STONE_NAMES
+from gonnect.records.sgf_names import COLOURS, DETAILS, SETUP
 from gonnect.records.tree import Node, Tree, branch
 
 
@@ -19,7 +21,8 @@ class Record:
     """Each dict is keyed by the number of moves made, swap included: 0 is before the first.
 
     `black` and `white` name those who hold the colours at the end, as `result` counts them. After
-    a swap, `black` is thus the player who swapped, and `white` the one who opened.
+    a swap, `black` is thus the player who swapped, and `white` the one who opened. So it is where
+    the second player takes Black by a pass.
     """
 
     board: Board
@@ -93,8 +96,16 @@ class Record:
 def result_on(board: Board) -> str | None:
     """SGF's RE for a game that ended on the board."""
     if board.winner:
-        return f"{board.winner[0].upper()}+"
+        return f"{board.winner[0].upper()}+{margin_on(board) or ''}"
     return "0" if board.is_over else None
+
+
+def margin_on(board: Board) -> int:
+    """The winner's lead where each score is one number, and else 0."""
+    match board.winner, board.score("black"), board.score("white"):
+        case str(winner), [black], [white]:
+            return max(black - white if winner == "black" else white - black, 0)
+    return 0
 
 
 def _comment(stage: list[Node]) -> str:
@@ -112,16 +123,19 @@ def _side_lines(stage: list[Node]) -> list[tuple[Node, Variation]]:
 
 
 def _stones(board: Board) -> tuple[object, ...]:
-    return str(board.game), board.turn, board.stones("black"), board.stones("white")
+    return str(board.game), board.turn, *map(board.stones, STONE_NAMES.values())
 
 
 def _set_up(tree: Tree) -> None:
+    """Nothing is written for the stones that a game begins with, if they stand alone."""
     start, properties = tree.start, tree.root.properties
-    for name, colour in ("AB", "black"), ("AW", "white"):
-        if stones := start.stones(colour):
-            properties[name] = stones
-    if properties or start.turn != "black":
-        properties["PL"] = [start.turn[0].upper()]
+    if not start.is_set_up:
+        return
+    usual = compress(start.game.move_names, start.game.opening_stones)
+    for name, colour in SETUP.items():
+        if points := start.stones(colour) if colour else [p for p in usual if not start[p]]:
+            properties[name] = points
+    properties["PL"] = [start.turn[0].upper()]
 
 
 def _follow(tree: Tree, moves: list[str], *, keeps_rest: bool = False) -> None:

@@ -3,13 +3,12 @@
 import re
 
 from gonnect.records.record import Record, result_on
-from gonnect.records.sgf_names import COLOURS
+from gonnect.records.sgf_names import COLOURS, RANKS_AND_TEAMS
 from gonnect.records.transcript import LOSSES, PASS
 
 _SCORES = {"1-0": "B", "0-1": "W", "1/2-1/2": "0", "½-½": "0", "0-0": "0", "draw": "0", "0": "0"}
 _WIN = re.compile(r"(b|w|black|white)(?: (?:wins|won)\b(.*))?")
 _REASONS = {"resign": "R", "time": "T", "forfeit": "F"}
-_RANKS_AND_TEAMS = {"BR": "WR", "WR": "BR", "BT": "WT", "WT": "BT"}
 
 
 def sgf_result(text: str) -> str | None:
@@ -28,12 +27,16 @@ def winner_in(result: str | None) -> str | None:
     return COLOURS.get(result[0].upper()) if result and result[1:2] == "+" else None
 
 
+def for_other_colour(result: str) -> str:
+    winner = winner_in(result)
+    return ("W" if winner == "black" else "B") + result[1:] if winner else result
+
+
 def exchange_players(record: Record) -> None:
     """Give each player's name, rank and result to the other colour."""
     record.black, record.white = record.white, record.black
-    record.details = {_RANKS_AND_TEAMS.get(n, n): text for n, text in record.details.items()}
-    if record.result and (winner := winner_in(record.result)):
-        record.result = ("W" if winner == "black" else "B") + record.result[1:]
+    record.details = {RANKS_AND_TEAMS.get(n, n): text for n, text in record.details.items()}
+    record.result = record.result and for_other_colour(record.result)
 
 
 def settle_result(record: Record, *, names_starters: bool | None) -> None:
@@ -45,8 +48,9 @@ def settle_result(record: Record, *, names_starters: bool | None) -> None:
         _differ(record.result, shown) if names_starters is None else names_starters
     ):
         exchange_players(record)
+        change = "the swap" if board.took_swap else "the second player took Black"
         record.notices.append(
-            "The record's names and result go by the colours before the swap, "
+            f"The record's names and result go by the colours before {change}, "
             "so they are exchanged."
         )
     if _differ(record.result, shown) and board.is_over:

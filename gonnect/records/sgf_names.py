@@ -1,15 +1,12 @@
 """The SGF vocabulary that reading and writing share."""
 
-from gonnect.games.registry import game_names
+from gonnect.games import Game
 
-GO = "go"
-GAME_NUMBERS = {
-    **{1: GO, 2: "othello", 3: "chess", 4: "gomoku", 5: "nine men's morris", 6: "backgammon"},
-    **{7: "chinese chess", 8: "shogi", 9: "lines of action", 10: "ataxx", 11: "hex"},
-    **{18: "amazons", 21: "twixt"},
-}
 COLOURS = {"B": "black", "W": "white"}
-SETUP = {"AE": None, "AB": "black", "AW": "white"}
+SETUP = {"AE": None, "AB": "black", "AW": "white", "AG": "grey"}  # The last is our own.
+_PAIRS = {"AB": "AW", "BL": "WL", "OB": "OW", "GB": "GW", "TB": "TW"}
+OTHER_COLOURS = _PAIRS | {white: black for black, white in _PAIRS.items()}
+RANKS_AND_TEAMS = {"BR": "WR", "WR": "BR", "BT": "WT", "WT": "BT"}
 MARKS = {"doubtful": ("DO", ""), "mistake": ("BM", "1"), "blunder": ("BM", "2")}
 JUDGEMENTS = ("BM", "DO", "IT", "TE")  # A move may have only one.
 DETAILS = ("GN", "EV", "RO", "DT", "PC", "BR", "WR", "BT", "WT", "TM", "OT", "SO", "US", "AN", "CP")
@@ -19,7 +16,9 @@ LABELS = "LB"  # Each value is `point:text`.
 # Each value is a point, or two with a colon between: a rectangle's corners, or a line's ends.
 POINTS = (*SETUP, "CR", "MA", "SL", "SQ", "TR", "AR", "LN", "DD", "VW", "TB", "TW", "L", "M")
 NO_SWAP = "no swap"
+WHITE_OPENS = ("21",)  # The values of GM under which other programs call our Black White.
 
 
-def known_games() -> set[str]:
-    return {*game_names(), *GAME_NUMBERS.values()}
+def setup_of(game: Game) -> dict[str, str | None]:
+    """The properties that set this game's stones up."""
+    return {name: colour for name, colour in SETUP.items() if colour != "grey" or game.has_grey}

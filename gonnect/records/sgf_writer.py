@@ -1,4 +1,4 @@
-"""Records as SGF that Go editors open, or Hex editors where the cells are hexagons.
+"""Records as SGF that Go editors open, or with named points where the board is not Go's.
 
 Go editors know neither swap nor resignation, so for them each is a named node with no move.
 """
@@ -8,8 +8,10 @@ from string import ascii_lowercase
 from sgfmill import sgf_grammar
 
 from gonnect.games import SWAP, Game
+from gonnect.records.game_names import GAME_NUMBERS
+from gonnect.records.points import is_like_go
 from gonnect.records.record import Record
-from gonnect.records.sgf_names import COLOURS, GAME_NUMBERS, LABELS, NO_SWAP, POINTS
+from gonnect.records.sgf_names import COLOURS, LABELS, NO_SWAP, POINTS
 from gonnect.records.transcript import LOSSES, PASS
 from gonnect.records.tree import Node, Properties, Tree
 
@@ -30,12 +32,21 @@ def tree_as_sgf(tree: Tree) -> str:
     return sgf_grammar.serialise_game_tree(coarse).decode()
 
 
+def game_number(game: Game) -> str:
+    """Its GM, which may be empty. A variant that is named after a game has that game's."""
+    numbers = {name: str(number) for number, name in GAME_NUMBERS.items()}
+    if is_like_go(game):
+        return numbers.get(game.name, "1")
+    return numbers.get(game.name.partition("-")[0], "")
+
+
 def _header(tree: Tree) -> Properties:
-    game, numbers = tree.start.game, {name: number for number, name in GAME_NUMBERS.items()}
-    rules = game.name.capitalize(), "" if tree.start.swap else NO_SWAP, tree.root.text("RU")
+    game = tree.start.game
+    is_swap_off = game.has_swap and not tree.start.swap
+    rules = game.name.capitalize(), NO_SWAP if is_swap_off else "", tree.root.text("RU")
     lines = {
         **{"FF": "4", "CA": "UTF-8", "AP": APPLICATION, "SZ": str(game.size)},
-        "GM": str(numbers.get(game.name, "" if game.is_hexagonal else 1)),
+        "GM": game_number(game),
         "RU": ", ".join(filter(None, rules)),
     }
     return {name: [text] for name, text in lines.items() if text}
@@ -43,29 +54,32 @@ def _header(tree: Tree) -> Properties:
 
 class _Notation:
     def __init__(self, game: Game) -> None:
-        self._is_hexagonal, width = game.is_hexagonal, game.shape[1]
+        self._is_like_go, width = is_like_go(game), game.shape[1]
         self._points = {
-            name: name.lower()
-            if game.is_hexagonal
-            else ascii_lowercase[point % width] + ascii_lowercase[point // width]
+            name: ascii_lowercase[point % width] + ascii_lowercase[point // width]
+            if self._is_like_go
+            else name.lower()
             for point, name in enumerate(game.move_names[: game.point_count])
         }
-        self._moves = self._points | ({SWAP: "swap-sides"} if game.is_hexagonal else {PASS: ""})
+        self._moves = self._points | ({PASS: ""} if self._is_like_go else {SWAP: "swap-sides"})
 
     def rewrite(self, node: Node) -> None:
         """Leave the node with properties alone, as SGF writes them."""
         if node.move and node.colour:
             node.set(node.colour[0].upper(), node.move)
         for name, values in list(node.properties.items()):
-            if name in COLOURS and not self._is_hexagonal and values[0] in (SWAP, *LOSSES):
+            if name in COLOURS and self._is_like_go and values[0] in (SWAP, *LOSSES):
                 _name(node, node.properties.pop(name)[0])
             elif name in COLOURS:
-                values[:] = [self._moves.get(move, move) for move in values]
+                values[:] = map(self._move, values)
             elif name in POINTS:
                 values[:] = [":".join(map(self._point, value.split(":", 1))) for value in values]
             elif name == LABELS:
                 parts = (value.partition(":") for value in values)
                 values[:] = [self._point(point) + colon + text for point, colon, text in parts]
+
+    def _move(self, name: str) -> str:
+        return self._moves.get(name, ",".join(map(self._point, name.split(","))))
 
     def _point(self, name: str) -> str:
         return self._points.get(name, name)

@@ -28,8 +28,10 @@ def action(word: str) -> str | None:
 @dataclass
 class Transcript:
     root: Node = field(default_factory=Node)
-    """Its moves are in lower case: actions, named points such as `g7`, or SGF's such as `gg`."""
+    """Its moves are in lower case: actions, points such as `g7` or `gg`, or turns of several."""
     game: str | None = None
+    mentioned: set[str] = field(default_factory=set)
+    """Games whose names stand in a title, where they may be only words."""
     size: int | None = None
     usual_size: int | None = None
     """The format's own default."""

@@ -22,6 +22,7 @@ def to_json(record: Record) -> dict[str, Any]:
         "start": {
             "black": start.stones("black"),
             "white": start.stones("white"),
+            **({"grey": start.stones("grey")} if start.game.has_grey else {}),
             "turn": start.turn,
         },
         "nodes": [

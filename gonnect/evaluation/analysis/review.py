@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from gonnect.evaluation.analysis.lines import best_line
 from gonnect.evaluation.analysis.positions import analyse_all, chances_of, value_for
 from gonnect.games import SWAP, Board
 from gonnect.players import Analysis, Analyst
@@ -61,17 +62,19 @@ def find_mistakes(black_values: Sequence[float | None], game: Board) -> list[Mis
 
     `black_values[n]` is Black's value, in [-1, 1], after `n` of the game's moves, or None where it
     is not known. Swap leaves the value alone, and costs what White's seat was worth over Black's.
+    A pass that takes Black is judged likewise, by the colour that its player then holds.
     Under the swap rule the first move is meant to be weak, so it is not judged.
     """
     mistakes, board = [], game.initial()
     steps = zip(game.moves, black_values, black_values[1:], strict=False)
     for number, (move, before, after) in enumerate(steps, 1):
-        sign = 1 if board.turn == "black" else -1
+        seat, sign = board.seat_of(board.turn), 1 if board.turn == "black" else -1
+        board.play(move)
         if before is not None and after is not None and not (game.swap and number == 1):
-            loss = chances_of(sign * before) - chances_of((-sign if move == SWAP else sign) * after)
+            sign_after = 1 if board.seat_of("black") == seat else -1
+            loss = chances_of(sign * before) - chances_of(sign_after * after)
             if verdict := _verdict_on(loss):
                 mistakes.append(Mistake(number, loss, verdict))
-        board.play(move)
     return mistakes
 
 
@@ -88,25 +91,35 @@ def review_game(
         boards.append(boards[-1].copy())
         boards[-1].play(move)
     analyses = analyse_all(analyst, boards, on_positions)
-    if game.swapped:  # It is the same position, so it must not get a second opinion.
+    if game.took_swap:  # It is the same position, so it must not get a second opinion.
         analyses[2] = analyses[1]
     values = [value_for("black", *position) for position in zip(boards, analyses, strict=True)]
     mistakes = {m.number: m for m in find_mistakes(values, game)}
     reviewed = []
     for number, move in enumerate(moves, 1):
         before, chances = boards[number - 1], chances_of(values[number])
-        line = _best_line(analyses[number - 1], move)
+        line = _best_line(before, analyses[number - 1], move)
         entry = ReviewedMove(number, move, before.turn, chances, line[0], line)
-        if number in mistakes and move != entry.best:
+        if number in mistakes and not _are_alike(before, move, entry.best):
             entry = replace(entry, loss=mistakes[number].loss, verdict=mistakes[number].verdict)
         reviewed.append(entry)
     return Review(analyst.name, [chances_of(value) for value in values], reviewed)
 
 
-def _best_line(analysis: Analysis | None, played: str) -> tuple[str, ...]:
+def _are_alike(board: Board, *moves: str) -> bool:
+    """The steps of a turn may come in another order."""
+    if board.game.longest_turn == 1 or SWAP in moves:
+        return len(set(moves)) == 1
+    afters = [board.copy() for _ in moves]
+    for after, move in zip(afters, moves, strict=True):
+        after.play(move)
+    return len({after.planes("stones").tobytes() for after in afters}) == 1
+
+
+def _best_line(board: Board, analysis: Analysis | None, played: str) -> tuple[str, ...]:
     """Swap is offered only where it was played: elsewhere the players may not have had it."""
     assert analysis is not None, "a move was made, so the game was not over"
-    line = analysis.candidates[0].line[:LINE_LENGTH]
+    line = best_line(board, analysis)[:LINE_LENGTH]
     return (SWAP, *line[:-1]) if played == SWAP and analysis.value < 0 else line
 
 

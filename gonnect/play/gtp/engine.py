@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 
 from gonnect.errors import BadInput, IllegalMove
@@ -15,9 +16,10 @@ from gonnect.play.gtp.analysis import info_line, read_options
 from gonnect.play.gtp.clock import Clock
 from gonnect.players import Analyst, Budget, Player
 from gonnect.players.bot import Bot
-from gonnect.players.gtp import SWAP_WORDS
+from gonnect.players.gtp import SWAP_WORDS, allows_any_order
 from gonnect.players.player import Forfeit
 from gonnect.records import read_record
+from gonnect.records.record import margin_on
 
 # Lizzie takes the version for Leela Zero's, and objects to one whose analysis is too old.
 ANALYSIS_VERSION = "0.17.0"
@@ -49,7 +51,7 @@ class Engine:
         self._swapped_at: int | None = None  # The place among them of the step that swapped.
         self._first, self._swap_word = first, swap_word
         self._time_control: Clock | None = None
-        self._clocks: dict[str, Clock] = {}
+        self._clocks: dict[int, Clock] = {}  # By seat, since a player's colour may change.
         self._ignores_clocks = False
         self._commands: dict[str, Callable[..., str | Iterator[str] | None]] = {
             "protocol_version": lambda: "2",
@@ -99,6 +101,11 @@ class Engine:
         is_exchanged = self._first == "white" and self._swapped_at is None
         return other_colour(words.colour(word)) if is_exchanged else words.colour(word)
 
+    def _seat(self, colour: str) -> int:
+        """A board that was set up by moves out of turn has forgotten any swap."""
+        is_reversed = self._swapped_at is not None or self._board.swapped
+        return int((colour == "white") != is_reversed)
+
     def _spoken(self, move: str) -> str:
         return self._swap_word if move == SWAP else move
 
@@ -107,8 +114,14 @@ class Engine:
         board = self._board
         if colour == board.turn:
             return board
-        black, white = board.stones("black"), board.stones("white")
-        return Board.from_stones(board.size, black, white, colour, board.game.name)
+        if allows_any_order(board.game):
+            black, white = board.stones("black"), board.stones("white")
+            turned = Board.from_stones(board.size, black, white, colour, board.game.name)
+            if {*map(frozenset, turned.links())} == {*map(frozenset, board.links())}:
+                return turned
+        if board.is_over:
+            return board
+        raise IllegalMove("out of turn: the stones alone do not give this position")
 
     def _quit(self) -> None:
         self.has_quit = True
@@ -140,11 +153,11 @@ class Engine:
         mover, move, board = self._colour(colour), move.lower(), self._board
         if move == RESIGN:
             return
-        if move == "pass" and move not in board.game.extra_moves:
-            self._boards.append(board if board.is_over else self._turned(other_colour(mover)))
-            return
         try:
-            self._push(self._turned(mover), SWAP if move in SWAP_WORDS else move)
+            if move == "pass" and move not in board.game.extra_moves:
+                self._boards.append(board if board.is_over else self._turned(other_colour(mover)))
+            else:
+                self._push(self._turned(mover), SWAP if move in SWAP_WORDS else move)
         except IllegalMove:
             raise BadInput("illegal move") from None
 
@@ -160,10 +173,10 @@ class Engine:
 
     def _genmove(self, colour: str) -> str:
         started, board = time.monotonic(), self._turned(colour)
-        move = self._choose(board)
+        move, clock = self._choose(board), self._clocks.get(self._seat(colour))
         if move != RESIGN:
             self._push(board, move)
-        if clock := self._clocks.get(board.turn):
+        if clock:
             clock.charge(time.monotonic() - started)
         return move
 
@@ -176,9 +189,9 @@ class Engine:
             return RESIGN
 
     def _budget(self, board: Board) -> Budget | None:
-        if board.turn not in self._clocks:
+        if not (clock := self._clocks.get(self._seat(board.turn))):
             return None
-        seconds = self._clocks[board.turn].allowance(len(board.legal_moves()))
+        seconds = clock.allowance(len(board.legal_steps()))
         return replace(self._own_limit, seconds=min(seconds, self._own_limit.seconds or seconds))
 
     def _undo(self) -> None:
@@ -191,8 +204,8 @@ class Engine:
     def _final_score(self) -> str:
         if not self._board.is_over:
             raise BadInput("cannot score")
-        winner = self._board.winner
-        return f"{self._colour(winner)[0].upper()}+1" if winner else "0"
+        winner, margin = self._board.winner, margin_on(self._board) or 1
+        return f"{self._colour(winner)[0].upper()}+{margin}" if winner else "0"
 
     def _loadsgf(self, file: str, *move_number: str) -> str:
         """The answer holds any notices about how the record was read."""
@@ -210,7 +223,7 @@ class Engine:
         for move in loaded.moves[:before]:
             self._push(self._board, move)
         for board in self._boards:
-            board.swap = board.swapped or (board.swap and self._swap)
+            board.swap = board.took_swap or (board.swap and self._swap)
         return " ".join(record.notices)
 
     def _time_settings(self, main_time: str, period: str, stones: str) -> None:
@@ -223,7 +236,7 @@ class Engine:
 
     def _reset_clocks(self) -> None:
         control = self._time_control
-        self._clocks = {c: replace(control) for c in ("black", "white")} if control else {}
+        self._clocks = {seat: replace(control) for seat in range(2)} if control else {}
 
     def _time_left(self, colour: str, seconds: str, stones: str = "0") -> None:
         """Hex programs leave the stones out."""
@@ -231,7 +244,7 @@ class Engine:
         stones_left = words.whole_number(stones)
         clock = replace(self._time_control or Clock(0), left=left, stones_left=stones_left)
         if not self._ignores_clocks:
-            self._clocks[owner] = clock
+            self._clocks[self._seat(owner)] = clock
 
     def _analyze(self, *arguments: str) -> Iterator[str]:
         assert isinstance(self._player, Analyst)
@@ -239,7 +252,8 @@ class Engine:
         board = self._turned(self._colour(colour) if colour else self._board.turn)
         if board.is_over or self._board.is_over:
             return iter(())
-        return map(info_line, self._player.analyse_live(board, interval, self.interrupted))
+        analyses = self._player.analyse_live(board, interval, self.interrupted)
+        return map(partial(info_line, board), analyses)
 
     def _genmove_analyze(self, *arguments: str) -> str:
         """The bot's tree outlives its choice, so one report on it costs next to nothing."""
@@ -250,5 +264,5 @@ class Engine:
         move = self._genmove(colour)
         if move == RESIGN:
             return f"\nplay {move}"
-        report = info_line(self._player.analyse(board, Budget(seconds=0)))
+        report = info_line(board, self._player.analyse(board, Budget(seconds=0)))
         return f"\n{report}\nplay {self._spoken(move)}"

@@ -15,7 +15,7 @@ from gonnect.play.web import study, trees, views
 from gonnect.play.web.levels import Level
 from gonnect.players.bot import Bot
 from gonnect.players.player import FAIR_MARGIN
-from gonnect.records import sgf_names
+from gonnect.records import game_names, sgf_names
 from gonnect.records.points import ABSTRACT_PLAY, Points
 from gonnect.records.sgf_writer import APPLICATION
 from gonnect.search.tree import node_bytes
@@ -56,8 +56,8 @@ def page_contents(
         },
         "sgf": {
             "application": APPLICATION,
-            "gameNumbers": sgf_names.GAME_NUMBERS,
-            "knownGames": sorted(sgf_names.known_games()),
+            "gameNumbers": game_names.GAME_NUMBERS,
+            "knownGames": sorted(game_names.known_games()),
             "header": sgf_names.HEADER,
             "pointProperties": sgf_names.POINTS,
             "noSwap": sgf_names.NO_SWAP,

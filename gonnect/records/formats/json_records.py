@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from gonnect.errors import BadInput
 from gonnect.games.board import other_colour
-from gonnect.records.points import ABSTRACT_PLAY, squeezed
+from gonnect.records.game_names import game_called
+from gonnect.records.points import ABSTRACT_PLAY, SIZES_AT_ABSTRACT_PLAY, squeezed
 from gonnect.records.transcript import LOSSES, SWAP_SIDES, Entry, Transcript, action
 from gonnect.records.tree import Node
 
@@ -16,7 +17,6 @@ MAX_MOVES = 20_000
 
 _START = re.compile(r'(?:\[\s*+)?\{\s*+"')
 _SPACE = re.compile(r"\s*+")
-_USUAL_SIZES = {"gonnect": 13, "hex": 13, "y": 13, "havannah": 8}  # At Abstract Play.
 _SIZE = re.compile(r"(?:default )?(?:size-(\d{1,4})|(\d{1,4})x\2)(?: board)?")
 _USUAL_VARIANT = re.compile(r"#\w*|default \w+|triangular board|y standard rules|")
 _ENDINGS = {"draw": "0", "abandoned": "Void"}
@@ -82,7 +82,7 @@ def _from_state(game: dict[str, Any]) -> Transcript:
 
 
 def _from_moves(game: dict[str, Any]) -> Transcript:
-    transcript = Transcript(game=_part(game, "game", str).strip().lower()[:30] or None)
+    transcript = Transcript(game=_game(_part(game, "game", str)) or None)
     size = game.get("size")
     is_digits = isinstance(size, str) and size.isdecimal() and len(size) < 5
     transcript.size = int(str(size)) if is_digits else _part(game, "size", int) or None
@@ -94,16 +94,20 @@ def _from_moves(game: dict[str, Any]) -> Transcript:
 def _at_abstract_play(name: str, variants: list[Any]) -> Transcript:
     if not name:
         raise BadInput("the JSON does not name its game")
-    game = name.strip().lower()[:30]
+    game = _game(name)
     transcript = Transcript(game=game, lettering=ABSTRACT_PLAY, names_starters=False)
-    transcript.size = _USUAL_SIZES.get(game)
+    transcript.size = SIZES_AT_ABSTRACT_PLAY.get(game)
     for variant in variants:
         text = variant.strip().lower()[:40] if isinstance(variant, str) else "?"
         if size := _SIZE.fullmatch(text):
             transcript.size = int(size[1] or size[2])
-        elif game in _USUAL_SIZES and not _USUAL_VARIANT.fullmatch(text):
+        elif game in SIZES_AT_ABSTRACT_PLAY and not _USUAL_VARIANT.fullmatch(text):
             raise BadInput(f"this is a record of the variant {text!r}, whose rules are not ours")
     return transcript
+
+
+def _game(name: str) -> str:
+    return game_called(name) or name.strip().lower()[:30]
 
 
 def _moves(game: dict[str, Any]) -> list[str]:

@@ -4,17 +4,9 @@ import re
 from collections.abc import Iterator
 
 from gonnect.errors import BadInput
-from gonnect.records.formats.list_words import (
-    COLOURS,
-    TextLine,
-    Word,
-    has_point,
-    is_known,
-    is_moves,
-    words_of,
-)
+from gonnect.records.formats.list_words import COLOURS, Lexicon, TextLine, Word, has_move
+from gonnect.records.game_names import game_called, games_among, is_common_word, plain_words
 from gonnect.records.results import sgf_result
-from gonnect.records.sgf_names import known_games
 from gonnect.records.transcript import Transcript
 
 _FACTS = {"black": "PB", "white": "PW", "event": "EV", "round": "RO", "site": "PC", "date": "DT"}
@@ -32,53 +24,55 @@ _NAMED_ENDING = re.compile(
 )
 _TITLE_WORD = re.compile(r"[^\W\d]{3,}|\d+x\d+|size\d+|y")
 _PLAIN_WORDS = {"a", "the", "game", "of", "on", "board", "clear", "move", "moves"}
-_COMMON_WORDS = {"go", "y"}  # They name a game only where a line says nothing else.
 
 
-def without_heading(lines: list[TextLine], transcript: Transcript) -> Iterator[Word]:
-    has_moves, names = False, _name_lines(lines)
+def without_heading(
+    lines: list[TextLine], lexicon: Lexicon, transcript: Transcript
+) -> Iterator[Word]:
+    has_moves, names = False, _name_lines(lines, lexicon)
     for number, (text, words) in enumerate(lines, 1):
         key, value = _field_of(text)
-        if number in names or _is_field(key, value, is_above_moves=not has_moves):
+        if number in names or _is_field(key, value, lexicon, is_above_moves=not has_moves):
             _take_field(text, key, value, transcript)
-            if has_point(words) and (is_moves(value) or key not in _FACTS):
+            if has_move(words) and (lexicon.is_moves(value) or key not in _FACTS):
                 transcript.notice(f"Line {number} is read as a heading, and not as moves.")
         elif _DATE.fullmatch(text) or (not has_moves and _is_title(words)):
             _take_title(text, transcript)
         elif (ending := _with_colours(text, transcript)) != text:
-            yield from words_of(ending, number)
+            yield from lexicon.words_of(ending, number)
         else:
-            has_moves = has_moves or has_point(words)
+            has_moves = has_moves or has_move(words)
             yield from words
             continue
         yield from (word for word in words if word.is_remark)
 
 
-def _is_field(key: str, value: str, *, is_above_moves: bool) -> bool:
+def _is_field(key: str, value: str, lexicon: Lexicon, *, is_above_moves: bool) -> bool:
+    is_moves = lexicon.is_moves(value)
     if key in COLOURS:
-        return is_above_moves and key in _FACTS and not is_moves(value)
-    if key in _FACTS or (key in _OTHER_KEYS and not is_moves(value)):
+        return is_above_moves and key in _FACTS and not is_moves
+    if key in _FACTS or (key in _OTHER_KEYS and not is_moves):
         return True
-    return is_above_moves and bool(key) and not is_known(key) and not is_moves(value)
+    return is_above_moves and bool(key) and not Word(0, key, key).is_known and not is_moves
 
 
 def _is_title(words: list[Word]) -> bool:
     """Not so if it may be a mistyped move."""
-    unknown = (word.text for word in words if not word.is_remark and not is_known(word.text))
-    return any(map(_TITLE_WORD.fullmatch, unknown)) and not has_point(words)
+    unknown = (word.text for word in words if not word.is_remark and not word.is_known)
+    return any(map(_TITLE_WORD.fullmatch, unknown)) and not has_move(words)
 
 
-def _name_lines(lines: list[TextLine]) -> set[int]:
+def _name_lines(lines: list[TextLine], lexicon: Lexicon) -> set[int]:
     """`Black: M1` is a move only where the other moves are written in that way too."""
     names: dict[str, int] = {}
     is_heading = False
     for number, (text, words) in enumerate(lines, 1):
         key, value = _field_of(text)
-        is_move = is_moves(value)
+        is_move = lexicon.is_moves(value)
         if key in ("black", "white") and key not in names and not (is_move and " " in value):
             names[key] = number
             is_heading = is_heading or not is_move or '"' in text
-        elif has_point(words) and is_moves(text):
+        elif has_move(words) and lexicon.is_moves(text):
             is_heading = is_heading or words[0].text not in COLOURS
             break
     return set(names.values()) if is_heading else set()
@@ -95,8 +89,8 @@ def _take_field(line: str, key: str, value: str, transcript: Transcript) -> None
         transcript.root.set(_FACTS[key], value)
     elif key in ("result", "winner"):
         transcript.root.set("RE", sgf_result(_with_colours(value, transcript)) or value)
-    elif key == "game" and value.lower() in known_games():
-        transcript.game = value.lower()
+    elif key == "game" and (game := game_called(value)):
+        transcript.game = game
     else:
         if key == "size":
             transcript.size = _size(value)
@@ -114,15 +108,19 @@ def _size(text: str) -> int:
 
 def _take_title(line: str, transcript: Transcript) -> None:
     """It may name the game and the size. If it says more, it is kept as a comment on the game."""
-    words = set(re.findall(r"[^\W\d_]+", _SIZE.sub(" ", line).lower())) - _PLAIN_WORDS
-    games = known_games() & (words if len(words) == 1 else words - _COMMON_WORDS)
+    games, words = games_among(plain_words(re.sub(r"\d", " ", _SIZE.sub(" ", line))))
+    words -= _PLAIN_WORDS
+    if len(games | words) > 1:  # A common word names a game only where a line says nothing else.
+        common = set(filter(is_common_word, games))
+        transcript.mentioned |= {name for name in common if len(name) > 2}
+        games, words = games - common, words | common
     if len(games) == 1 and transcript.game is None:
         (transcript.game,) = games
     if (size := _SIZE.search(line)) and transcript.size is None:
         transcript.size = int(size[1] or size[2])
     if (date := _DATE.fullmatch(line)) and date[1]:
         transcript.root.set("DT", date[1])
-    elif date or words - games:
+    elif date or words:
         transcript.root.properties.setdefault("GC", []).append(line.strip())
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gonnect.errors import BadInput
 from gonnect.records.formats.links import ANY_LINK
+from gonnect.records.points import POINT
 from gonnect.records.results import sgf_result
 from gonnect.records.transcript import action
 
@@ -15,14 +16,10 @@ MAX_NESTING = 20
 COLOURS = {"b": "black", "black": "black", "w": "white", "white": "white"}
 FILLERS = ("play", "move", "moves", "result")
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # From East Asian keyboards.
-POINT = re.compile(r"[a-z]\d{1,2}")
-_MOVE = r"swap[\s_-]?(?:sides|pieces)|swap|resign|pass|[a-z]\d{1,2}(?!\d)"
-_UNSPACED = re.compile(rf"(?:{_MOVE})++(?![^\W_])")
-_WORD = re.compile(
+_ACTION = r"swap[\s_-]?(?:sides|pieces)|swap|resign|pass"
+_RESULT_OR_BRACKET = (
     r"1/2-1/2|½-½|\b[01]-[01]\b|\b[bw]\+[\w.]*+|[()\[\]{}]"
     r"|\b(?:black|white|b|w)\s++(?:wins|won)\b(?:\s++(?![a-z]\d)[\w'.]++)*+"
-    rf"|{_UNSPACED.pattern}|[^\W_]++",
-    re.IGNORECASE,
 )
 _REMARK = re.compile(rf"(?:#[^\S\n]|//)(.*)|\{{([^{{}}]*+)\}}|((?i:{ANY_LINK.pattern}))")
 _CLOSERS = {"(": ")", "[": "]"}
@@ -35,6 +32,16 @@ class Word(NamedTuple):
     written: str
     """With its capitals, and the punctuation after it."""
     is_remark: bool = False
+    is_move: bool = False
+    """Whether it is a point, or an extra move of the game's own."""
+    gap: str = ""
+    """The punctuation and the spaces after it."""
+
+    @property
+    def is_known(self) -> bool:
+        """Whether it belongs among moves."""
+        is_about_moves = self.text in (*COLOURS, *FILLERS, *"()[]") or self.text.isdecimal()
+        return is_about_moves or bool(self.is_move or action(self.text) or sgf_result(self.text))
 
 
 TextLine = tuple[str, list[Word]]
@@ -43,13 +50,41 @@ Items = list["Word | Items"]
 """A pair of brackets, with what stands in them, is a list of its own."""
 
 
+class Lexicon:
+    """Finds the words of a game whose steps have a given pattern."""
+
+    def __init__(self, steps: str = POINT) -> None:
+        self._step, self._move = re.compile(steps), re.compile(f"{_ACTION}|{steps}")
+        self._unspaced = re.compile(rf"(?:{self._move.pattern})++(?![^\W_])")
+        words = rf"{_RESULT_OR_BRACKET}|{self._unspaced.pattern}|[^\W_]++"
+        self._word = re.compile(words, re.IGNORECASE)
+
+    def words_of(self, text: str, line: int = 0) -> list[Word]:
+        narrow, words = text.translate(_NARROW), list[Word]()
+        found = list(self._word.finditer(narrow))
+        for word, following in zip_longest(found, found[1:]):
+            end, lowered = following.start() if following else len(text), word[0].lower()
+            written = text[word.start() : end] + ("" if following else " ")
+            parts = self._move.findall(lowered) if self._unspaced.fullmatch(lowered) else [lowered]
+            for part in parts:
+                is_move = part not in COLOURS and bool(self._step.fullmatch(part))
+                words.append(Word(line, part, written, is_move=is_move))
+                written = ""
+            words[-1] = words[-1]._replace(gap=narrow[word.end() : end])
+        return words
+
+    def is_moves(self, text: str) -> bool:
+        words = self.words_of(text)
+        return all(w.is_known for w in words) and any(w.is_move or action(w.text) for w in words)
+
+
 def check_length(text: str) -> None:
     parts = re.split(r"[^\W\d_]++\d*+|\d++|[()\[\]{}]", text, maxsplit=MAX_WORDS)
     if len(parts) > MAX_WORDS or sum(map(text.count, "\r\n")) > MAX_WORDS:
         raise BadInput(f"the move list has more than {MAX_WORDS:,} words or lines")
 
 
-def lines_of(text: str) -> list[TextLine]:
+def lines_of(text: str, lexicon: Lexicon) -> list[TextLine]:
     lines: list[tuple[list[str], list[Word]]] = [([], [])]
 
     def add(plain: str) -> None:
@@ -57,7 +92,7 @@ def lines_of(text: str) -> list[TextLine]:
             if count:
                 lines.append(([], []))
             lines[-1][0].append(part)
-            lines[-1][1].extend(words_of(part, len(lines)))
+            lines[-1][1].extend(lexicon.words_of(part, len(lines)))
 
     end, text = 0, re.sub(r"\r\n?", "\n", text)
     for remark in _REMARK.finditer(text):
@@ -70,31 +105,8 @@ def lines_of(text: str) -> list[TextLine]:
     return [(" ".join(parts), words) for parts, words in lines]
 
 
-def words_of(text: str, line: int) -> list[Word]:
-    found = list(_WORD.finditer(text.translate(_NARROW)))
-    words: list[Word] = []
-    for word, following in zip_longest(found, found[1:]):
-        written = (
-            text[word.start() : following.start()] if following else f"{text[word.start() :]} "
-        )
-        lowered = word[0].lower()
-        first, *rest = re.findall(_MOVE, lowered) if _UNSPACED.fullmatch(lowered) else [lowered]
-        words += Word(line, first, written), *(Word(line, move, "") for move in rest)
-    return words
-
-
-def is_known(word: str) -> bool:
-    is_about_moves = word in (*COLOURS, *FILLERS, *"()[]") or word.isdecimal()
-    return is_about_moves or bool(POINT.fullmatch(word) or action(word) or sgf_result(word))
-
-
-def has_point(words: list[Word]) -> bool:
-    return any(POINT.fullmatch(word.text) for word in words if not word.is_remark)
-
-
-def is_moves(text: str) -> bool:
-    words = [word.text for word in words_of(text, 0)]
-    return all(map(is_known, words)) and any(POINT.fullmatch(w) or action(w) for w in words)
+def has_move(words: list[Word]) -> bool:
+    return any(word.is_move for word in words)
 
 
 def nested(words: list[Word]) -> Items:

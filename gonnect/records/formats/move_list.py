@@ -3,39 +3,53 @@
 from functools import partial
 
 from gonnect.errors import BadInput
+from gonnect.games import Board, load_game
 from gonnect.games.board import other_colour
+from gonnect.games.registry import DEFAULT_GAME, game_names
 from gonnect.records.formats.list_heading import without_heading
+from gonnect.records.formats.list_turns import in_turns
 from gonnect.records.formats.list_words import (
     COLOURS,
     FILLERS,
-    POINT,
     Items,
+    Lexicon,
     Word,
     check_length,
     flat,
-    has_point,
-    is_known,
+    has_move,
     lines_of,
     nested,
 )
+from gonnect.records.points import POINT, step_pattern
 from gonnect.records.results import sgf_result, winner_in
 from gonnect.records.transcript import LOSSES, Entry, Transcript, action
 from gonnect.records.tree import Node
 
 
-def read_move_list(text: str) -> list[Entry]:
+def read_move_list(text: str, game: str | None, size: int | None) -> list[Entry]:
+    """`game` and `size` serve a list whose heading gives none."""
     check_length(text)
-    return [partial(_transcribe, text)]
+    return [partial(_transcribe, text, (game or DEFAULT_GAME).lower(), size)]
 
 
-def _transcribe(text: str) -> Transcript:
-    transcript, lines = Transcript(), lines_of(text)
-    words = list(without_heading(lines, transcript))
-    if not has_point(words):
+def _words(text: str, steps: str) -> tuple[Transcript, list[Word]]:
+    transcript, lexicon = Transcript(), Lexicon(steps)
+    return transcript, list(without_heading(lines_of(text, lexicon), lexicon, transcript))
+
+
+def _transcribe(text: str, usual_game: str, size: int | None) -> Transcript:
+    transcript, words = _words(text, POINT)
+    name = transcript.game or usual_game
+    game = load_game(name) if name in game_names() else None
+    if game and step_pattern(game) != POINT:  # The heading tells how to read the rest.
+        transcript, words = _words(text, step_pattern(game))
+    if not has_move(words):
         raise BadInput("it is neither SGF nor a list of moves such as `G7 swap F8`")
     items = nested(words)
-    if not has_point([item for item in items if isinstance(item, Word)]):
+    if not has_move([item for item in items if isinstance(item, Word)]):
         items = list(words)  # Then the brackets are only punctuation.
+    if game and game.longest_turn > 1:
+        items = in_turns(items, Board(transcript.size or size, game.name))
     last = _Line(transcript, transcript.root, 0).read(items)
     winner = winner_in(transcript.root.text("RE"))
     if winner and last.move in LOSSES and not last.colour:
@@ -67,8 +81,8 @@ class _Line:
         return self._last
 
     def _take(self, word: Word) -> None:
-        line, text, _, is_remark = word
-        if is_remark:
+        line, text = word.line, word.text
+        if word.is_remark:
             self._last.properties.setdefault("C", []).append(text)
         elif text in COLOURS and self._colour is None:
             self._colour = COLOURS[text]
@@ -78,7 +92,7 @@ class _Line:
                     f"The move numbers begin at {text}, so earlier moves may be missing."
                 )
             self._numbering.check(int(text), self._made, line)
-        elif POINT.fullmatch(text) or action(text):
+        elif word.is_move or action(text):
             self._before_last = self._last
             self._last = self._last.add(Node(action(text) or text, self._colour))
             self._colour, self._made = None, self._made + 1
@@ -95,8 +109,8 @@ class _Line:
     def _take_brackets(self, items: Items) -> None:
         """Moves in brackets replace the one before them, as in chess. Other words are a remark."""
         words = [item for item in items if isinstance(item, Word)]
-        are_moves = all(word.is_remark or is_known(word.text) for word in words)
-        if are_moves and not has_point(flat(items)):
+        are_moves = all(word.is_remark or word.is_known for word in words)
+        if are_moves and not has_move(flat(items)):
             for word in flat(items):
                 self._take(word)
         elif are_moves and self._last is not self._start:
@@ -107,7 +121,7 @@ class _Line:
         else:
             if remark := "".join(word.written for word in flat(items)[:-1])[1:].strip():
                 self._last.properties.setdefault("C", []).append(remark)
-            if has_point(flat(items)):
+            if has_move(flat(items)):
                 self._transcript.notice(
                     "Points in brackets are kept as a remark, and are not played."
                 )

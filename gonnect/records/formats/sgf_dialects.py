@@ -5,14 +5,25 @@ from collections.abc import Iterator
 
 from gonnect.errors import BadInput
 from gonnect.games.board import other_colour
-from gonnect.records.points import ABSTRACT_PLAY
-from gonnect.records.sgf_names import GAME_NUMBERS, GO, HEADER, NO_SWAP, POINTS, known_games
+from gonnect.records.game_names import GAME_NUMBERS, GO, game_called, known_games
+from gonnect.records.points import ABSTRACT_PLAY, squeezed
+from gonnect.records.results import for_other_colour, sgf_result
+from gonnect.records.sgf_names import (
+    HEADER,
+    NO_SWAP,
+    OTHER_COLOURS,
+    POINTS,
+    RANKS_AND_TEAMS,
+    WHITE_OPENS,
+)
 from gonnect.records.transcript import Transcript, action
 from gonnect.records.tree import Node
 
 _EVENT = re.compile(r"(?:ut\.)?([a-z]{1,20})\d*\.")  # Little Golem's: `ut` is a user's tournament.
-_POINT = re.compile(r"[a-z](?:[a-z]|\d{1,2})", re.IGNORECASE)
-_SWALLOWED = re.compile(rf"(;\s*+)?(?:[BW]\[(?:{_POINT.pattern}|swap[\w-]*|resign)|N\[swap)\Z")
+_STEP = r"\*\d\d|[a-z]{2}\d{2,4}|[a-z]\d{1,2}[a-z]?"
+_MOVE = re.compile(rf"[a-z]{{2}}|(?:[a-z]++,)?(?:{_STEP})(?:,[\w*]++)*+", re.IGNORECASE)
+_SWALLOWED = re.compile(rf"(;\s*+)?(?:[BW]\[(?:{_MOVE.pattern}|swap[\w-]*|resign|pass)|N\[swap)\Z")
+_OTHER_PLAYERS = {"PB": "PW", "PW": "PB"} | RANKS_AND_TEAMS | OTHER_COLOURS
 
 
 def transcribe(root: Node) -> Transcript:
@@ -27,6 +38,11 @@ def transcribe(root: Node) -> Transcript:
         transcript.swap_recolours, transcript.swap_mirrors = True, False
         if first_colour == "white":  # It names the opener as Black, but writes their moves as W.
             _exchange_moves(root)
+        _read_red_moves(root)
+    elif root.text("GM") in WHITE_OPENS:
+        transcript.notice(f"GM[{root.text('GM')}] is read by our rules, with the opener as Black.")
+        if first_colour == "white":
+            _exchange_colours(root)
     elif root.text("AP").lower().startswith("morat") and first_colour == "white":
         _exchange_moves(root)
     elif root.text("GM").lower() == "havannah":  # HavannahGui's, whose swap is Castro's.
@@ -52,15 +68,16 @@ def _size(text: str) -> int | None:
 
 
 def _named_game(root: Node) -> str:
-    """A game that has no number is recorded as Go, perhaps with its name for the rules."""
+    """A game that has no number is recorded as Go, or as one that it is named after, and in RU."""
     number = root.text("GM").lower() or "1"
     if number.isdecimal() and len(number) < 9:
         name = GAME_NUMBERS.get(int(number), f"game GM[{number}]")
     else:
-        name = number[:30]
-    rules = re.split(r"[^\w-]", root.text("RU").lower(), maxsplit=1)[0]
-    known = (named for named in (rules, rules.partition("-")[0]) if named in known_games())
-    return next(known, GO) if name == GO else name
+        name = game_called(number) or number[:30]
+    rules = root.text("RU").partition(",")[0]
+    word = re.split(r"[^\w-]", rules, maxsplit=1)[0]
+    named = next(filter(None, map(game_called, (rules, word, word.partition("-")[0]))), name)
+    return named if name in (GO, *named.split("-")) else name
 
 
 def _is_from_little_golem(root: Node, first_colour: str | None) -> bool:
@@ -88,13 +105,30 @@ def _exchange_moves(root: Node) -> None:
         node.colour = node.colour and other_colour(node.colour)
 
 
+def _exchange_colours(root: Node) -> None:
+    _exchange_moves(root)
+    for _, node in root.rows():
+        node.properties = {_OTHER_PLAYERS.get(n, n): v for n, v in node.properties.items()}
+        if result := sgf_result(node.text("RE")):
+            node.set("RE", for_other_colour(result))
+
+
+def _read_red_moves(root: Node) -> None:
+    """In some games Little Golem's second player is red. An offer of a draw follows its move."""
+    for _, node in root.rows():
+        if node is not root and not node.move and "R" in node.properties:
+            move = squeezed(node.properties.pop("R")[0])
+            node.move, node.colour = action(move) or move, "white"
+        node.move = node.move and node.move.removesuffix("|draw")
+
+
 def _doubts(root: Node) -> Iterator[str]:
     """Signs of a lost move, or of lost stones, in a file that is still good SGF."""
     line = root.line()
     for node in line:
         lacks_move = node is not root and not node.move
         for name, (first, *rest) in node.properties.items():
-            is_move = _POINT.fullmatch(first) or (first and action(first))
+            is_move = _MOVE.fullmatch(first) or (first and action(first))
             swallowed = _SWALLOWED.search((rest[-1] if rest else first)[-40:])
             if lacks_move and is_move and name not in (*POINTS, "C", "N", "PL"):
                 yield f"The property {name} holds {first[:20]!r}, but is not a move."
@@ -109,4 +143,5 @@ def _drop_header(root: Node, game: str) -> None:
     for name in HEADER:
         root.set(name, None)
     parts = (part.strip() for part in root.text("RU").split(","))
-    root.set("RU", ", ".join(part for part in parts if part.lower() not in ("", game, NO_SWAP)))
+    rest = (p for p in parts if p.lower() not in ("", game, NO_SWAP) and game_called(p) != game)
+    root.set("RU", ", ".join(rest))
