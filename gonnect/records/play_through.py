@@ -50,7 +50,7 @@ class _Reader:
 
     def __init__(self, transcript: Transcript, points: Points) -> None:
         self._transcript, self._points, self._root = transcript, points, transcript.root.copy()
-        self._closers = {*LOSSES} if PASS in points.game.extra_moves else {*LOSSES, PASS, "tt"}
+        self._closers = {*LOSSES} if PASS in points.game.extra_moves else {*LOSSES, *points.passes}
         self._setup_names = setup_of(points.game)
         line = self._root.line()
         moves = [node for node in line if node.move]
@@ -189,7 +189,7 @@ class _Reader:
     def _keep_unplayed(self, node: Node, place: _Place) -> None:
         self._translate(node, place)
         if node.move:
-            written = PASS if node.move == "tt" else node.move
+            written = PASS if node.move in self._points.passes else node.move
             name = self._points.name_or_text(written, mirrored=self._is_mirrored(place))
             node.set(self._colour(node, place)[0].upper(), name)
             node.move = node.colour = None

@@ -40,7 +40,7 @@ class Points:
         return star + ",".join(self._step(step, mirrored=mirrored) for step in steps)
 
     def _step(self, written: str, *, mirrored: bool) -> str:
-        if written == PASS or (written == "tt" and max(self.game.shape) < 20):
+        if written in self.passes:
             return PASS
         if not self.game.geometry.has_coordinates:
             return self.game.move_names[self.game.parse_move(written)]
@@ -79,6 +79,11 @@ class Points:
             for row in range(min(rows), max(rows) + 1)
             for column in range(min(columns), max(columns) + 1)
         ]
+
+    @cached_property
+    def passes(self) -> set[str]:
+        """The ways to write one. On a large board, `tt` is a point."""
+        return {PASS, "tt"} if max(self.game.shape) < 20 else {PASS}
 
     @cached_property
     def _columns(self) -> str:

@@ -4,6 +4,7 @@ import pytest
 from rich.console import Console
 
 from gonnect import Board, load_player
+from gonnect.games import load_game
 from gonnect.play.diagram import diagram
 from gonnect.play.terminal import TerminalGame
 from gonnect.players import Player
@@ -128,3 +129,24 @@ def test_without_colour_the_stones_are_letters(options):
 
 def test_a_console_without_unicode_gets_ascii():
     assert shown("cp1252").isascii()
+
+
+def test_a_turn_is_typed_and_taken_back_whole(play):
+    out = play("a1;a1 b1;undo;A1,C1;help", "B2,A2 B3,A3", board=Board(3, "nex"))
+    assert "Type a turn such as" in out and "A1 is illegal: it is not a whole turn" in out
+    assert "Convert: Two grey stones" in out
+    assert out.endswith("Moves: A1,C1 B3,A3\n")
+
+
+def test_a_pass_that_takes_black_changes_the_colours_and_the_names(play, tmp_path):
+    out = play("C5;B1;save;undo;undo;help", "pass D4", board=Board(4, "coil"))
+    assert "bot passes, so you are now White." in out and "White> " in out
+    assert "swap" not in out and "Moves:" not in out
+    saved = read_record(tmp_path / "coil-1.sgf")
+    assert (saved.black, saved.white) == ("bot", "Human")
+    assert "You pass, and are now Black." in play("pass", "C5 B1", "white", Board(4, "coil"))
+
+
+def test_an_ending_without_a_chain_of_the_winners_is_put_in_words(play):
+    out = play("A1;A2;A3", "C1 C2", board=Board(3, "misere-hex"))
+    assert f"White wins. {load_game('misere-hex').wording.endings['connection']} You lose." in out

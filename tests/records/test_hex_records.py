@@ -5,13 +5,12 @@ import pytest
 from sgfmill import sgf_grammar
 
 from gonnect import BadInput, Board
-from gonnect.games.registry import game_names
 from gonnect.records import Record, parse_record, read_record, to_sgf
 
 GOLEM = "(;FF[4]EV[{}.ch.1.1.1]PB[Ann]PW[Bo]SZ[{}]RE[B]SO[http://www.littlegolem.com];{})"
 
 
-@pytest.mark.parametrize("name", game_names())
+@pytest.mark.parametrize("name", ["gonnect", "hex", "y", "havannah", "clumps"])
 def test_a_saved_game_comes_back_as_the_same_game(name):
     board, random = Board(5, name), np.random.default_rng(0)
     while not board.is_over:

@@ -1,11 +1,15 @@
 """What holds for any game, and for any damage to its record."""
 
 import json
+from functools import partial
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sample_games import every_game, small_board
 
 from gonnect import BadInput, Board
+from gonnect.players.player import whole_turn
 from gonnect.records import Record, from_json, parse_record, to_json, to_sgf
 from gonnect.records.tree import Tree, branch, grown
 
@@ -13,10 +17,18 @@ GAMES = ["gonnect", "hex", "y", "havannah"]
 texts = st.text(st.sampled_from("[]\\():<&' aBé碁\n"), min_size=1, max_size=6)
 
 
+def one_of_the_steps(choice, board):
+    steps = board.legal_steps()
+    return steps[choice % len(steps)]
+
+
 def played_on(draw, board, least=0):
     for choice in draw(st.lists(st.integers(0, 400), min_size=least, max_size=12)):
-        if moves := board.legal_moves():
-            board.play("swap" if board.can_swap and choice % 2 else moves[choice % len(moves)])
+        if board.can_swap and choice % 2:
+            board.play("swap")
+        elif not board.is_over:
+            step = partial(one_of_the_steps, choice)
+            board.play(whole_turn(board, step(board), step))
     return board
 
 
@@ -27,8 +39,8 @@ def boards(draw, least=0):
 
 
 @st.composite
-def records(draw):
-    start = draw(boards()).initial()
+def records(draw, start=None):
+    start = start or draw(boards()).initial()
     places = [(grown([(None,)]), start)]
     for _ in range(draw(st.integers(1, 5))):
         parent, board = places[draw(st.integers(0, len(places) - 1))]
@@ -36,18 +48,29 @@ def records(draw):
             for node in parent.add(branch(board, moves)).line():
                 (board := board.copy()).play(node.move)
                 places.append((node, board))
-        point = draw(st.sampled_from(start.legal_moves()))
+        point = draw(st.sampled_from([s for s in start.legal_steps() if not s.isalpha()]))
         parent.properties |= {name: [draw(texts)] for name in ("C", "XY")}
         parent.properties |= {"TR": [point], "LB": [f"{point}:{draw(texts)}"]}
     return Record.from_tree(Tree(start, places[0][0]))
 
 
-@given(records())
-@settings(max_examples=50)
-def test_any_tree_of_any_game_comes_back_the_same(record):
+def assert_comes_back(record):
     tree = to_json(record)
     assert to_json(parse_record(to_sgf(record).encode())) == tree
     assert to_json(from_json(json.loads(json.dumps(tree)))) == tree
+
+
+@given(records())
+@settings(max_examples=50)
+def test_any_tree_on_any_size_comes_back_the_same(record):
+    assert_comes_back(record)
+
+
+@pytest.mark.parametrize("name", every_game())
+@given(data=st.data())
+@settings(max_examples=10)
+def test_any_tree_of_any_game_comes_back_the_same(name, data):
+    assert_comes_back(data.draw(records(small_board(name))))
 
 
 @given(boards(least=1), st.sampled_from([" ", "", ",", "\r\n", ";\t"]))

@@ -217,7 +217,7 @@ def test_a_move_after_the_end_is_refused_with_who_won():
     [
         ("(;GM[3]SZ[8])", "record of Chess, not of Gonnect"),
         ("(;GM[77])", r"GM\[77\]"),
-        ("(;EV[twixt.ch.1]SO[http://www.littlegolem.com]SZ[24];b[aa])", "record of Twixt"),
+        ("(;EV[dots.ch.1]SO[http://www.littlegolem.com]SZ[24];b[aa])", "record of Dots"),
         ("(;SZ[9:13])", "size is '9:13'"),
         ("(;SZ[25])", "size 25 is out of range"),
         ("(;SZ[9];B[ee];W[df]", "cut short"),

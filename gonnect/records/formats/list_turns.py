@@ -163,4 +163,6 @@ class _Steps:
         if word.line != following.line:
             return _Gap(_NEW_LINE)
         signs = "".join(word.gap.split())
-        return _Gap(_TIGHT if signs == word.gap else _SPACED, signs.replace("!", "").replace("?", ""))
+        return _Gap(
+            _TIGHT if signs == word.gap else _SPACED, signs.replace("!", "").replace("?", "")
+        )

@@ -6,6 +6,7 @@ from gonnect.evaluation.pictures.reviews import review_figure
 from gonnect.evaluation.pictures.saving import as_pixels
 from gonnect.games import Board
 from gonnect.players import Analysis
+from gonnect.players.player import Candidate
 from gonnect.records import parse_record, to_sgf
 
 
@@ -37,6 +38,25 @@ def test_swapping_into_the_worse_seat_is_a_mistake_and_white_moves_next():
     swapped = game(["A1", "swap", "B2"])
     assert [m.number for m in find_mistakes([0.8, -0.5, -0.5, 0.5], swapped)] == [2, 3]
     assert find_mistakes([0.5, 0.5, 0.5, 0.5], swapped) == []
+
+
+def test_a_pass_that_takes_black_is_judged_for_the_player_who_passed():
+    board = parse_record("C3 pass B1", game="coil", size=4).board
+    assert find_mistakes([-0.8, -0.8, 0.8, 0.8], board) == []
+    assert [m.number for m in find_mistakes([-0.8, -0.8, -0.8, -0.8], board)] == [2]
+
+
+def test_the_judges_own_turn_in_another_order_is_no_mistake():
+    class Fickle(Perfect):
+        def analyse(self, board, budget=None):
+            line = ("A10", "T10") if board.moves else ("S10",)
+            best = Candidate(line[0], 1, 0.9, 1.0, line if len(board.moves) < 2 else ("R10",))
+            return Analysis(",".join(line), 0.9, 1, (best,))
+
+    for turn, verdict in ("T10,A10", None), ("T10,R20", "blunder"):
+        board = parse_record(f"S10 {turn}", game="double-star", size=4).board
+        reviewed = review_game(Fickle(), board).moves[1]
+        assert (reviewed.best, reviewed.verdict) == ("A10,T10", verdict)
 
 
 def test_a_review_names_the_move_that_throws_the_game_and_a_better_one():

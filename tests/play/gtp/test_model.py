@@ -1,9 +1,11 @@
-"""The engine beside a model of Hex that knows only a list of stones."""
+"""The engine beside a model of Hex that knows only a list of stones, and beside a `Board`."""
 
 import re
 
-from hypothesis import given
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from sample_games import every_game, small_board
 
 from gonnect import BadInput, load_player
 from gonnect.games import load_game
@@ -82,3 +84,22 @@ def test_any_commands_leave_the_engines_board_equal_to_the_models(sequence):
         assert model.obey(name, *arguments) == (answer is not None)
         lines = engine.execute("showboard", []).splitlines()[2:]
         assert ["".join(c for c in line if c in ".XO") for line in lines] == model.rows()
+
+
+@pytest.mark.parametrize("name", every_game())
+@given(st.lists(st.sampled_from(["play", "play", "genmove", "undo", "pass", "swap"]), max_size=20))
+@settings(max_examples=8)
+def test_in_any_game_the_engines_board_follows_moves_that_are_made_in_turn(name, sequence):
+    board, player = small_board(name), load_player("random", seed=1)
+    engine = Engine(load_player("random", seed=0), board.game, swap=True)
+    for command in sequence:
+        if command == "undo" and board.moves:
+            board.undo()
+            engine.execute("undo", [])
+        elif command == "genmove" and not board.is_over:
+            board.play(engine.execute("genmove", [board.turn]))
+        elif command in board.legal_steps() or (command == "play" and not board.is_over):
+            move = player.choose(board) if command == "play" else command
+            engine.execute("play", [board.turn, move.lower()])
+            board.play(move)
+        assert engine.execute("showboard", []) == f"\n{board}"
