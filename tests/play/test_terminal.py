@@ -133,7 +133,7 @@ def test_a_console_without_unicode_gets_ascii():
 
 def test_a_turn_is_typed_and_taken_back_whole(play):
     out = play("a1;a1 b1;undo;A1,C1;help", "B2,A2 B3,A3", board=Board(3, "nex"))
-    assert "Type a turn such as" in out and "A1 is illegal: it is not a whole turn" in out
+    assert "Type a turn such as" in out and "a1 is illegal: it is not a whole turn" in out
     assert "Convert: Two grey stones" in out
     assert out.endswith("Moves: A1,C1 B3,A3\n")
 
