@@ -1,14 +1,17 @@
 """Each game's figures: what a short run learns on its small board, and what its rules cost.
 
-    every_game.py learning FOLDER [GAME ...]    a run that is in the folder is not trained again
+    every_game.py learning FOLDER [GAME ...]
     every_game.py cost [GAME ...]
 
-It prints a row of a Markdown table for each game.
+It prints a row of a Markdown table for each game. A run's time is the processor's, with its
+start-up. On a machine that is in use, give --samples: other load cannot change what those teach.
 """
 
 import argparse
 import time
 from pathlib import Path
+
+import numpy as np
 
 from gonnect import load_player
 from gonnect.evaluation.matches.match import play_match
@@ -16,22 +19,21 @@ from gonnect.games import Game, load_game
 from gonnect.games.batch import Roots
 from gonnect.games.registry import game_names
 from gonnect.patching import patched
-from gonnect.players.locate import BOT
 from gonnect.training import load_config, train
 from gonnect.training.reporting.benchmark import Bench
 
 BOT_VISITS, OPPONENT, GAMES = 64, "rave@1000", 100
 
 
-def learning(game: Game, folder: Path, minutes: float, seed: int) -> str:
-    run = folder / game.name
-    if not (run / BOT).exists():
-        settings = f"game={game.name}", f"size={game.size}", f"minutes={minutes}", f"seed={seed}"
-        quiet = "device=cpu", "evaluation.final_games=0", "evaluation.time_share=0"
-        train(load_config(f"run_dir={run}", *settings, *quiet))
+def learning(game: Game, folder: Path, budget: list[str], seed: int) -> str:
+    run, started = folder / game.name, time.process_time()
+    settings = f"game={game.name}", f"size={game.size}", f"seed={seed}", f"run_dir={run}"
+    quiet = "device=cpu", "evaluation.final_games=0", "evaluation.time_share=0"
+    samples = train(load_config(*settings, *budget, *quiet)).counters.samples
+    spent = f"{samples:,} | {time.process_time() - started:.0f} s"
     bot, opponent = load_player(f"{run}@{BOT_VISITS}"), load_player(OPPONENT)
     match = play_match(bot, opponent, game, GAMES, seed=seed)
-    return f"{game.size} | {game.area} | {match.score:.0%} | {match.elo}"
+    return f"{game.size} | {game.area} | {spent} | {match.score:.0%} | {match.elo}"
 
 
 def cost(game: Game, seconds: float) -> str:
@@ -61,6 +63,7 @@ def main() -> None:
     learns, costs = measures.add_parser("learning"), measures.add_parser("cost")
     learns.add_argument("folder", type=Path)
     learns.add_argument("--minutes", type=float, default=3)
+    learns.add_argument("--samples", type=int, help="in place of minutes, and on one thread")
     learns.add_argument("--seed", type=int, default=1)
     costs.add_argument("--seconds", type=float, default=5)
     for each in learns, costs:
@@ -72,7 +75,10 @@ def main() -> None:
             row = cost(game, arguments.seconds)
         else:
             small = load_game(name, game.small_size)
-            row = learning(small, arguments.folder, arguments.minutes, arguments.seed)
+            budget = [f"minutes={arguments.minutes}"]
+            if arguments.samples:
+                budget = ["minutes=null", f"samples={arguments.samples}", "threads=1"]
+            row = learning(small, arguments.folder, budget, arguments.seed)
         print(f"| {game.title} | {row} |", flush=True)
 
 

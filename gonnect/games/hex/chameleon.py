@@ -81,8 +81,9 @@ def observe(state: np.ndarray, planes: np.ndarray) -> None:
             wins, loses = planes[count], planes[count + 1]
             fill(wins, 0)
             fill(loses, 0)
+            marks = kit.all_marks_with(state, stone)
             for point in kit.vacant_points(state):
-                winner = _winner_by(state, kit.marks_with(state, wide(point), stone))
+                winner = _winner_by(state, marks[point])
                 wins[point] = ON * (winner == state[MOVER])
                 loses[point] = ON * (winner == other(state[MOVER]))
             count += 2

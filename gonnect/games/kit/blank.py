@@ -75,6 +75,7 @@ def _records(
     for mark, places in enumerate(parts):
         records[[graph.point(place) for place in places], fields.RIM] |= 1 << mark
     records[:, fields.MARKS] = records[:, fields.RIM]
+    records[:, fields.NEIGHBOURS :] = wall
     for place, around in graph.neighbours.items():
         _limit(len(around), fields.MOST_NEIGHBOURS, "neighbours of a point")
         touched = [wall if near is None else graph.point(near) for near in around]

@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
-from gonnect.games.contract import BLACK, DRAWN, ON, ONGOING, WHITE, other
+from gonnect.games.contract import BLACK, DRAWN, EMPTY, ON, ONGOING, WHITE, other
 from gonnect.games.kit.game import GraphGame
 from gonnect.games.kit.goal_planes import observe_goals
+from gonnect.games.kit.goals import needed
 from gonnect.games.kit.kernels import KERNELS
 from gonnect.games.kit.planes import colour_of, fill, for_both, observe_landmarks, observe_position
 from gonnect.games.kit.state import (
@@ -24,22 +25,23 @@ from gonnect.games.kit.state import (
     VACANCIES,
     WAY_COUNT,
     WAYS,
+    all_marks_with,
     at,
     colour_at,
     count_of,
     end_game,
     goal_at,
     head_of,
-    marks_with,
     put,
     set_up,
-    vacant_points,
 )
 
 
 @inline_kernel
 def goal_met(state: np.ndarray, marks: int, colour: int) -> int:
     """The first goal that a group with these marks meets, or NONE."""
+    if marks & (marks - 1) == 0:  # Most groups have no two marks, which any goal here needs.
+        return NONE
     for goal in range(state[GOALS]):
         record = np.uint32(goal_at(goal, colour))
         if count_of(marks & state[record + SPAN]) >= state[record + NEEDED]:
@@ -97,22 +99,23 @@ def play(state: np.ndarray, move: int) -> None:
     state[MOVER] = other(colour)
 
 
-@kernel
+@allocating_kernel
 def observe_verdicts(state: np.ndarray, planes: np.ndarray) -> int:
     """Where each side's stone would win, if any can, and then where it would lose, likewise."""
-    count = 0
-    for loses in range(2):
-        is_shown = False
-        for goal in range(state[GOALS]):
-            is_shown |= state[goal_at(goal, BLACK) + LOSES] == loses
-        for side in range(2 * is_shown):
-            colour, plane = colour_of(state, side), planes[count]
-            fill(plane, 0)
-            for point in vacant_points(state):
-                goal = goal_met(state, marks_with(state, wide(point), colour), colour)
-                if goal != NONE and state[goal_at(goal, colour) + LOSES] == loses:
-                    plane[point] = ON
-            count += 1
+    can_win = can_lose = False
+    for goal in range(state[GOALS]):
+        can_win |= not state[goal_at(goal, BLACK) + LOSES]
+        can_lose |= state[goal_at(goal, BLACK) + LOSES] != 0
+    count = 2 * (can_win + can_lose)
+    for plane in range(count):
+        fill(planes[plane], 0)
+    for side in range(2):
+        colour = colour_of(state, side)
+        marks = all_marks_with(state, colour)
+        for point in range(state[POINTS]):
+            goal = goal_met(state, marks[point], colour)
+            if goal != NONE and colour_at(state, point) == EMPTY:
+                planes[2 * can_win * state[goal_at(goal, colour) + LOSES] + side, point] = ON
     return count
 
 
@@ -131,6 +134,8 @@ class ReachingGame(GraphGame):
     kernels: ClassVar[tuple[Callable[..., Any], ...]] = (*KERNELS, start, play, observe)
 
     def __init_subclass__(cls) -> None:
+        if any(needed(goal.of(colour)) < 2 for goal in cls.goals for colour in (BLACK, WHITE)):
+            raise ValueError(f"each goal of {cls.name} must join two sides or more")
         effects = sorted({goal.loses for goal in cls.goals})
         cls.own_planes = sum((for_both("loses" if loses else "wins") for loses in effects), ())
         super().__init_subclass__()

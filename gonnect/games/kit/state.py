@@ -7,7 +7,7 @@ landmarks. A group is a tree, whose head holds all of its marks and the sum of i
 
 import numpy as np
 
-from gonnect.compiled import inline_kernel, kernel, template, wide
+from gonnect.compiled import allocating_kernel, inline_kernel, kernel, template, wide
 from gonnect.games.contract import BLACK, EMPTY, WHITE, other
 
 # The header. These fields describe the board, and never change.
@@ -31,7 +31,7 @@ GOAL = WAYS + MOST_WAYS
 HEADER = FIRST_GOAL + 2 * MOST_GOALS * GOAL
 
 # A point. SLOT is its place in the list of vacant points, or NONE off the board. RIM holds its
-# own marks. Its neighbours run clockwise; on a lattice there are six, and POINTS stands for a wall.
+# own marks. Its neighbours run clockwise, six on a lattice. The wall, point POINTS, fills the gaps.
 COLOUR, SLOT, PARENT, RIM, MARKS, TALLY, DEGREE, NEIGHBOURS = range(8)
 MOST_NEIGHBOURS, MOST_MARKS = 9, 15
 RECORD = NEIGHBOURS + MOST_NEIGHBOURS
@@ -146,6 +146,20 @@ def marks_with(state: np.ndarray, point: int, colour: int) -> int:
     return marks
 
 
+@allocating_kernel
+def all_marks_with(state: np.ndarray, colour: int) -> np.ndarray:
+    """`marks_with` for every empty point at once, which is several times faster."""
+    marks = np.empty(state[POINTS] + 1, np.int16)
+    for point in range(len(marks)):
+        marks[point] = state[at(point, RIM)]
+    for stone in range(state[POINTS]):
+        if colour_at(state, stone) == colour:
+            reached = marks_of(state, stone)
+            for index in range(degree(state, stone) if reached else 0):
+                marks[np.uint32(neighbour(state, stone, index))] |= reached
+    return marks
+
+
 @inline_kernel
 def join(state: np.ndarray, head: int, stone: int) -> int:
     """Make one group of that with this head and that of a stone. Returns its head."""
@@ -160,7 +174,9 @@ def join(state: np.ndarray, head: int, stone: int) -> int:
 @inline_kernel
 def join_neighbours(state: np.ndarray, stone: int) -> int:
     head, colour = head_of(state, stone), colour_at(state, stone)
-    for index in range(degree(state, stone)):
+    for index in range(MOST_NEIGHBOURS):  # A loop of a fixed length is unrolled.
+        if index == 6 and degree(state, stone) <= 6:
+            break
         near = neighbour(state, stone, index)
         if colour_at(state, near) == colour:
             head = join(state, head, near)

@@ -71,9 +71,9 @@ def observe(state: np.ndarray, out: np.ndarray) -> None:
     for side in range(2):
         colour, takes = planes.colour_of(state, side), out[count + 2 * side]
         planes.fill(takes, 0)
+        marks = kit.all_marks_with(state, colour)
         for point in kit.vacant_points(state):
-            taken = _corners_by(state, kit.marks_with(state, wide(point), colour))
-            takes[point] = ON * (taken & is_open != 0)
+            takes[point] = ON * (_corners_by(state, marks[point]) & is_open != 0)
         held = count_of(wide(state[CORNERS + colour]))
         planes.fill(out[count + 2 * side + 1], ON * held // (state[SIDES] // 2 + 1))
         reach, goal = measure(state, colour, every_side, 0, no_bars), kit.goal_at(0, colour)
