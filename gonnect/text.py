@@ -22,3 +22,8 @@ def encoding_of(data: bytes, others: Sequence[str] = LEGACY) -> str:
 
 def decoded(data: bytes) -> str:
     return data.decode(encoding_of(data), "replace")
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which a file could drive the terminal."""
+    return "".join(c if c.isprintable() else " " for c in text)

@@ -1,8 +1,9 @@
-"""Review a game record: the winning chances move by move, and the worst mistakes."""
+"""Review a game record move by move, or sum many up by player."""
 
 from __future__ import annotations
 
 import json
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -11,9 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gonnect.cli import options
-from gonnect.cli.board_tables import checked, print_table
+from gonnect.cli.board_tables import checked, print_table, with_swap
 from gonnect.cli.display import note, progress
-from gonnect.errors import BadInput
 
 if TYPE_CHECKING:
     from gonnect.evaluation.analysis.review import Review, ReviewedMove
@@ -26,7 +26,12 @@ _NAME_LENGTH = 40
 
 def add_arguments(parser: ArgumentParser) -> None:
     add, whole = parser.add_argument, options.whole_number
-    add("file", help="SGF, JSON, a link or a list of moves; - reads standard input")
+    add(
+        "files",
+        nargs="+",
+        metavar="FILE_OR_FOLDER",
+        help="SGF, JSON, a link or a list of moves; - reads standard input",
+    )
     add("--player", help=f"a bot, rave@N or uct@N ({options.DEFAULT_HELP})")
     add("--plot", type=Path, metavar="FILE", help="write the graph as .png, .svg or .pdf")
     add("--sgf", type=Path, metavar="FILE", help="write the game with comments and better lines")
@@ -47,6 +52,12 @@ def run(arguments: Namespace) -> None:
     from gonnect.evaluation.analysis.review import review_game
 
     given = None if arguments.player is None else options.analyst(arguments.player, arguments)
+    if len(arguments.files) > 1 or os.path.isdir(arguments.files[0]):  # noqa: PTH112 (Path's raises.)
+        from gonnect.cli import analyze_many
+
+        analyze_many.run(arguments, given)
+        return
+    (arguments.file,) = arguments.files
     record = _read(arguments, options.game_name(arguments, [given]))
     _check_outputs(arguments)
     analyst = given or options.analyst(None, arguments, record.board.game.name)
@@ -69,11 +80,7 @@ def _read(arguments: Namespace, game: str | None) -> Record:
     else:
         record = read_record(arguments.file, game=game, **choices)
     options.check_swap(arguments, record.board.game)
-    if arguments.swap is False and record.board.took_swap:
-        raise BadInput("move 2: swap is illegal with --no-swap")
-    if arguments.swap is not None:
-        record.board.swap = arguments.swap
-    return checked(record, arguments.size)
+    return checked(with_swap(record, arguments.swap), arguments.size)
 
 
 def _check_outputs(arguments: Namespace) -> None:
@@ -107,17 +114,14 @@ def _result(record: Record) -> str | None:
 
 def _title(record: Record, shown: Callable[[str], str]) -> str:
     """`shown` makes the record's own words fit for where they are going."""
+    from gonnect.text import printable
+
     texts = record.black, record.white, _result(record) or ""
-    black, white, result = (shown(_harmless(text)) for text in texts)
+    black, white, result = (shown(printable(text[:_NAME_LENGTH])) for text in texts)
     sides = f"{black} (Black)" if black else "Black", f"{white} (White)" if white else "White"
     game = record.board.game
     title = f"{' against '.join(sides)}, {game.title} on size {game.size}"
     return f"{title}: {result}" if result else title
-
-
-def _harmless(text: str) -> str:
-    """Without the control characters by which a record could drive the terminal."""
-    return "".join(c if c.isprintable() else " " for c in text[:_NAME_LENGTH])
 
 
 def _as_json(record: Record, review: Review, top: int) -> dict[str, Any]:

@@ -35,6 +35,15 @@ def checked(record: Record, size: int | None) -> Record:
     return record
 
 
+def with_swap(record: Record, swap: bool | None) -> Record:
+    """Under --swap or --no-swap, if either is given."""
+    if swap is False and record.board.took_swap:
+        raise BadInput("move 2: swap is illegal with --no-swap")
+    if swap is not None:
+        record.board.swap = swap
+    return record
+
+
 def print_map(board: Board, labels: Mapping[str, str], chances: Mapping[str, float]) -> None:
     """The board with a label on some points, shaded from red to blue by their chances."""
     from rich.console import Console

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gonnect.cli import options
 from gonnect.cli.display import note, progress
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from gonnect.evaluation.matches.statistics import Sprt
 
 DEFAULT_GAMES, DEFAULT_SPRT_GAMES = 100, 20_000
-MAX_SPRT_ELO = 1000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,13 +32,21 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="stop once it is clear whether A's lead is nearer LO or HI Elo, such as 0,50",
     )
     parser.add_argument("--sgf", type=Path, metavar="DIR", help="write each game to this folder")
+    parser.add_argument(
+        "--openings",
+        type=Path,
+        metavar="PATH",
+        help="start from these positions: a folder of records, or a file with one on each line",
+    )
     options.add_board(parser, swap=False)
     options.add_running(parser, json=True)
 
 
 def run(arguments: Namespace) -> None:
     from gonnect.evaluation.matches.match import check_match, play_match
+    from gonnect.evaluation.matches.openings import read_openings
     from gonnect.evaluation.matches.records import RecordFolder
+    from gonnect.evaluation.matches.result import figures_of
     from gonnect.evaluation.matches.statistics import Sprt
 
     a, b = (options.player(spec, arguments) for spec in (arguments.a, arguments.b))
@@ -50,6 +56,8 @@ def run(arguments: Namespace) -> None:
     if games is None:
         games = DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES
     check_match(a, b, game, games)
+    path = arguments.openings
+    openings = read_openings(path, game, note, lambda board: board) if path else []
     folder = RecordFolder(arguments.sgf, a.name, b.name) if arguments.sgf else None
     with progress("games", games) as advance:
 
@@ -60,18 +68,18 @@ def run(arguments: Namespace) -> None:
             if folder:
                 folder.write(played)
 
-        match = play_match(
-            a, b, game, games, swap=arguments.swap, sprt=sprt, seed=arguments.seed, on_game=on_game
-        )
+        rules = {"swap": arguments.swap, "openings": openings, "sprt": sprt}
+        match = play_match(a, b, game, games, **rules, seed=arguments.seed, on_game=on_game)
     if arguments.json:
-        names = {"a": a.name, "b": b.name, "game": game.name, "size": game.size}
-        print(json.dumps(names | _figures(match, sprt)))
+        print(json.dumps(figures_of(match, a.name, b.name, sprt)))
     else:
         print(f"{a.name} against {b.name}, {game}")
         print(_report(match, sprt, arguments.swap))
 
 
 def _hypotheses(text: str) -> tuple[float, float]:
+    from gonnect.evaluation.matches.statistics import MAX_SPRT_ELO
+
     try:
         low, high = map(float, text.split(","))
     except ValueError:
@@ -79,24 +87,6 @@ def _hypotheses(text: str) -> tuple[float, float]:
     if not -MAX_SPRT_ELO <= low < high <= MAX_SPRT_ELO:
         raise ArgumentTypeError(f"LO must be below HI, and both within {MAX_SPRT_ELO} Elo of 0")
     return low, high
-
-
-def _figures(match: Match, sprt: Sprt | None) -> dict[str, Any]:
-    figures = {
-        "games": len(match.games),
-        **asdict(match.tally),
-        "score": match.score,
-        **match.elo.figures(),
-        "distinct_games": match.distinct_games,
-        "swaps": match.swaps,
-        "forfeits": match.forfeits.wins + match.forfeits.losses,
-        "by_colour": {k: asdict(tally) for k, tally in match.tallies_by("a_colour").items()},
-        "by_ending": {k: asdict(tally) for k, tally in match.tallies_by("ending").items()},
-    }
-    if sprt:
-        ratio = sprt.log_likelihood_ratio(match.pair_scores)
-        figures["sprt"] = {**asdict(sprt), "llr": ratio, "verdict": match.verdict}
-    return figures
 
 
 def _report(match: Match, sprt: Sprt | None, swap: bool) -> str:

@@ -12,7 +12,6 @@ from gonnect.errors import BadInput
 
 if TYPE_CHECKING:
     from gonnect.games import Game
-    from gonnect.inference.bot_file import BotInfo
     from gonnect.players import Analyst, Player
 
 PLAYER_HELP = "random, uct@N, rave@N, builtin@N, PATH@N (a run, checkpoint or bot), or gtp:COMMAND"
@@ -105,24 +104,15 @@ def analyst(spec: str | None, arguments: Namespace, game: str | None = None) -> 
 
 def game_name(arguments: Namespace, players: Iterable[Player | None]) -> str | None:
     """That of --game, else the first bot's."""
-    if arguments.game:
-        return arguments.game.lower()
-    return next((bot.game for bot in _bots(players)), None)
+    from gonnect.evaluation.matches.sides import game_name_for
+
+    return game_name_for(players, arguments.game)
 
 
 def game(arguments: Namespace, players: Sequence[Player | None] = ()) -> Game:
     """The game to play: by default on the board that its first bot was last trained on."""
-    from gonnect.games import load_game
-    from gonnect.games.registry import DEFAULT_GAME
+    from gonnect.evaluation.matches.sides import game_for
 
-    name = game_name(arguments, players) or DEFAULT_GAME
-    trained = (bot.sizes[-1] for bot in _bots(players) if bot.game == name and bot.sizes)
-    chosen = load_game(name, next(trained, None) if arguments.size is None else arguments.size)
+    chosen = game_for(players, arguments.game, arguments.size)
     check_swap(arguments, chosen)
     return chosen
-
-
-def _bots(players: Iterable[Player | None]) -> list[BotInfo]:
-    from gonnect.players.bot import Bot
-
-    return [player.file.info for player in players if isinstance(player, Bot)]

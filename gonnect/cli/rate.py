@@ -24,7 +24,7 @@ BASELINE = "rave@100"
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("entrants", nargs="+", metavar="RUN_OR_PLAYER", help="a run, RUN@N, a sweep or a player")
-    add("--plot", type=Path, metavar="FILE", help="draw Elo against the cost of training")
+    add("--plot", type=Path, metavar="FILE", help="draw Elo against cost, with a CSV beside")
     add("--csv", type=Path, metavar="FILE", help="write the table")
     add("--group-by", metavar="KEY", help="compare the runs by this setting, such as optimizer.lr")
     add(
@@ -52,10 +52,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from gonnect.evaluation.rating import files, recipes
+    from gonnect.evaluation.rating import curves, files, recipes
     from gonnect.outputs import check_output
 
     options.check_plot(arguments.plot)
+    if arguments.plot:
+        numbers = curves.table_beside(arguments.plot, arguments.csv, arguments.results)
+        check_output(numbers, curves.CURVES, arguments.csv, arguments.results)
     if arguments.csv:
         check_output(arguments.csv, files.TABLE, arguments.results, arguments.plot)
     entrants = _entrants(arguments)
@@ -64,32 +67,21 @@ def run(arguments: Namespace) -> None:
     standings, counts = _rate(entrants, arguments)
     unit = arguments.x or recipes.shared_unit(standings)
     compared = recipes.compare(standings, groups, unit) if groups else []
-    for folder in runs:  # Files come first, since the report's reader may leave early.
-        _write_into_run(standings, folder)
+    files.write_into_runs(standings, note)  # Files first: the report's reader may leave early.
     if arguments.csv:
         files.write_csv(standings, arguments.csv)
     if arguments.plot:
         from gonnect.evaluation.pictures.ratings import rating_figure
         from gonnect.evaluation.pictures.saving import save_figure
 
-        figure = rating_figure(standings, groups or {str(r): [r] for r in runs}, unit)
-        save_figure(figure, arguments.plot)
+        drawn = groups or curves.seeds_together(runs)
+        save_figure(rating_figure(standings, drawn, unit), arguments.plot)
+        curves.write_curves(standings, drawn, unit, numbers)
+        note(f"Wrote {arguments.plot}, and its numbers to {numbers}.")
     if arguments.json:
         print(json.dumps(_figures(standings, compared) | {"x": unit} | counts))
     else:
         print(_report(standings, compared, unit, counts["forfeits"]))
-
-
-def _write_into_run(standings: Standings, folder: Path) -> None:
-    from gonnect.evaluation.rating.files import own_size, write_into_run
-
-    if (size := own_size(standings, folder)) != standings.game.size:
-        note(f"{folder}:best stays as it is: only ratings on its own size, {size}, set it.")
-        return
-    try:
-        write_into_run(standings, folder)
-    except OSError as error:
-        note(f"The ratings were not saved in {folder}: {error.strerror}.")
 
 
 def _entrants(arguments: Namespace) -> list[Entrant]:

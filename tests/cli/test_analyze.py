@@ -66,3 +66,18 @@ def test_bad_input_names_its_cause(cli, record, text, arguments, cause):
     record.write_text(text)
     status, out, err = cli("analyze", record, *PLAYER, *arguments)
     assert (status, out, cause in err) == (2, "", True)
+
+
+def test_a_folder_is_summed_up_by_player_across_colours_and_swaps(cli, tmp_path):
+    blunder = ";B[bb];W[aa];B[ba];W[ab];B[ca];W[ac])"
+    (tmp_path / "a.sgf").write_text(f"(;SZ[3]PB[North]PW[South]{blunder}" * 2)
+    (tmp_path / "b.sgf").write_text("(;SZ[3]PB[south]PW[North]RE[B+R];B[aa];N[swap];W[bb])")
+    (tmp_path / "notes.txt").write_text("Nothing here.")
+    status, out, err = cli("analyze", tmp_path, *PLAYER, "--json")
+    answer = json.loads(out)
+    north, south = answer["players"]
+    assert (status, answer["passed_over"], len(answer["games"])) == (0, 1, 3)
+    assert ("notes.txt" in err, "passed over 1" in err) == (True, True)
+    assert [(p["games"], p["wins"], p["moves"]) for p in (north, south)] == [(3, 0, 8), (3, 3, 7)]
+    assert north["blunders"] >= 2
+    assert cli("analyze", tmp_path, "--plot", tmp_path / "a.png")[0] == 2

@@ -1,5 +1,6 @@
 """What `rate` makes of runs: their best checkpoints, their costs and their settings."""
 
+import csv
 import json
 import shutil
 from dataclasses import replace
@@ -112,3 +113,20 @@ def test_a_label_tells_a_settings_history_whatever_its_kind(made):
         "optimizer.lr=[1, 2]",
         "optimizer.lr.end=2 optimizer.lr.start=1",
     ]
+
+
+def test_a_plot_draws_seeds_as_one_recipe_and_writes_its_numbers_beside_it(rate, made, tmp_path):
+    for name, seconds, lr, seed in ("a", 60, 1, 1), ("b", 120, 1, 2), ("c", 60, 2, 1):
+        made(name, seconds, seed=seed, optimizer={"lr": lr})
+    found = rate("a@1", "b@1", "c@1", "--plot", "elo.svg", "--csv", "elo.csv")
+    rows = [*csv.DictReader((tmp_path / "elo.svg.csv").read_text().splitlines())]
+    assert [(row["recipe"], row["runs"], row["minutes"]) for row in rows] == [
+        (f"optimizer.lr={lr}", runs, minutes)
+        for lr, runs in ((1, "2"), (2, "1"))
+        for minutes in ("0", "1.0")
+    ]
+    start, end = (player["elo"] for player in found["players"][1:3])
+    assert float(rows[1]["elo"]) == pytest.approx((end + (start + end) / 2) / 2, abs=0.2)
+    widths = [float(row["elo_high"]) - float(row["elo_low"]) for row in rows]
+    assert widths[1] > widths[0]  # At the start the seeds agree.
+    assert (tmp_path / "elo.csv").read_text().startswith("player,elo,")

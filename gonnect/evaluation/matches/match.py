@@ -3,7 +3,7 @@
 import itertools
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,7 +11,9 @@ from functools import partial
 import numpy as np
 
 from gonnect.errors import BadInput, IllegalMove
+from gonnect.evaluation.matches.openings import shuffled_openings
 from gonnect.evaluation.matches.pairings import random_openings
+from gonnect.evaluation.matches.sides import Guest
 from gonnect.evaluation.matches.statistics import Estimate, Sprt, estimate
 from gonnect.games import Board, Game
 from gonnect.games.board import other_colour
@@ -137,6 +139,7 @@ def play_match(
     games: int,
     *,
     swap: bool = False,
+    openings: Sequence[Board] = (),
     sprt: Sprt | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -145,14 +148,17 @@ def play_match(
 ) -> Match:
     """Play up to `games`. With swap the players open for themselves; without, two random moves do.
 
-    `on_game` hears of each game as it ends, from any thread but one at a time.
+    `openings` replace either. `on_game` hears of each game as it ends, one thread at a time.
     """
     check_match(a, b, game, games)
-    threads = min(threads or usable_cores(), games)
+    has_guest = isinstance(a, Guest) or isinstance(b, Guest)
+    threads = 1 if has_guest else min(threads or usable_cores(), games)
     opening_seed, *seeds = np.random.SeedSequence(seed).spawn(1 + 2 * threads)
     empty = itertools.repeat(Board(game.size, game.name, swap=True))
-    openings = empty if swap else random_openings(game, opening_seed)
-    schedule = itertools.islice(_paired(openings), games)
+    starts = empty if swap else random_openings(game, opening_seed)
+    if openings:
+        starts = shuffled_openings(openings, swap, opening_seed)
+    schedule = itertools.islice(_paired(starts), games)
     referee = _Referee(sprt, on_game, stop or threading.Event())
     width = GAMES_PER_THREAD if a.batched and b.batched else 1
     # Each thread has its own share of the games, so that a seed gives the same match again.

@@ -10,7 +10,7 @@ from gonnect.records import Record, to_sgf
 class RecordFolder:
     """Files are numbered after those already there, so that none is replaced."""
 
-    def __init__(self, path: Path, a_name: str, b_name: str) -> None:
+    def __init__(self, path: Path, a_name: str = "", b_name: str = "") -> None:
         path = output_folder(path)
         numbers = (file.stem.lower().removeprefix("game-") for file in path.iterdir())
         self._first = 1 + max((int(n) for n in numbers if n.isdecimal()), default=0)
@@ -23,8 +23,12 @@ class RecordFolder:
             record.result = f"{game.winner[0].upper()}+{'R' if game.resigned else 'F'}"
         if game.forfeit:
             record.comments[len(game.board.moves)] = game.forfeit
+        self.add(game.number, record)
+
+    def add(self, number: int, record: Record) -> None:
+        """`number` counts from 0."""
         data = to_sgf(record).encode()
-        while not write_new(self._file(game.number), data):
+        while not write_new(self._file(number), data):
             self._first += 1  # Another match is writing here too.
 
     def _file(self, number: int) -> Path:

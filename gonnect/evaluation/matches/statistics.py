@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+MAX_SPRT_ELO = 1000
+
 _PAIR_SCORES = np.linspace(0, 1, 5)
 # Eight even pairs' worth of games that are nearly independent: those of a pair may be alike.
 _PRIOR_SPREADS = 2.0, 1.1

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
@@ -34,7 +35,8 @@ PLOT = Kind("a picture", tuple(_STARTS), _is_picture, needs_suffix=True)
 def save_figure(figure: Figure, path: Path) -> None:
     """In the format that the name ends in."""
     picture = io.BytesIO()
-    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=150, bbox_inches="tight")
+    with rc_context({"pdf.fonttype": 42}):  # Many journals refuse the default, Type 3.
+        figure.savefig(picture, format=path.suffix[1:].lower(), dpi=150, bbox_inches="tight")
     write_output(path, PLOT, picture.getvalue())
 
 

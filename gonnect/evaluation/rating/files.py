@@ -7,6 +7,7 @@ import json
 import re
 import shutil
 import time
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -47,12 +48,15 @@ def row(standings: Standings, entrant: Entrant) -> dict[str, Any]:
 
 
 def write_csv(standings: Standings, path: Path) -> None:
-    rows = [row(standings, entrant) for entrant in standings.entrants]
+    write_output(path, TABLE, as_csv([row(standings, entrant) for entrant in standings.entrants]))
+
+
+def as_csv(rows: Sequence[Mapping[str, Any]]) -> bytes:
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]))
     writer.writeheader()
     writer.writerows({key: _as_text(value) for key, value in own.items()} for own in rows)
-    write_output(path, TABLE, text.getvalue().encode())
+    return text.getvalue().encode()
 
 
 def _as_text(cell: Any) -> Any:
@@ -65,6 +69,17 @@ def own_size(standings: Standings, run: Path) -> int:
     newest = standings.runs[run][-1].player
     sizes = newest.file.info.sizes if isinstance(newest, Bot) else []
     return sizes[-1] if sizes else standings.game.size
+
+
+def write_into_runs(standings: Standings, warn: Callable[[str], None]) -> None:
+    for run in standings.runs:
+        if (size := own_size(standings, run)) != standings.game.size:
+            warn(f"{run}:best stays as it is: only ratings on its own size, {size}, set it.")
+            continue
+        try:
+            write_into_run(standings, run)
+        except OSError as error:
+            warn(f"The ratings were not saved in {run}: {error.strerror}.")
 
 
 def write_into_run(standings: Standings, run: Path) -> None:

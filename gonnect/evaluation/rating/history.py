@@ -30,6 +30,14 @@ def settings_over_time(run: Path) -> list[Settings]:
     return versions
 
 
+def changed_since(run: Path, seconds: float) -> list[str]:
+    """The settings that a resume changed at that moment of the run, or later."""
+    moments = ((line.get("key"), line.get("seconds")) for line in _lines(run / CHANGES))
+    return sorted(
+        {str(key) for key, at in moments if isinstance(at, int | float) and at >= seconds}
+    )
+
+
 def is_under(name: str, key: str) -> bool:
     """Whether a setting is `key`, or a part of it."""
     return f"{name}.".startswith(f"{key}.")

@@ -13,6 +13,7 @@ from gonnect.errors import BadInput
 from gonnect.evaluation.matches.statistics import Estimate
 from gonnect.evaluation.rating.entrants import Entrant
 from gonnect.evaluation.rating.history import Settings, is_under, settings_over_time
+from gonnect.evaluation.rating.ratings import ELO_PER_LOGIT
 from gonnect.evaluation.rating.standings import Standings
 from gonnect.players.locate import CONFIG
 from gonnect.yaml_files import read_yaml
@@ -71,23 +72,33 @@ def shared_unit(standings: Standings) -> str:
 def compare(standings: Standings, groups: Groups, unit: str) -> list[Recipe]:
     """Each group's mean at the last moment, in `unit`, that all runs reach. The best is first."""
     moment = min(entrants[-1].spent(unit) for entrants in standings.runs.values())
+    recipes = []
+    for label, (elo, run_elos) in means_at(standings, groups, moment, unit).items():
+        runs = [standings.runs[run] for run in groups[label]]
+        cost = {other: _mean_cost(runs, moment, unit, other) for other in UNITS}
+        recipes.append(Recipe(label, cost, elo, run_elos))
+    return sorted(recipes, key=lambda recipe: -recipe.elo.elo)
+
+
+def means_at(
+    standings: Standings, groups: Groups, moment: float, unit: str
+) -> dict[str, tuple[Estimate, list[float]]]:
+    """Each group's mean Elo, and that of each of its runs."""
     weights = [
         np.array([standings.weights_at(run, moment, unit) for run in runs])
         for runs in groups.values()
     ]
-    elos = [[standings.ratings.of(row).elo for row in rows] for rows in weights]
+    elos = [(ELO_PER_LOGIT * rows @ standings.ratings.logits).tolist() for rows in weights]
     # Two seeds alone would say little of their spread, so it is pooled over the groups.
     freedom = sum(len(group) - 1 for group in elos)
     squares = sum(len(group) * np.var(group) for group in elos)
     one_run = stdtrit(freedom, 0.975) * math.sqrt(squares / freedom) if freedom else 0.0
-    recipes = []
+    means = {}
     for label, rows, run_elos in zip(groups, weights, elos, strict=True):
         elo, low, high = standings.ratings.of(rows.mean(0))
         below, above = (math.hypot(end - elo, one_run / len(rows) ** 0.5) for end in (low, high))
-        runs = [standings.runs[run] for run in groups[label]]
-        cost = {other: _mean_cost(runs, moment, unit, other) for other in UNITS}
-        recipes.append(Recipe(label, cost, Estimate(elo, elo - below, elo + above), run_elos))
-    return sorted(recipes, key=lambda recipe: -recipe.elo.elo)
+        means[label] = Estimate(elo, elo - below, elo + above), run_elos
+    return means
 
 
 def _mean_cost(runs: list[list[Entrant]], moment: float, unit: str, other: str) -> float:

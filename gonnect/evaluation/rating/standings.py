@@ -87,6 +87,7 @@ def rate(
     swap: bool = False,
     seed: int | None = None,
     results_file: Path | None = None,
+    keeps_results: bool = True,
     on_game: Callable[[MatchGame], None] = lambda game: None,
     on_ratings: Callable[[Ratings], None] = lambda ratings: None,
     warn: Callable[[str], None] = warnings.warn,
@@ -101,8 +102,8 @@ def rate(
         raise BadInput(f"rate takes 2 to {MAX_PLAYERS} different players, the baseline included")
     for player in players:
         player.check(game)
-    ledger = Ledger(results_file, game, swap, identities, warn)
-    results = ledger.results()
+    ledger = Ledger(results_file, game, swap, identities, warn) if keeps_results else None
+    results = ledger.results() if ledger else {}
 
     def play(a: int, b: int) -> list[float]:
         # Under one seed too, each match must have other openings than those that are counted.
@@ -111,7 +112,8 @@ def rate(
         match = play_match(
             players[a], players[b], game, GAMES_PER_MATCH, swap=swap, seed=own, on_game=on_game
         )
-        ledger.add(a, b, match.played_out)
+        if ledger:
+            ledger.add(a, b, match.played_out)
         return match.pair_scores
 
     max_games = games_each * (len(players) - 1)

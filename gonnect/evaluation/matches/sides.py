@@ -1,0 +1,50 @@
+"""Who plays a match, and on which board."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from gonnect.errors import BadInput
+from gonnect.games import Board, Game, load_game
+from gonnect.games.registry import DEFAULT_GAME
+from gonnect.inference.bot_file import BotInfo
+from gonnect.players import Budget, Player
+from gonnect.players.bot import Bot
+
+
+class Chooser(Protocol):
+    def choose(self, board: Board, /) -> str: ...
+
+
+class Guest(Player):
+    """A user's own object. It may keep state, so it gets one game at a time, and its own board."""
+
+    batched = False
+
+    def __init__(self, chooser: Chooser) -> None:
+        if isinstance(chooser, type) or not callable(getattr(chooser, "choose", None)):
+            raise BadInput(
+                "a player is a name such as rave@100, or an object with choose(board), "
+                f"not {repr(chooser)[:40]}"
+            )
+        name = getattr(chooser, "name", None)
+        super().__init__(name if isinstance(name, str) else type(chooser).__name__)
+        self._chooser = chooser
+
+    def choose(self, board: Board, budget: Budget | None = None) -> str:
+        return self._chooser.choose(board.copy())
+
+
+def game_name_for(players: Iterable[Player | None], name: str | None) -> str | None:
+    """That which is named, else the first bot's."""
+    return str(name).lower() if name else next((bot.game for bot in _bots(players)), None)
+
+
+def game_for(players: Sequence[Player | None], name: str | None, size: int | None) -> Game:
+    """By default on the board that the game's first bot was last trained on."""
+    name = game_name_for(players, name) or DEFAULT_GAME
+    trained = (bot.sizes[-1] for bot in _bots(players) if bot.game == name and bot.sizes)
+    return load_game(name, next(trained, None) if size is None else size)
+
+
+def _bots(players: Iterable[Player | None]) -> list[BotInfo]:
+    return [player.file.info for player in players if isinstance(player, Bot)]
