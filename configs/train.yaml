@@ -7,6 +7,7 @@ defaults:
   - search: gumbel
   - optimizer: muon
   - cluster: local
+  - logger: none
   - preset: auto  # `gpu` on CUDA, else `cpu`.
   - override hydra/job_logging: none  # Hydra would take over logging.
   - override hydra/hydra_logging: none
@@ -18,6 +19,9 @@ samples: null  # The same in trained samples; whichever is reached first ends th
 run_dir: null  # null: a new folder under runs/. An existing run goes on.
 resume: null  # A run's folder, or `latest`.
 init: null  # A bot, checkpoint or run to take the first weights from, or `builtin`.
+fork: null  # A run or checkpoint to branch off, with its settings, optimizer and replay.
+data: null  # A run, or records, to learn from in place of self-play.
+teacher: null  # A bot whose network gives the targets for those games.
 seed: 1
 device: auto  # CUDA if it works, else the CPU.
 threads: null  # null: every core that the process may use.
@@ -36,6 +40,7 @@ selfplay:
   random_start_share: null  # null: 0.3, and more under 7x7, where its own games soon repeat.
   random_start_moves: 8  # At most. More would leave the positions that games reach.
   drill_share: 0  # Games that begin at a long ladder: for Gonnect from 9x9, once a bot is strong.
+  openings: null  # Records, or a file of lines: every game then begins from one of them.
   cuda_graphs: true  # One launch a batch, instead of one a layer.
   cache: null  # Remember the network's latest answers. null: on a CPU, where it is the bottleneck.
 
@@ -46,6 +51,7 @@ replay:
   growth: 0.4  # KataGo's: old games come from a much weaker bot at first, and later do not.
   value_lambda: 0.9  # Later search values are less noisy than the result alone.
   length_penalty: 0.05  # A win is worth this much less per board of moves, so bots finish games.
+  keep: window  # On disk. Or `all`, to read every game later, or to fork from any checkpoint.
 
 rehearsal:
   sizes: []  # Smaller boards to go back to, for a bot that is to play them too.

@@ -37,6 +37,14 @@ def head(path: Path) -> bytes:
         return file.read(_HEAD_BYTES)
 
 
+def _is_onnx(path: Path) -> bool:
+    """A damaged bot is one too. Each starts with the tag of its first field, the IR version."""
+    return head(path).startswith(b"\x08")
+
+
+BOT_FILE = Kind("a bot", (".onnx", ""), _is_onnx, needs_suffix=True)
+
+
 def check_output(path: Path, kind: Kind, *others: Path | None) -> Path:
     """Refuse a name before the work that would fill it, or return the file that it leads to.
 

@@ -16,7 +16,8 @@ from gonnect.yaml_files import flattened
 
 _USUAL_CURRICULUM = 49, 81  # For `curriculum=null`. In points, to suit boards of any shape.
 TOWER = "gonnect.models.resnet.ResNet"
-UNSAVED = "run_dir", "resume", "cluster.address"  # A run can move, and no file may pick a cluster.
+# A run can move, and no file may pick a cluster or a listener.
+UNSAVED = "run_dir", "resume", "cluster.address", "logger"
 
 
 def is_within(key: str, names: Iterable[str]) -> bool:
@@ -38,8 +39,8 @@ def _within(least: float, most: float = 1e15, default: Any = MISSING) -> Any:
     return field(default=default, metadata={"range": (least, most)})
 
 
-def _one_of(*choices: str) -> Any:
-    return field(metadata={"choices": choices})
+def _one_of(*choices: str, default: Any = MISSING) -> Any:
+    return field(default=default, metadata={"choices": choices})
 
 
 def _fields_of(*groups: Any) -> Any:
@@ -87,6 +88,7 @@ class SelfPlayConfig:
     # These defaults are for the runs whose saved settings lack them.
     cache: bool | None = None
     drill_share: float = _within(0, 1, default=0.0)
+    openings: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -97,6 +99,7 @@ class ReplayConfig:
     growth: float = _within(0, 1)
     value_lambda: float = _within(0, 1)
     length_penalty: float = _within(0, 1)
+    keep: str = _one_of("window", "all", default="window")
 
 
 @dataclass(kw_only=True)
@@ -180,6 +183,9 @@ class TrainConfig:
     run_dir: str | None
     resume: str | None
     init: str | None
+    fork: str | None = None
+    data: str | None = None
+    teacher: str | None = None
     device: str
     features: str
     curriculum: list[int] | None
@@ -193,6 +199,7 @@ class TrainConfig:
     checkpoint: CheckpointConfig
     evaluation: EvaluationConfig
     cluster: ClusterConfig
+    logger: dict[str, Any] = field(default_factory=dict)
     minutes: float | None = _within(0)
     samples: int | None = _within(0)
     seed: int = _within(0, 2**63 - 1)
@@ -233,6 +240,8 @@ class TrainConfig:
         return max((used / b if b else 1.0 for used, b in budgets if b is not None), default=None)
 
     def small_boards(self) -> list[int]:
+        if self.data:
+            return []
         if self.curriculum is not None:
             return sorted(self.curriculum)
         usual = {size_within(self.game, points) for points in _USUAL_CURRICULUM}
@@ -268,9 +277,13 @@ class TrainConfig:
                 "learner.symmetry needs our own tower, with channels in sixteens and "
                 "head_channels in eights; set it to false"
             )
-        is_open = "replay.min_positions" in skip or "replay.max_positions" in skip
+        is_open = self.data or "replay.min_positions" in skip or "replay.max_positions" in skip
         if self.replay.min_positions > self.replay.max_positions and not is_open:
             raise BadInput("replay.min_positions is above replay.max_positions")
+        if self.teacher and not self.data:
+            raise BadInput("teacher= labels the games of data=, so name those too")
+        if self.data and self.cluster.kind == "ray":
+            raise BadInput("data= has no self-play for cluster=ray to share out; leave one out")
         if self.cluster.address and self.cluster.kind != "ray":
             raise BadInput("cluster.address needs cluster=ray")
         if self.cluster.kind == "ray" and self.device.lower().partition(":")[2].strip("0"):

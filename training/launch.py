@@ -8,20 +8,26 @@ from typing import Any
 from gonnect.errors import Failure
 from gonnect.hardware import usable_cores
 from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import checkpoints, locate_bot
+from gonnect.players.locate import BOT, checkpoints, locate_bot
 
 from . import events
 from .config import TrainConfig
+from .data.loading import load_data
+from .data.openings import load_openings
+from .data_trainer import DataTrainer
 from .events import Listener
 from .network.devices import choose_device
+from .network.plugins import build_logger
 from .network.shape import check_networks
 from .plan.schedule import Schedule
+from .replay.dataset import Dataset
 from .reporting.logs import MetricsFile, TensorBoard
 from .settings.composing import as_config
 from .settings.effects import idle_settings
-from .settings.resolving import changes
+from .settings.resolving import changes, changes_since
 from .sizing import check_memory, size_run
 from .state import TrainingState
+from .storage.forks import Fork
 from .storage.run import Run, new_run_path
 from .trainer import Trainer
 
@@ -34,6 +40,14 @@ def train(
     `config` is a `TrainConfig`, or a mapping of the settings that differ from the defaults.
     """
     config = as_config(config)
+    if not config.logger:
+        return _train(config, listeners)
+    logger = build_logger(config.logger)
+    with closing(logger) if hasattr(logger, "close") else nullcontext():
+        return _train(config, [*listeners, logger])
+
+
+def _train(config: TrainConfig, listeners: Sequence[Listener]) -> events.Ended:
     path = Path(config.run_dir) if config.run_dir else new_run_path(f"{config.game}{config.size}")
     report = _Audience(listeners)
     run = Run(path, report.note)
@@ -45,10 +59,19 @@ def train(
     check_networks(stages)
     sizing = size_run(config, device)
     state = TrainingState(config, sizing)
-    if config.init and not checkpoints(path):
+    is_new = not checkpoints(path) and not (path / BOT).exists()
+    fork = Fork.read(config.fork) if config.fork and is_new else None
+    if fork:
+        state.restore_learner(fork.checkpoint, fork.source)
+    elif config.init and is_new:
         state.inherit(BotFile.read(locate_bot(config.init)))
+    state.boards.books = load_openings(stages, report.note)
+    if isinstance(state.replay, Dataset):
+        load_data(config, sizing, state.replay, report.note)
     # A new run's bad input has ended by here, with nothing written.
     with _cluster(config), run.locked(), ExitStack() as logs, report.naming_disk_errors(path):
+        if fork:
+            _branch(fork, config, run, report)
         if checkpoint := run.newest_checkpoint():
             state.restore(checkpoint, run)
             run.mend_bot(checkpoint)
@@ -67,10 +90,28 @@ def train(
         else:
             for log in MetricsFile, TensorBoard:
                 report.logs.append(logs.enter_context(closing(log(path, state.progress.counters))))
-            with closing(Trainer(config, sizing, state, run, report)) as trainer:
+            kind = DataTrainer if config.data else Trainer
+            with closing(kind(config, sizing, state, run, report)) as trainer:
                 ended = trainer.run()
         report(ended)
         return ended
+
+
+def _branch(fork: Fork, config: TrainConfig, run: Run, report: "_Audience") -> None:
+    """Afterwards the run has a checkpoint, and goes on as any other does."""
+    changed, spent = changes_since(fork, config), fork.checkpoint.counters
+    if "seed" in changed:
+        fork.reseed(config.seed)
+    run.clear_partial_files()
+    run.save_settings(config)
+    fork.copy_to(run.path, report.note, with_replay=not config.data)
+    for key, (old, new) in changed.items():
+        report.note(f"Changed {key} from {old} to {new}.")
+    if (config.budget_spent(spent.seconds, spent.samples) or 0) >= 1:
+        report.note(
+            f"The budget counts the {spent.seconds / 60:.2f} minutes and {spent.samples:,} samples "
+            "before the fork, so it is spent. Name a larger one."
+        )
 
 
 class _Audience:

@@ -1,6 +1,7 @@
 """All that a run has learned and counted, and its way to and from a checkpoint."""
 
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -20,6 +21,7 @@ from .network.shape import network_of
 from .plan.schedule import Schedule, Step
 from .plan.start import cost_of
 from .progress import Progress
+from .replay.dataset import Dataset
 from .replay.games import Games, no_games
 from .replay.window import Replay
 from .selfplay.boards import Boards
@@ -35,7 +37,9 @@ class TrainingState:
         self.schedule = Schedule(config)
         torch.manual_seed(config.seed)
         self.learner = self._new_learner(config)
-        self.replay = Replay(config.game, config.features, config.replay)
+        self.replay = (Dataset if config.data else Replay)(
+            config.game, config.features, config.replay
+        )
         self.boards = Boards(config)
         self.progress = Progress(config, self.learner)
         self.examiner = Examiner(config, sizing.device, sizing.threads)
@@ -89,8 +93,7 @@ class TrainingState:
 
     def restore(self, checkpoint: Checkpoint, run: Run) -> None:
         saved = checkpoint.state
-        self.schedule.taken = set(saved["steps_taken"])
-        self._restore_learner(checkpoint, run)
+        self.restore_learner(checkpoint, run.path)
         self.replay.restore(run.stored_games(checkpoint), saved["positions"], saved["owed"])
         self.boards.restore(checkpoint.unfinished)
         self.progress.earlier_seconds, self.progress.games = saved["seconds"], saved["games"]
@@ -100,10 +103,11 @@ class TrainingState:
         torch.set_rng_state(saved["torch_random"])
         self._lineage = Lineage(checkpoint.bot.info.sizes, saved["inherited"])
 
-    def _restore_learner(self, checkpoint: Checkpoint, run: Run) -> None:
+    def restore_learner(self, checkpoint: Checkpoint, run: Path) -> None:
         """As it was saved, and then under the settings, which may have been edited or replanned."""
+        self.schedule.taken = set(checkpoint.state["steps_taken"])
         config, bot, saved = self.schedule.in_force(), checkpoint.bot, checkpoint.state["learner"]
-        name = f"the checkpoint in {run.path}"
+        name = f"the checkpoint in {run}"
         bot.check(load_game(config.game, config.size), name)
         if checkpoint.unfinished.size not in (*config.small_boards(), config.size):
             raise BadInput(

@@ -46,7 +46,7 @@ class Trainer:
 
     def run(self) -> events.Ended:
         state = self._state
-        warm_up(state.config)
+        self._warm_up()
         state.examiner.warm_up(state.bot(), state.boards.reached)
         if not checkpoints(self._run.path):
             self._save()
@@ -60,6 +60,9 @@ class Trainer:
     def close(self) -> None:
         self._selfplay.close()
         torch.set_num_threads(self._callers_threads)
+
+    def _warm_up(self) -> None:
+        warm_up(self._state.config)
 
     def _round(self) -> None:
         """Self-play runs while the learner pays for the last round's games."""
@@ -119,7 +122,8 @@ class Trainer:
     def _save(self) -> Path:
         state = self._state
         checkpoint = state.checkpoint(self._selfplay.unfinished())
-        folder = self._run.save(checkpoint, state.learner.samples, len(state.replay))
+        keeps_all = state.config.replay.keep == "all"
+        folder = self._run.save(checkpoint, state.learner.samples, len(state.replay), keeps_all)
         self._run.thin(self._state.config.checkpoint.keep, state.examiner.anchor_name)
         self._saved_at = state.progress.counters.seconds
         return folder
@@ -179,10 +183,15 @@ class Trainer:
     def _new_selfplay(self) -> SelfPlay:
         config, state, device = self._state.config, self._state, self._sizing.device
         game, seed = state.boards.in_play, np.random.SeedSequence(state.random.integers(2**63))
+        openings = state.boards.openings
         if config.cluster.kind == "local":
             choice = selfplay_backends(config.selfplay, device, state.exporter)
-            return LocalSelfPlay(game, config, self._sizing, choice, seed, self._must_stop)
+            return LocalSelfPlay(
+                game, config, self._sizing, choice, seed, self._must_stop, openings
+            )
         from .selfplay.cluster.selfplay import ClusterSelfPlay
 
         gpus = int(device.type == "cuda")
-        return ClusterSelfPlay(game, config, gpus, seed, self._must_stop, self._reporter.note)
+        return ClusterSelfPlay(
+            game, config, gpus, seed, self._must_stop, self._reporter.note, openings
+        )

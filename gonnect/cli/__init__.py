@@ -13,11 +13,12 @@ from gonnect.stopping import discard_output, stoppable
 COMMANDS = {
     "train": "train a bot by self-play",
     "export": "write a run's or checkpoint's bot to one ONNX file or web page",
+    "games": "count the games that a run has kept, or write them as SGF",
     "match": "play two players against each other",
     "rate": "rate checkpoints and players on one Elo scale",
     "solve": "find the exact value of a position on a small board",
     "openings": "map the winning chances of every first move",
-    "analyze": "review a game record",
+    "analyze": "review a game record, or sum many up by player",
     "play": "play in the terminal",
     "serve": "play in a browser",
     "gtp": "speak the Go Text Protocol, for Go programs",

@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from gonnect.inference.bot_file import BotFile
-    from gonnect.outputs import Kind, check_output, is_stream, write_output
+    from gonnect.outputs import BOT_FILE, check_output, is_stream, write_output
     from gonnect.play.standalone import PAGE
     from gonnect.players.locate import locate_bot
     from gonnect.players.specs import split_spec
@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> None:
         check_output(output, kind := PAGE)
         data = exported_page(arguments.source, _announce)
     else:
-        kind, data = Kind("a bot", (".onnx", ""), _is_onnx, needs_suffix=True), bot.to_bytes()
+        kind, data = BOT_FILE, bot.to_bytes()
     write_output(output, kind, data)
     sizes = ", ".join(map(str, bot.info.sizes))
     say = note if is_stream(output) else print
@@ -35,10 +35,3 @@ def run(arguments: Namespace) -> None:
 
 def _announce(part: str) -> None:
     note(f"Compiling {part} for browsers. It happens once, and takes up to a minute.")
-
-
-def _is_onnx(path: Path) -> bool:
-    """A damaged bot is one too. Each starts with the tag of its first field, the IR version."""
-    from gonnect.outputs import head
-
-    return head(path).startswith(b"\x08")

@@ -39,7 +39,7 @@ class TrainDisplay:
         is_ours = all(
             group.get(TARGET) in OWN_TARGETS for group in (config.model, config.optimizer)
         )
-        self._unsaved_arguments = [] if is_ours else _plugin_arguments(argv)
+        self._unsaved_arguments = [] if is_ours and not config.logger else _plugin_arguments(argv)
         if config.cluster.address:
             self._unsaved_arguments.insert(0, f"cluster.address={quoted(config.cluster.address)}")
 
@@ -134,9 +134,9 @@ def command(*arguments: str) -> str:
 def _plugin_arguments(argv: list[str]) -> list[str]:
     """Those that name outside code, for a resume to name again. Hydra wants its flags last."""
     flags = "--config-dir", "-cd", "--config-name", "-cn", "--config-path", "-cp"
-    keys = "model", "optimizer", f"model.{TARGET}", f"optimizer.{TARGET}"
+    keys = "logger", "model", "optimizer", f"model.{TARGET}", f"optimizer.{TARGET}"
     named = [(word.partition("=")[0].lstrip("+"), word, before) for before, word in pairwise(argv)]
-    overrides = [word for key, word, _ in named if key in keys]
+    overrides = [word for key, word, _ in named if key in keys or key.startswith("logger.")]
     return overrides + [word for key, word, before in named if key in flags or before in flags]
 
 

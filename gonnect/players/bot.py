@@ -13,6 +13,7 @@ from gonnect.games.batch import winning_move
 from gonnect.games.turns import turn_name
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.cpu import CpuEvaluators, EvaluatorFactory
+from gonnect.players.answers import Answer, ExactNetwork
 from gonnect.players.player import (
     Analysis,
     Analyst,
@@ -68,6 +69,7 @@ class Bot(Analyst):
         self.batched = budget.seconds is None
         self._evaluators = evaluators or CpuEvaluators(file, exact=style.exact)
         self._thinkers: dict[bool, Thinker] = {}
+        self._exact = ExactNetwork(file, name)
 
     @property
     def identity(self) -> str:
@@ -86,6 +88,10 @@ class Bot(Analyst):
         other = super().fork(seed)
         other._thinkers = {}
         return other
+
+    def evaluate(self, boards: Iterable[Board]) -> Answer:
+        """The network's own policy, value and ownership for each board, with no search."""
+        return self._exact.evaluate(boards)
 
     @takes_turns
     def analyse(self, board: Board, budget: Budget | None = None) -> Analysis:

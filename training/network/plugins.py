@@ -1,7 +1,7 @@
-"""Networks and optimizers, built from the `_target_` of their settings."""
+"""Networks, optimizers and listeners, built from the `_target_` of their settings."""
 
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from torch import nn
@@ -45,6 +45,14 @@ def build_network(settings: Mapping[str, Any], game: Game, plane_count: int) -> 
 
 def build_optimizer(settings: Mapping[str, Any], network: nn.Module) -> Optimizer:
     return _build("optimizer", settings, network.parameters())
+
+
+def build_logger(settings: Mapping[str, Any]) -> Callable[[Any], None]:
+    if TARGET not in settings:
+        raise BadInput(f"the logger has no {TARGET}; name its class, as in logger=my_module.Logger")
+    if not callable(logger := _build("logger", settings)):
+        raise BadInput(f"the logger {settings[TARGET]} must give something to call with each event")
+    return logger
 
 
 def _build(group: str, settings: Mapping[str, Any], *given: Any, **named: Any) -> Any:

@@ -27,7 +27,7 @@ def check_networks(stages: Sequence[TrainConfig]) -> None:
         network = network_of(config).eval()
         sizes = {size for stage in stages for size in stage.rehearsal.sizes}
         for size in sorted({*sizes, *config.small_boards(), config.size}):
-            _check_answers(network, load_game(config.game, size), config.features)
+            check_answers(network, load_game(config.game, size), config.features)
     with torch.device("meta"):
         networks = [network_of(stage) for stage in stages]
     for stage, network in zip(stages, networks, strict=True):
@@ -39,7 +39,7 @@ def check_networks(stages: Sequence[TrainConfig]) -> None:
 
 
 @torch.no_grad()
-def _check_answers(network: nn.Module, game: Game, features: str) -> None:
+def check_answers(network: nn.Module, game: Game, features: str) -> None:
     planes = torch.ones(2, game.plane_count(features), *game.shape)
     try:
         answer = network(planes)

@@ -26,8 +26,8 @@ class Rates:
     """A second, of the card or of one core."""
     on_cpu: bool
     actors: int
-    is_cluster: bool = False
-    """If so, self-play is taken to keep up with the learner."""
+    only_learns: bool = False
+    """There is no self-play, or a cluster is taken to keep up with the learner."""
 
     @property
     def evaluations_per_sample(self) -> float:
@@ -36,7 +36,7 @@ class Rates:
     def samples(self, weights: float, points: int, simulations: float, batch: int) -> float:
         """A second, where each takes so many simulations of self-play. The slowest part sets it."""
         learning = weights * points / self.work
-        simulations = 0 if self.is_cluster else simulations
+        simulations = 0 if self.only_learns else simulations
         evaluating = simulations * learning / self.evaluations_per_sample
         searching, sampling = simulations * points * _SEARCH_SECONDS, points * _SAMPLER_SECONDS
         if self.on_cpu:
@@ -51,7 +51,7 @@ def rates_of(config: TrainConfig, sizing: Sizing) -> Rates:
     on_cpu = sizing.device.type == "cpu"
     repeats = on_cpu and sizing.threads == 1 and config.samples is not None
     work = NOMINAL_WORK if repeats else measured_work(sizing.device, config.learner.precision)
-    return Rates(work, on_cpu, sizing.actors, config.cluster.kind != "local")
+    return Rates(work, on_cpu, sizing.actors, config.cluster.kind != "local" or bool(config.data))
 
 
 @cache

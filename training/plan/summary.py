@@ -27,7 +27,10 @@ def plan_lines(config: TrainConfig, sizing: Sizing, schedule: Schedule) -> list[
         f"Learner: batches of {learner.batch}, reuse {replay.reuse:g}, a window from "
         f"{replay.min_positions:,} up to {replay.max_positions:,} positions; {rate}.",
     ]
-    waiting = (step for step in schedule.steps if step.name not in schedule.taken)
+    waiting = [step for step in schedule.steps if step.name not in schedule.taken]
+    if config.data:
+        lines[1:] = [f"Learner: batches of {learner.batch}; {rate}."]
+        waiting = [step for step in waiting if not step.key.startswith("search.")]
     for when, steps in groupby(waiting, lambda step: step.when):
         lines.append(f"At {when}: {', '.join(f'{step.key}={step.value}' for step in steps)}.")
     return lines

@@ -1,13 +1,13 @@
 """Self-play games as they travel and are stored: moves and compact targets, never planes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel
 from gonnect.games import Game, contract
-from gonnect.games.contract import CAPPED, Rules, copy_state, value_of
+from gonnect.games.contract import CAPPED, ONGOING, Rules, copy_state, value_of
 
 COLUMN_KINDS = np.int32, np.int8, np.int8, np.int16, np.float32, np.bool_, np.uint8
 
@@ -39,6 +39,28 @@ def no_games(game: Game, room: int = 0) -> Games:
     columns: list[np.ndarray] = [np.zeros(room, kind) for kind in COLUMN_KINDS[:-1]]
     columns.append(np.zeros((room, game.move_count), COLUMN_KINDS[-1]))
     return Games(game.size, *columns)
+
+
+def unsearched(game: Game, moves: np.ndarray, result: int = ONGOING) -> Games:
+    """One game, with neither values nor policies."""
+    return no_games(game)._replace(
+        lengths=np.array([len(moves)], np.int32),
+        results=np.array([result], np.int8),
+        endings=np.zeros(1, np.int8),
+        moves=moves,
+        values=np.zeros(len(moves), np.float32),
+        has_policy=np.zeros(len(moves), bool),
+    )
+
+
+def each_game(games: Games) -> Iterator[Games]:
+    """As copies, so that one which is kept does not keep the rest in memory."""
+    move = position = 0
+    for number, length in enumerate(games.lengths.tolist()):
+        moves = slice(move, move := move + length)
+        positions = slice(position, position := position + int(games.has_policy[moves].sum()))
+        rows = [slice(number, number + 1)] * 3 + [moves] * 3 + [positions]
+        yield Games(games.size, *(c[r].copy() for c, r in zip(games[1:], rows, strict=True)))
 
 
 def split(games: Games, count: int) -> list[Games]:

@@ -60,7 +60,9 @@ class TensorBoard:
             case events.Started(config=config):
                 settings = {
                     key: value if isinstance(value, int | float) else str(value)
-                    for key, value in flattened(asdict(config))
+                    for key, value in flattened(
+                        asdict(config) | {"logger": {}}
+                    )  # It may hold a key.
                 }
                 # `add_hparams` would put them in a run of their own, apart from the curves.
                 assert self._writer.file_writer is not None

@@ -14,6 +14,7 @@ from .. import events
 from ..network.devices import describe, idle_gpu_warning
 from ..plan.schedule import Step
 from ..plan.summary import plan_lines
+from ..replay.dataset import Dataset
 from ..replay.games import Games, no_games
 from ..selfplay.actor import Effort
 from ..selfplay.local import SelfPlay
@@ -23,6 +24,8 @@ from .meter import Meter
 
 _METRICS_SECONDS = 5.0, 60.0  # Between lines: a fiftieth of the run so far, within these.
 _UNSEEN_SAMPLES = 256
+_HELD_OUT_BATCHES, _LAST_HELD_OUT_BATCHES = 2, 16
+_OF_SELFPLAY = "speed/simulations_per_s", "speed/games_per_s", "time/search", "time/network"
 
 
 class Reporter:
@@ -46,10 +49,11 @@ class Reporter:
     def started(self, path: Path, sizing: Sizing, selfplay: SelfPlay) -> None:
         state, config = self._state, self._state.config
         weights = sum(parameter.numel() for parameter in state.learner.network.parameters())
+        search = f"{config.search.root} search in {selfplay.backend_name}"
+        source = f"the games of {config.data}" if config.data else search
         summary = (
             f"{load_game(config.game, config.size)} on {describe(sizing.device)}, "
-            f"{sizing.threads} thread(s); {weights:,} weights; {config.search.root} search "
-            f"in {selfplay.backend_name}"
+            f"{sizing.threads} thread(s); {weights:,} weights; {source}"
         )
         if config.device == "auto" and (warning := idle_gpu_warning()):
             self.note(warning)
@@ -91,6 +95,10 @@ class Reporter:
 
     def finished(self, figures: events.Measured, match: Match | None) -> None:
         self._warn_of_waste(is_last=True)
+        if held_out := self._held_out(_LAST_HELD_OUT_BATCHES):
+            figures.scalars.update(held_out)
+            policy, value = held_out["unseen/policy_loss"], held_out["unseen/value_loss"]
+            self.note(f"On the games held out: policy loss {policy:.3f}, value loss {value:.3f}.")
         if match:
             figures.scalars["strength/final_score"] = match.score
         self._report(figures)
@@ -104,7 +112,7 @@ class Reporter:
         bot.style = Style(sharpness=1)  # The network's own policy.
         opening = bot.analyse(board)
         for move in games.moves[len(games.moves) - games.lengths[-1] :]:
-            board.play(board.game.move_names[move])
+            board.step(board.game.move_names[move])
         self._report(events.Illustrated(state.progress.counters, opening, board))
 
     def _warn_of_waste(self, *, is_last: bool) -> None:
@@ -126,6 +134,15 @@ class Reporter:
                 "or replay.min_positions, or lower selfplay.round_batches."
             )
 
+    def _held_out(self, batches: int) -> dict[str, float]:
+        replay, learner = self._state.replay, self._state.learner
+        if not isinstance(replay, Dataset):
+            return {}
+        each = [
+            learner.assess(learner.upload(b)) for b in replay.held_out(batches, _UNSEEN_SAMPLES)
+        ]
+        return {f"unseen/{key}": sum(one[key] for one in each) / len(each) for key in each[0]}
+
     def _figures(self, selfplay: SelfPlay, *, with_rates: bool) -> events.Measured:
         state, learner = self._state, self._state.learner
         scalars = self._meter.scalars() | {f"loss/{k}": v for k, v in learner.take_losses().items()}
@@ -138,5 +155,7 @@ class Reporter:
             batch := state.replay.newest(games.size, games.positions, _UNSEEN_SAMPLES, self._random)
         ):
             scalars |= {f"unseen/{k}": v for k, v in learner.assess(learner.upload(batch)).items()}
+        if held_out := self._held_out(_HELD_OUT_BATCHES):
+            scalars = {k: v for k, v in scalars.items() if k not in _OF_SELFPLAY} | held_out
         self._meter, self._has_measured = Meter(), True
         return events.Measured(state.progress.counters, scalars)

@@ -12,7 +12,7 @@ from gonnect.randomness import below
 from gonnect.search import Evaluator, Search
 
 from ..config import SearchConfig, TrainConfig
-from ..replay.games import Games, joined
+from ..replay.games import Games, joined, unsearched
 from . import in_play
 
 
@@ -43,11 +43,16 @@ class Lane:
     """The games that share one batch."""
 
     def __init__(
-        self, game: Game, config: TrainConfig, evaluator: Evaluator, seed: np.random.SeedSequence
+        self,
+        game: Game,
+        config: TrainConfig,
+        evaluator: Evaluator,
+        seed: np.random.SeedSequence,
+        openings: Sequence[np.ndarray],
     ) -> None:
         count, search, selfplay = len(evaluator.planes), config.search, config.selfplay
         roots = Roots(game, count)
-        self.game = game
+        self.game, self._openings = game, openings
         self.search = Search(
             roots.follow,
             evaluator,
@@ -65,9 +70,14 @@ class Lane:
             cooling_moves=game.size,
             random_start_share=random_start_share(config, game),
             random_start_moves=selfplay.random_start_moves,
-            drill_share=float(selfplay.drill_share if game.has_drills else 0),
+            drill_share=1.0 if openings else float(selfplay.drill_share if game.has_drills else 0),
         )
         self._drill_random = np.random.default_rng(*seed.spawn(1))
+        if openings:  # They take the place of drills, and may be longer.
+            self.games = self.games._replace(drills=np.zeros_like(self.games.moves))
+            first = joined([unsearched(game, self._drill()) for _ in range(count)])
+            in_play.read_in(game.rules, self.games, first, 0)
+            return
         # Staggered, so that the first games do not all end at the same late moment.
         scratch, rng = np.empty(game.move_count, np.int16), self.search.rng
         for index in range(count):
@@ -78,12 +88,14 @@ class Lane:
         """Replace those that games have started from."""
         if self._habits.drill_share:
             for index in np.flatnonzero(self.games.drill_lengths == 0):
-                moves = self.game.drill(self._drill_random)
+                moves = self._drill()
                 self.games.drills[index, : len(moves)] = moves
                 self.games.drill_lengths[index] = len(moves)
 
     def submit(self) -> None:
         rules, search = self.game.rules, self.search
+        if self._openings:  # A game from a late one may end within a few batches.
+            self.deal_drills()
         while not in_play.advance(
             rules,
             search.forest,
@@ -106,6 +118,11 @@ class Lane:
             in_play.write_out(self.game.rules, self.games, index, outbox)
         return outbox.take()
 
+    def _drill(self) -> np.ndarray:
+        if self._openings:
+            return self._openings[int(self._drill_random.integers(len(self._openings)))]
+        return np.array(self.game.drill(self._drill_random), np.int16)
+
 
 class Actor:
     """With two lanes, a device works on one batch while the thread fills the other."""
@@ -116,8 +133,9 @@ class Actor:
         config: TrainConfig,
         evaluators: Sequence[Evaluator],
         seed: np.random.SeedSequence,
+        openings: Sequence[np.ndarray] = (),
     ) -> None:
-        self.lanes = [Lane(game, config, evaluator, *seed.spawn(1)) for evaluator in evaluators]
+        self.lanes = [Lane(game, config, one, seed.spawn(1)[0], openings) for one in evaluators]
         self._effort = Effort()
 
     def play(self, batches: int) -> None:

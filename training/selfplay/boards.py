@@ -1,5 +1,7 @@
 """Which board self-play is on, and the games that wait on the others."""
 
+import numpy as np
+
 from gonnect.games import Game, load_game
 
 from ..config import TrainConfig
@@ -15,6 +17,14 @@ class Boards:
         """`reached`, or a smaller one while it is rehearsed."""
         self.unfinished: dict[int, Games] = {}
         """By size, the games for self-play to take up when it next comes to that board."""
+        self.books: dict[str | None, list[np.ndarray]] = {}
+        """The openings of each path that `selfplay.openings` will name."""
+
+    @property
+    def openings(self) -> list[np.ndarray]:
+        """The moves that games begin with now. They are for the run's own board."""
+        is_own = self.in_play.size == self.config.size
+        return self.books.get(self.config.selfplay.openings, []) if is_own else []
 
     def restore(self, unfinished: Games) -> None:
         self.reached = self.in_play = load_game(self.config.game, unfinished.size)

@@ -1,7 +1,7 @@
 """Self-play on this machine's cores, in rounds that run while the learner trains."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Protocol
@@ -71,8 +71,9 @@ class LocalSelfPlay:
         backends: BackendChoice[nn.Module],
         seed: np.random.SeedSequence,
         must_stop: Callable[[], bool],
+        openings: Sequence[np.ndarray] = (),
     ) -> None:
-        self.game = game
+        self.game, self._openings = game, openings
         self._config, self._sizing, self._backends = config, sizing, backends
         self._must_stop = must_stop
         self._seeds = seed.spawn(sizing.actors)
@@ -99,7 +100,8 @@ class LocalSelfPlay:
         self._shape = (self._sizing.batch, *calibration.planes.shape[1:])
         while self._seeds:
             evaluators = [self._evaluator() for _ in range(self._sizing.lanes)]
-            self._actors.append(Actor(self.game, self._config, evaluators, self._seeds.pop()))
+            seed = self._seeds.pop()
+            self._actors.append(Actor(self.game, self._config, evaluators, seed, self._openings))
 
     def start_round(self) -> None:
         if self._is_outdated:

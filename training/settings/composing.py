@@ -1,6 +1,7 @@
 """Composing the configs, the presets and the command line."""
 
 import io
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,8 +18,10 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from gonnect.errors import BadInput
+from gonnect.files import home_expanded
 from gonnect.games.registry import DEFAULT_GAME, game_names, size_within
 from gonnect.patching import patched
+from gonnect.players.locate import BUILTIN
 from gonnect.yaml_files import flattened, read_yaml_text
 
 from ..config import TrainConfig
@@ -29,6 +32,7 @@ from .resolving import run_path, settled, stored_config
 from .schema import check, explain, typed
 
 CONFIG_MODULE, CONFIG_NAME = "gonnect.configs", "train"
+_READ_AT_EVERY_START = "data", "teacher", "selfplay.openings"
 _PACKAGE_LINE = re.compile(r"^#\s*@package\b.*", re.MULTILINE)
 
 
@@ -58,7 +62,13 @@ def asked_for(composed: DictConfig, overrides: Sequence[str]) -> TrainConfig:
     config.plan.keys = [key for key, value in unresolved if str(value).startswith("${plan:")]
     config.plan.named = sorted({key_of(override) for override in overrides})
     config.game = config.game.lower()
-    return config
+    return config.changed({key: _from_anywhere(config.get(key)) for key in _READ_AT_EVERY_START})
+
+
+def _from_anywhere(name: str | None) -> str | None:
+    """A path that a resume will find from another folder too."""
+    path = home_expanded(name or "", strict=False)
+    return str(path.absolute()) if name and name != BUILTIN and os.path.lexists(path) else name
 
 
 def register(overrides: Iterable[str]) -> None:

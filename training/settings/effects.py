@@ -7,17 +7,23 @@ from gonnect.search.settings import Dirichlet, Gumbel
 from ..config import TrainConfig, is_within
 from ..sizing import Sizing
 
+_OTHER_STARTS = "random_start_share", "random_start_moves", "drill_share"
+_OF_SELFPLAY = (
+    *("search", "selfplay", "rehearsal", "curriculum"),
+    *("replay.reuse", "replay.min_positions", "replay.growth", "replay.keep"),
+)
+
 
 def idle_settings(stages: Sequence[TrainConfig], sizing: Sizing) -> list[str]:
     """A notice for each that has no effect at any stage of the schedule."""
     first, *later = (dict(_idle(stage, sizing)) for stage in stages)
     config = stages[0]
     named = [*config.plan.named, *(key for key in config.steps() if key not in config.plan.keys)]
+    named = [*config.flat().keys() & named]
     return [
         f"{key} has no effect {reason}."
         for key, reason in first.items()
-        if is_within(key, [name for name in named if name in config.flat()])
-        and all(key in others for others in later)
+        if is_within(key, named) and all(key in others for others in later)
     ]
 
 
@@ -81,6 +87,9 @@ def _idle(config: TrainConfig, sizing: Sizing) -> Iterator[tuple[str, str]]:
             ["learner_cpus", "cpus_per_actor", "max_staleness"],
         ),
     ]
+    rules.append((selfplay.openings, "with selfplay.openings", "selfplay.", _OTHER_STARTS))
+    of_selfplay = [key for key in config.flat() if is_within(key, _OF_SELFPLAY)]
+    rules.append((config.data, "with data=, which has no self-play", "", of_selfplay))
     for applies, reason, prefix, names in rules:
         if applies:
             yield from ((prefix + name, reason) for name in names)

@@ -8,6 +8,8 @@ from typing import Any
 
 from gonnect.yaml_files import flattened
 
+_PATHS = "run_dir", "resume", "init", "fork", "data", "teacher", "selfplay.openings"
+
 
 def key_of(override: str) -> str:
     return override.partition("=")[0].strip().lstrip("+~")
@@ -29,11 +31,11 @@ def quoted(text: str) -> str:
 
 
 def forgiving(argument: str) -> str:
-    """Take what Hydra would refuse: a path with brackets or accents, a schedule with no `+`."""
-    if argument.startswith("schedule."):
+    """Take what Hydra would refuse: a path with brackets or accents, a new key with no `+`."""
+    if argument.startswith(("schedule.", "logger.", "logger={")):
         return f"++{argument}"
     key, _, value = argument.partition("=")
-    is_plain_path = key in ("run_dir", "resume", "init") and not re.match(
-        r"""$|['"]|.*(,|\$\{)""", value
-    )
+    if key == "logger" and "." in value:
+        return f"++logger._target_={value}"
+    is_plain_path = key in _PATHS and not re.match(r"""$|['"]|.*(,|\$\{)""", value)
     return f"{key}={quoted(value)}" if is_plain_path else argument

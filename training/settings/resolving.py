@@ -12,6 +12,7 @@ from gonnect.inference.bot_file import BotFile
 from gonnect.players.locate import BOT, CONFIG, is_run, locate_bot
 
 from ..config import UNSAVED, TrainConfig, can_share_weights, is_within
+from ..data.sources import usual_board
 from ..learning.symmetry import Symmetry
 from ..network.devices import choose_device
 from ..network.inheritance import tower_of
@@ -20,11 +21,13 @@ from ..network.plugins import check_trusted, is_our_tower
 from ..plan.planning import SCHEDULE, machine_of, planned
 from ..plan.schedule import GROWING
 from ..plan.start import Start
+from ..storage.checkpoints import Checkpoint
+from ..storage.forks import Fork
 from ..storage.run import FORMAT_VERSION, latest_run, newest_sound, saved_settings
 from .schema import check, typed
 
-_FIXED = "game", "size", "preset", "features", "init", "optimizer._target_", "model"
-_SYMMETRY = "learner.symmetry"
+_FIXED = "game", "size", "preset", "features", "init", "fork", "optimizer._target_", "model"
+_SYMMETRY, _LAMBDA = "learner.symmetry", "replay.value_lambda"
 
 
 def settled(asked: TrainConfig, template: TrainConfig | None = None) -> TrainConfig:
@@ -32,12 +35,15 @@ def settled(asked: TrainConfig, template: TrainConfig | None = None) -> TrainCon
     path = run_path(asked)
     if path and (saved := saved_config(path)):
         config = _continued(path, saved, asked)
+    elif asked.fork:
+        config = _forked(Fork.read(asked.fork), asked, path)
     elif template:
         config = _overridden(template, asked, "the settings")
         config.plan.keys = [key for key in config.plan.keys if not is_within(key, GROWING)]
     else:
         config = _new(asked)
     config.run_dir, config.resume = path and str(path), None  # type: ignore[assignment]
+    config.logger = asked.logger
     check(config)
     return config
 
@@ -51,7 +57,7 @@ def run_path(asked: TrainConfig) -> Path | None:
         way_out = f"; init={path / BOT} starts one from its bot" if (path / BOT).is_file() else ""
         raise BadInput(f"resume={asked.resume}, but there is no run in that folder{way_out}")
     if run_dir and run_dir.resolve() != path.resolve():
-        raise BadInput("resume and run_dir name different folders; to branch a run, use init=")
+        raise BadInput("resume and run_dir name different folders; to branch a run, use fork=")
     return path
 
 
@@ -66,20 +72,36 @@ def stored_config(saved: Mapping[str, Any], source: Any) -> TrainConfig:
     check_version(source, saved.get("format_version"), FORMAT_VERSION)
     settings = {key: value for key, value in saved.items() if key != "format_version"}
     config = typed(settings | {"run_dir": None, "resume": None}, source)
-    return config.changed({"cluster.address": None})
+    return config.changed({"cluster.address": None, "logger": {}})
 
 
 def changes(path: Path, config: TrainConfig) -> dict[str, tuple[Any, Any]]:
     """The old and new value of each setting that differs from a run's saved ones. Some may not."""
     if not (saved := saved_config(path)):
         return {}
+    if bool(saved.data) != bool(config.data):
+        how = "learns from data=" if saved.data else "learns by self-play"
+        raise BadInput(f"{path} holds a run that {how}; to change that, use fork={path}")
+    return _differences(path, saved, config)
+
+
+def changes_since(fork: Fork, config: TrainConfig) -> dict[str, tuple[Any, Any]]:
+    """The same against the run that a new one branches off."""
+    saved = saved_config(fork.source)
+    assert saved is not None
+    return _differences(fork.source, replace(saved, fork=config.fork), config)
+
+
+def _differences(path: Path, saved: TrainConfig, config: TrainConfig) -> dict[str, tuple[Any, Any]]:
     old, new = saved.flat(), config.flat()
     keys = [key for key in old | new if not is_within(key, [*UNSAVED, "plan"])]
     found = {key: (old.get(key), new.get(key)) for key in keys if old.get(key) != new.get(key)}
     for key, (before, after) in found.items():
         if is_within(key, _FIXED) and key not in config.plan.keys:
             way_out = "use another run_dir"
-            if key in ("size", "preset"):
+            if config.fork and key != "fork":
+                way_out = "a fork keeps it, so start with init= instead"
+            if key in ("size", "preset") and not config.fork:
                 way_out += f", with init={path} to keep its weights"
             elif key in GROWING:
                 way_out = f'to grow it, use "schedule.{key}=[[0,{after}]]"'
@@ -90,6 +112,7 @@ def changes(path: Path, config: TrainConfig) -> dict[str, tuple[Any, Any]]:
 
 
 def _new(asked: TrainConfig) -> TrainConfig:
+    asked = _fitted_to_inputs(_on_the_datas_board(asked) if asked.data else asked)
     bot = BotFile.read(locate_bot(asked.init)) if asked.init else None
     config = _warm_started(asked, bot) if bot else asked
     config.validate(skip=config.plan.keys)
@@ -101,6 +124,43 @@ def _new(asked: TrainConfig) -> TrainConfig:
     elif config.learner.symmetry and bot and not _is_symmetric(bot):
         raise BadInput(f"{_SYMMETRY}=true, but the bot of init= was trained without it")
     return planned(config, Start.at(bot) if bot else Start())
+
+
+def _on_the_datas_board(asked: TrainConfig) -> TrainConfig:
+    game, size = (asked.get(key) if key in asked.plan.named else None for key in ("game", "size"))
+    found = usual_board(str(asked.data), game, size)
+    if not found or game not in (None, found[0]):
+        return asked
+    return replace(asked, game=found[0], size=found[1] if size is None else size)
+
+
+def _fitted_to_inputs(asked: TrainConfig) -> TrainConfig:
+    """Openings are for one board. A teacher's values are better than its games' results."""
+    if asked.selfplay.openings and "curriculum" in asked.plan.keys:
+        asked.plan.keys.remove("curriculum")
+        asked.curriculum = []
+    if asked.teacher and _LAMBDA not in asked.plan.named:
+        asked.replay.value_lambda = 0.0
+    return asked
+
+
+def _forked(fork: Fork, asked: TrainConfig, path: Path | None) -> TrainConfig:
+    """As a resume from that checkpoint would be."""
+    if asked.init:
+        raise BadInput("fork= and init= both give the first weights; leave one out")
+    if path and path.resolve().is_relative_to(fork.source.resolve()):
+        raise BadInput(f"run_dir={path} lies inside the run that is forked; choose another")
+    saved = saved_config(fork.source)
+    assert saved is not None
+    had_teacher = bool(saved.teacher)
+    if "data" in asked.plan.named and not asked.data:
+        saved.teacher = None
+    config = _continued(fork.source, saved, asked, fork.checkpoint)
+    if bool(config.teacher) != had_teacher and _LAMBDA not in config.plan.named:
+        config.replay.value_lambda = 0.0 if config.teacher else asked.replay.value_lambda
+    config.fork, config.plan.named = asked.fork, asked.plan.named
+    _differences(fork.source, replace(saved, fork=config.fork), config)  # It may refuse.
+    return config
 
 
 def _is_symmetric(bot: BotFile) -> bool:
@@ -125,14 +185,16 @@ def _warm_started(asked: TrainConfig, bot: BotFile) -> TrainConfig:
     return asked
 
 
-def _continued(path: Path, saved: TrainConfig, asked: TrainConfig) -> TrainConfig:
+def _continued(
+    path: Path, saved: TrainConfig, asked: TrainConfig, checkpoint: Checkpoint | None = None
+) -> TrainConfig:
     config = _overridden(saved, asked, path)
     config.validate()
     is_same = (config.minutes, config.samples) == (saved.minutes, saved.samples)
     is_same &= set(config.plan.keys) <= set(saved.plan.keys)
     if not config.plan.keys or (is_same and machine_of(config) == saved.plan.machine):
         return config
-    checkpoint = newest_sound(path)[0]
+    checkpoint = checkpoint or newest_sound(path)[0]
     if not checkpoint:
         return planned(config, Start(config.model if config.init else None))
     start = Start.at(checkpoint.bot, checkpoint.counters)

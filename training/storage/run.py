@@ -25,11 +25,11 @@ from ..config import UNSAVED, TrainConfig
 from ..events import Counters
 from ..replay.games import Games, joined
 from .checkpoints import Checkpoint, surplus
-from .shards import read_shard, write_shard
+from .shards import REPLAY, read_shard, shard_files, write_shard
 
 FORMAT_VERSION = 2
 RUNS = Path("runs")
-REPLAY, LOCK, DAMAGED = "replay", ".lock", "damaged"
+LOCK, DAMAGED = ".lock", "damaged"
 CHANGES, CHANGES_VERSION = "changes.jsonl", 1
 
 
@@ -119,7 +119,7 @@ class Run:
 
     def save_settings(self, config: TrainConfig) -> None:
         settings = asdict(config.changed(dict.fromkeys(UNSAVED)))
-        del settings["run_dir"], settings["resume"]
+        del settings["run_dir"], settings["resume"], settings["logger"]
         text = yaml.safe_dump({"format_version": FORMAT_VERSION, **settings}, sort_keys=False)
         write_atomically(self.path / CONFIG, text.encode())
 
@@ -134,10 +134,10 @@ class Run:
 
     def add(self, games: Games) -> None:
         """Keep games for the next checkpoint to write."""
-        if games.positions:
+        if len(games.lengths):
             self._unsaved.append(games)
 
-    def save(self, checkpoint: Checkpoint, samples: int, window: int) -> Path:
+    def save(self, checkpoint: Checkpoint, samples: int, window: int, keeps_all: bool) -> Path:
         """Each step leaves a run that can be resumed: first write what is new, then delete."""
         before = set(self._shards)
         for _, parts in groupby(self._unsaved, lambda games: games.size):
@@ -154,7 +154,7 @@ class Run:
         folder = self.path / CHECKPOINTS / f"{number:010d}"
         checkpoint.write(folder)
         write_atomically(self.path / BOT, checkpoint.bot.to_bytes())
-        for path in self._shard_files():
+        for path in () if keeps_all else shard_files(self.path):
             if path.name not in before | self._shards.keys():  # The last checkpoint's stay too.
                 with self._tidying(path):
                     path.unlink()
@@ -220,11 +220,8 @@ class Run:
         except OSError as error:
             self._warn(f"Cannot remove {path} ({error.strerror}); it will be tried again later.")
 
-    def _shard_files(self) -> list[Path]:
-        return [path for path in (self.path / REPLAY).glob("*.npz") if path.stem.isdigit()]
-
     def _next_shard_number(self) -> int:
-        return 1 + max((int(path.stem) for path in self._shard_files()), default=0)
+        return 1 + max((int(path.stem) for path in shard_files(self.path)), default=0)
 
     def _set_aside(self, path: Path, reason: BadInput) -> None:
         if os.path.lexists(path):

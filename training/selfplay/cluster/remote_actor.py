@@ -1,5 +1,6 @@
 """What runs on a cluster's nodes: the self-play of one machine, a round at a time."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -42,6 +43,7 @@ class RemoteActor:
         gpus: int,
         seed: np.random.SeedSequence,
         unfinished: Games | None,
+        openings: Sequence[np.ndarray] = (),
     ) -> None:
         config = replace(config, threads=cpus, cluster=replace(config.cluster, kind="local"))
         device = choose_device("auto" if gpus else "cpu")  # Ray counts the GPUs of any make.
@@ -51,7 +53,9 @@ class RemoteActor:
         exporter = Exporter(self._network, game, planes)
         backends = selfplay_backends(config.selfplay, device, exporter)
         sizing = size_run(config, device)
-        self._selfplay = LocalSelfPlay(game, config, sizing, backends, seed, lambda: False)
+        self._selfplay = LocalSelfPlay(
+            game, config, sizing, backends, seed, lambda: False, openings
+        )
         self._unfinished, self._version = unfinished, -1
 
     def play(self, weights: Weights) -> tuple[Round, Games]:

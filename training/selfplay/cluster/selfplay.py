@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -51,7 +51,9 @@ class ClusterSelfPlay:
         seed: np.random.SeedSequence,
         must_stop: Callable[[], bool],
         warn: Callable[[str], None],
+        openings: Sequence[np.ndarray] = (),
     ) -> None:
+        self._openings = openings
         self.game, self._config, self._learner_gpus = game, config, learner_gpus
         self._seed, self._must_stop, self._warn = seed, must_stop, warn
         self._remotes: dict[Slot, _Remote] = {}
@@ -132,7 +134,7 @@ class ClusterSelfPlay:
         where = NodeAffinitySchedulingStrategy(slot.node, soft=False)
         kind = ray.remote(num_cpus=slot.cpus, num_gpus=slot.gpus, scheduling_strategy=where)
         arguments = self.game, self._config, slot.cpus, slot.gpus, self._seed.spawn(1)[0]
-        return _Remote(kind(RemoteActor).remote(*arguments, unfinished), unfinished)
+        return _Remote(kind(RemoteActor).remote(*arguments, unfinished, self._openings), unfinished)
 
     def _collect(self, slot: Slot) -> list[Round]:
         remote, rounds = self._remotes[slot], []

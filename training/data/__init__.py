@@ -1,0 +1,1 @@
+"""Games that come from outside the run: to learn from, or to start from."""
