@@ -29,8 +29,9 @@ def learning(game: Game, folder: Path, budget: list[str], seed: int) -> str:
     run, started = folder / game.name, time.process_time()
     settings = f"game={game.name}", f"size={game.size}", f"seed={seed}", f"run_dir={run}"
     quiet = "device=cpu", "evaluation.final_games=0", "evaluation.time_share=0"
-    samples = train(load_config(*settings, *budget, *quiet)).counters.samples
-    spent = f"{samples:,} | {time.process_time() - started:.0f} s"
+    if not (ended := train(load_config(*settings, *budget, *quiet))).is_finished:
+        raise SystemExit("It was stopped.")
+    spent = f"{ended.counters.samples:,} | {time.process_time() - started:.0f} s"
     bot, opponent = load_player(f"{run}@{BOT_VISITS}"), load_player(OPPONENT)
     match = play_match(bot, opponent, game, GAMES, seed=seed)
     return f"{game.size} | {game.area} | {spent} | {match.score:.0%} | {match.elo}"

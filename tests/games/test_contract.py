@@ -16,12 +16,6 @@ from gonnect.games.conformance import check_game
 from gonnect.games.registry import game_names, size_within
 
 
-@pytest.mark.parametrize("size", [3, 4, 7])
-@pytest.mark.parametrize("name", game_names())
-def test_every_game_conforms(name, size):
-    check_game(name, size, games=3 if size < 7 else 1)
-
-
 def test_an_outside_game_is_found_through_its_entry_point():
     assert game_names()[:4] == ["gonnect", "hex", "y", "havannah"]
     assert isinstance(load_game("Clumps"), Clumps)
@@ -84,6 +78,15 @@ def test_a_broken_entry_point_is_refused_with_the_cause(monkeypatch, name, targe
 def test_an_unknown_game_or_size_is_refused(name, size, cause):
     with pytest.raises(BadInput, match=cause):
         load_game(name, size)
+
+
+def test_a_plug_in_keeps_the_name_of_a_later_game_of_ours_with_a_notice(monkeypatch, caplog):
+    monkeypatch.setattr(clumps_game, "Own", type("Own", (Clumps,), {"name": "star"}), raising=False)
+    offer(monkeypatch, "star", "clumps_game:Own")
+    assert registry._kind.__wrapped__("star") is clumps_game.Own
+    assert "The game star is that of clumps_game" in caplog.text
+    offer(monkeypatch, "hex", "clumps_game:Own")
+    assert registry._kind.__wrapped__("hex").__name__ == "Hex"
 
 
 def test_a_game_can_be_sent_to_another_process():

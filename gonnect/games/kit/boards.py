@@ -31,7 +31,9 @@ def grid(on_board: np.ndarray, row_shift: float, margin: int = 0) -> Graph:
     rows = [*blanks, *(str(row + 1) for row in inner), *blanks]
     names = {(row, column): columns[column] + rows[row] for row, column in places_of(on_board)}
     geometry = grid_geometry(on_board, row_shift)
-    return Graph(width, names, geometry, row_shift=row_shift, columns=columns, rows=rows)
+    naming = f"the columns are {' '.join(columns).strip()} and the rows 1 to {len(inner)}"
+    graph = Graph(width, names, geometry, row_shift=row_shift, columns=columns, rows=rows)
+    return replace(graph, naming=naming) if margin else graph
 
 
 def four_sides(on_board: np.ndarray) -> list[list[Place]]:

@@ -1,0 +1,100 @@
+"""The kit's planes, against their description in docs/bot-file.md."""
+
+import math
+import re
+from pathlib import Path
+
+import pytest
+from games.walks import OURS, after, planes_of, random_steps, set_up, touching
+
+from gonnect.games import load_game
+from gonnect.games.board import other_colour
+
+
+def positions(name, seed=0, every=7):
+    steps = random_steps(name, load_game(name).small_size, seed)
+    return [b.copy() for b in steps if len(b.steps) % every == every - 1 and not b.is_over]
+
+
+def distances(board, colour, starts, near):
+    cost = {p: {None: 1, "grey": 1, colour: 0}.get(board[p], math.inf) for p in near}
+    found = {point: cost[point] if point in starts else math.inf for point in near}
+    for _ in near:
+        found = {p: min([found[p], *(found[n] + cost[p] for n in near[p])]) for p in near}
+    return found, cost
+
+
+@pytest.mark.parametrize("name", ["pex", "onyx", "star-y", "bent-y", "cross", "nex"])
+def test_paths_follow_the_graph_and_take_a_goals_best_way(name):
+    board = positions(name)[1]
+    game, planes, near = board.game, planes_of(board), touching(board.game)
+    sides = [{game.graph.names[place] for place in side} for side in game.graph.sides]
+    for side, colour in ("own", board.turn), ("opponent", other_colour(board.turn)):
+        found, costs = zip(*(distances(board, colour, s, near) for s in sides), strict=True)
+        for goal in game.goals:
+            ways = goal.of(1 + (colour == "white"))
+            ways = ways if isinstance(ways, list) else [range(3)]
+            for point, cost in costs[0].items():
+                path = min(sum(found[s][point] for s in way) for way in ways)
+                path -= (len(ways[0]) - 1) * min(cost, 1)
+                nearest = min(found[s][point] for way in ways for s in way)
+                assert planes[f"{side}_{goal.name}_path"][point] == round(510 / (2 + path))
+                assert planes[f"{side}_{goal.name}_nearest"][point] == round(510 / (2 + nearest))
+
+
+@pytest.mark.parametrize("name", ["cross", "misere-y", "unlur", "star-y"])
+def test_wins_and_loses_are_what_a_stone_there_does(name):
+    *_, board = random_steps(name, load_game(name).small_size, 3)
+    board.undo()
+    planes, marked = planes_of(board), 0
+    for point in board.legal_moves():
+        (later := board.copy()).play(point)
+        for plane, winner in ("own_wins", board.turn), ("own_loses", other_colour(board.turn)):
+            assert planes.get(plane, {}).get(point, 0) == 255 * (later.winner == winner)
+        marked += later.is_over
+    assert marked
+
+
+@pytest.mark.parametrize("name", ["star", "starweb"])
+def test_gain_is_what_a_stone_there_adds_to_the_score(name):
+    for board in positions(name, every=11):
+        gains = planes_of(board)["own_gain"]
+        for point in set(board.legal_moves()) - {"pass"}:
+            (later := board.copy()).play(point)
+            gain = later.score(board.turn)[0] - board.score(board.turn)[0]
+            assert gains[point] == 128 + int(127 * gain / (abs(gain) + 3))
+
+
+def test_a_loop_is_threatened_two_stones_before_it_closes():
+    def marked(black, plane):
+        return {p for p, on in planes_of(set_up("coil", 4, black))[f"black_{plane}"].items() if on}
+
+    assert marked("C3 D3 E4 E5 D5", "closes") == {"C4"}
+    assert marked("C3 D3 E4 E5", "closes") == set()
+    assert marked("C3 D3 E4 E5", "threatens") == {"C4", "D5"}
+
+
+def test_twixts_paths_go_round_an_enemy_link():
+    free, barred = (planes_of(after("twixt", 6, m)) for m in ("D6 A2 E6 A5", "D6 B2 E6 D3"))
+    assert free["own_sides_nearest"]["B3"] == round(510 / (2 + 2))
+    assert barred["own_barred_1"]["C2"] == barred["own_barred_5"]["D4"] == 255
+    assert barred["opponent_link_0"]["B2"] == barred["opponent_link_4"]["D3"] == 255
+    assert not any(free["own_barred_1"].values())
+
+
+@pytest.mark.parametrize("name", OURS[1:])
+def test_the_manual_lists_its_planes_in_order(name):
+    text = (Path(__file__).parents[3] / "docs" / "bot-file.md").read_text(encoding="utf-8")
+    game = load_game(name)
+    (row,) = re.findall(rf"^\|[^|]*`{name}`[^|]*\|(.*)\|$", text, re.MULTILINE)
+    listed = ["board", "own", "opponent"]
+    for kind, words in re.findall(r"(both|goal|) ?`([^`]+)`", row):
+        facts = [
+            f"{w[:-1]}{n}" if w[-1] == "N" else w
+            for w in words.split()
+            for n in range(1 + 7 * (w[-1] == "N"))
+        ]
+        both = [f"{side}_{fact}" for side in ("own", "opponent") for fact in facts]
+        goals = {goal.name: goal.planes for goal in game.goals}
+        listed += goals[words] if kind == "goal" else both if kind else facts
+    assert listed == list(game.planes)
