@@ -131,6 +131,11 @@ def test_abstract_plays_names_are_refused_where_they_are_not_known():
         parse_record(json.dumps({"header": header, "moves": [["c3", "pass"]]}))
 
 
+def test_a_centre_that_is_named_by_its_corners_does_not_pass_in_silence():
+    (notice,) = parse_record("c3 b1/c2", game="onyx", size=6).notices
+    assert "read as two moves" in notice
+
+
 def test_the_result_has_the_margin_where_a_score_is_one_number():
     board = played_out("double-star", 0)
     (black,), (white,) = board.score("black"), board.score("white")

@@ -50,6 +50,10 @@ def _transcribe(text: str, usual_game: str, size: int | None) -> Transcript:
         items = list(words)  # Then the brackets are only punctuation.
     if game and game.longest_turn > 1:
         items = in_turns(items, Board(transcript.size or size, game.name))
+    elif (
+        game and not game.geometry.has_coordinates and any(w.gap == "/" for w in words if w.is_move)
+    ):
+        transcript.notice("Points joined by / are read as two moves, and not as one between them.")
     last = _Line(transcript, transcript.root, 0).read(items)
     winner = winner_in(transcript.root.text("RE"))
     if winner and last.move in LOSSES and not last.colour:
