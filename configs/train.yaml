@@ -12,7 +12,7 @@ defaults:
   - override hydra/job_logging: none  # Hydra would take over logging.
   - override hydra/hydra_logging: none
 
-game: gonnect  # Or hex, y, havannah, or a game from another package.
+game: gonnect  # Or hex, twixt or another of docs/games.md, or a game from another package.
 size: ${size_within:81}  # In points: 9x9, the most on which a CPU gets strong within an hour.
 minutes: 60  # The whole run's budget, across resumes. null: no limit.
 samples: null  # The same in trained samples; whichever is reached first ends the run.

@@ -48,7 +48,7 @@ def test_the_example_runs_without_our_package_and_prints_legal_moves(tmp_path):
 
 
 def test_the_page_lists_every_plane_in_order_and_all_metadata():
-    table = TEXT.partition("## Planes")[2].partition("## Planes of Hex")[0]
+    table = TEXT.partition("## Planes")[2].partition("## The kit")[0]
     assert re.findall(r"`(\w+)`", "".join(re.findall(r"\n\|.*", table))) == NAMES
     model = BotFile.read(locate_bot("builtin")).model
     names = [entry.key for entry in model.metadata_props] + [o.name for o in model.graph.output]

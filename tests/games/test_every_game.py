@@ -14,6 +14,7 @@ from gonnect.evaluation.matches.match import play_match
 from gonnect.evaluation.matches.pairings import random_openings
 from gonnect.games import load_game
 from gonnect.games.conformance import check_game
+from gonnect.players import Analysis, Analyst, Budget, Candidate
 
 # At the standard size: the points and the symmetries, as the inventors' boards have them.
 BOARDS = {
@@ -113,9 +114,12 @@ def test_swap_follows_a_whole_turn_which_an_analyst_chooses(name):
 
 
 def test_an_opening_map_is_for_the_player_who_passes_whatever_colour_that_brings():
-    board = after("unlur", 4, "D4 D3 D2 C4 B4 E5 F6")  # Black is all but joined to three sides.
-    chances = map_openings(load_player("rave@300", seed=0), board).chances
-    assert board.turn == "white" and chances["pass"] > 0.5 > chances["B2"]
+    class Optimist(Analyst):
+        def analyse(self, board, budget=None):
+            return Analysis("A1", 0.8, 1, (Candidate("A1", 1, 0.8, 1, ("A1",)),))
+
+    chances = map_openings(Optimist("optimist", Budget(1)), after("unlur", 3, "C3")).chances
+    assert chances["pass"] == chances["B2"] == pytest.approx(0.1)
 
 
 @pytest.mark.parametrize(
