@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from gonnect.games import Board, Game
     from gonnect.records import Record
 
-_STONES = {"black": "X", "white": "O", None: "."}
-
 
 def board_after(moves: str | None, game: Game) -> Board:
     """The position after moves that were typed as an argument, in our own lettering."""
@@ -49,15 +47,23 @@ def print_map(board: Board, labels: Mapping[str, str], chances: Mapping[str, flo
     from rich.console import Console
     from rich.text import Text
 
-    from gonnect.games.drawing import layout
+    from gonnect.games.drawing import text
+    from gonnect.games.drawing.scene import Scene
 
-    def cell(point: str) -> Text:
-        label = labels.get(point) or _STONES[board[point]]
-        return Text(f"{label:>3} ", _shade(chances[point]) if point in chances else "")
+    scene = Scene.of(board)
+    shades = {point: _shade(share) for point, share in chances.items()}
+
+    def cell(point: str) -> str:
+        return f"{labels.get(point) or text.sign(scene, point):>3} "
 
     console = Console(highlight=False, soft_wrap=True)
-    for pieces in layout.text_lines(board.game, 4, cell):
-        console.print(Text.assemble(*pieces))
+    for line in text.pieces(scene.layout, 4, cell):
+        console.print(Text.assemble(*((p.text, shades.get(p.point or "", "")) for p in line)))
+    if labels.keys() & scene.layout.spots and not board.game.geometry.has_coordinates:
+        console.print(Text(f"The points are named:\n{text.plain(scene)}"))
+    else:
+        for line_of_words in text.notes(scene):
+            console.print(Text(line_of_words))
 
 
 def _shade(chances: float) -> str:

@@ -18,7 +18,8 @@ from gonnect.games.contract import (
     WHITE,
     Game,
 )
-from gonnect.games.drawing import layout, svg
+from gonnect.games.drawing import svg, text
+from gonnect.games.drawing.scene import Scene
 from gonnect.games.registry import DEFAULT_GAME, load_game
 from gonnect.threads import Turns, takes_turns
 
@@ -307,19 +308,14 @@ class Board:
         return STONE_NAMES.get(self._survey()[0][self.game.parse_point(point)])
 
     def __str__(self) -> str:
-        marks = {
-            name: " " + ".XO+"[colour]
-            for name, colour in zip(self.game.move_names, self._survey()[0], strict=False)
-        }
-        return "\n".join(map("".join, layout.text_lines(self.game, 2, marks.__getitem__)))
+        return text.plain(Scene.of(self.copy()))
 
     def __repr__(self) -> str:
         moves = self.moves + [f"{','.join(self.last_steps)},..."] * self.is_mid_turn
         return f"<Board {self.game.name} {self.size}: {' '.join(moves) or 'no moves'}>"
 
     def _repr_svg_(self) -> str:
-        stones = {p: colour for colour in STONE_NAMES.values() for p in self.stones(colour)}
-        return svg.draw(self.game, stones, self.last_point, self.winning_chain())
+        return svg.draw(Scene.of(self.copy()))
 
     def __copy__(self) -> Self:
         return self.copy()

@@ -34,7 +34,7 @@ from gonnect.inference.runtime import Session
 from gonnect.play.standalone.page import exported_page
 from gonnect.play.standalone.weights import RESNET
 from gonnect.play.web.levels import LEVELS, Level
-from gonnect.play.web.views import geometry
+from gonnect.play.web.shapes import geometry
 from gonnect.players import Analyst
 from gonnect.players.locate import locate_bot
 

@@ -48,12 +48,12 @@ class Tab:
         self.page.get_by_role("radio", name=name).check()
 
     def click(self, point):
-        self.page.click(f"[data-point={point}]")
+        self.page.click(f'[data-point="{point}"]')
 
     def play(self, moves):
         for move in moves.split():
             self.click(move)
-            self.expect(f"[data-point={move}]").not_to_have_class("empty")
+            self.expect(f'[data-point="{move}"]').not_to_have_class("empty")
 
     def has_moves(self, count):
         self.expect("#moves li").to_have_count(count)

@@ -1,1 +1,1 @@
-"""Where a position's parts are drawn, for every view of it."""
+"""A `Scene` of a position on the `Layout` of its board, which every view draws."""

@@ -1,54 +1,80 @@
-"""A board as an SVG picture, for notebooks."""
+"""A scene as an SVG picture, for notebooks."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from html import escape
 
-from gonnect.games.contract import Game
-from gonnect.games.drawing import layout
+from gonnect.games.drawing.layout import ACCENT, INK, STONE_INKS, WOOD, Layout
+from gonnect.games.drawing.scene import Scene
+from gonnect.games.geometry import Spot
 
 PIXELS_PER_POINT = 30
-_WOOD, _INK, _ACCENT = "#e3c185", "#5c4421", "#d62728"
+_TYPE, _CAPTION_TYPE = 0.38, 0.55
 
 
-def draw(game: Game, stones: Mapping[str, str], last: str | None, chain: Collection[str]) -> str:
-    """`stones` gives each occupied point's colour."""
-    left, top, width, height = layout.box(game, 1.3)
-    shapes = [
-        f'<rect x="{left:g}" y="{top:g}" width="{width:g}" height="{height:g}" rx=".2" '
-        f'fill="{_WOOD}"/>',
-        _stroke(path(layout.grid_lines(game)), _INK, 0.03),
-        *(_stroke(path(lines), colour, 0.16) for colour, lines in layout.borders(game).items()),
-        *_coordinates(game),
-    ]
-    for place, point in layout.points(game).items():
-        x, y = layout.spot(game, place)
-        rim, thickness = (_ACCENT, 0.1) if point in chain else ("black", 0.03)
-        if point in stones:
-            shapes.append(
-                f'<circle cx="{x:g}" cy="{y:g}" r=".45" fill="{stones[point]}" stroke="{rim}" '
-                f'stroke-width="{thickness}"><title>{escape(point)}</title></circle>'
-            )
-        if point == last:
-            shapes.append(f'<circle cx="{x:g}" cy="{y:g}" r=".14" fill="{_ACCENT}"/>')
+def draw(scene: Scene) -> str:
+    left, top, width, height = scene.layout.box(1.3)
+    shapes = [*_board(scene.layout), *_names(scene), *_pieces(scene)]
+    if caption := scene.caption:
+        size = min(_CAPTION_TYPE, 1.7 * width / len(caption))
+        shapes.append(_text(caption, (left + width / 2, top + height + 0.2), size))
+        height += 0.9
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left:g} {top:g} {width:g} {height:g}" '
         f'width="{PIXELS_PER_POINT * width:.0f}" height="{PIXELS_PER_POINT * height:.0f}" '
-        f'font-family="sans-serif" font-size=".38" text-anchor="middle">{"".join(shapes)}</svg>'
+        f'font-family="sans-serif" font-size="{_TYPE}" text-anchor="middle" fill="{INK}">'
+        f'<rect x="{left:g}" y="{top:g}" width="{width:g}" height="{height:g}" rx=".2" '
+        f'fill="{WOOD}"/>{"".join(shapes)}</svg>'
     )
 
 
-def path(lines: Iterable[Iterable[layout.Spot]]) -> str:
+def path(lines: Iterable[Iterable[Spot]]) -> str:
     return "".join("M" + "L".join(f"{x:g} {y:g}" for x, y in line) for line in lines)
 
 
-def _stroke(lines: str, colour: str, width: float) -> str:
+def _board(layout: Layout) -> Iterator[str]:
+    for ink, cells in layout.patches.items():
+        yield f'<path d="{path(cells)}" fill="{ink}" stroke="{WOOD}" stroke-width=".04"/>'
+    yield _stroke(layout.lines, INK, 0.03)
+    for ink, lines in layout.borders.items():
+        yield _stroke(lines, ink, 0.16)
+    for ink, radius, points in layout.discs:  # A round stroke of no length is a disc.
+        yield _stroke(([layout.spots[point]] * 2 for point in points), ink, 2 * radius)
+    for text, spot in layout.writing(1 if layout.game.is_hexagonal else 0.82):
+        yield _text(text, spot)
+
+
+def _names(scene: Scene) -> Iterator[str]:
+    for point, spot in scene.layout.spots.items():
+        if scene.layout.shows_names and point not in scene.stones:
+            yield _text(point, spot, scene.layout.name_height)
+
+
+def _pieces(scene: Scene) -> Iterator[str]:
+    spots, radius = scene.layout.spots, 0.45 * scene.layout.stone_size
+
+    def stone(spot: Spot, colour: str, point: str = "") -> str:
+        rim, thickness = (ACCENT, 0.1) if point in scene.chain else ("black", 0.03)
+        return (
+            f'<circle cx="{spot[0]:g}" cy="{spot[1]:g}" r="{radius:g}" fill="{STONE_INKS[colour]}" '
+            f'stroke="{rim}" stroke-width="{thickness}"><title>{escape(point)}</title></circle>'
+        )
+
+    for colour, ink in STONE_INKS.items():
+        if lines := [[spots[one], spots[two]] for one, two in scene.links_of(colour)]:
+            yield _stroke(lines, "black", 0.19) + _stroke(lines, ink, 0.13)
+    yield from (stone(*fixed) for fixed in scene.layout.fixed_stones)
+    yield from (stone(spots[point], colour, point) for point, colour in scene.stones.items())
+    for x, y in map(spots.__getitem__, scene.last):
+        yield f'<circle cx="{x:g}" cy="{y:g}" r=".14" fill="{ACCENT}"/>'
+
+
+def _stroke(lines: Iterable[Iterable[Spot]], ink: str, width: float) -> str:
     return (
-        f'<path d="{lines}" fill="none" stroke="{colour}" stroke-width="{width}" '
-        'stroke-linecap="round"/>'
+        f'<path d="{path(lines)}" fill="none" stroke="{ink}" stroke-width="{width}" '
+        'stroke-linecap="round" stroke-linejoin="round"/>'
     )
 
 
-def _coordinates(game: Game) -> Iterator[str]:
-    for label in layout.labels(game):
-        x, y = layout.label_spot(game, label, 1 if game.is_hexagonal else 0.82)
-        yield f'<text x="{x:g}" y="{y + 0.14:g}" fill="{_INK}">{escape(label.text)}</text>'
+def _text(text: str, spot: Spot, size: float = _TYPE) -> str:
+    font = "" if size == _TYPE else f' font-size="{size:.2g}"'
+    return f'<text x="{spot[0]:g}" y="{spot[1] + 0.37 * size:.4g}"{font}>{escape(text)}</text>'

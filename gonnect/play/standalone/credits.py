@@ -18,7 +18,7 @@ def page_credits(bot: BotFile, game: Game, name: str) -> dict[str, dict[str, str
     sizes = ", ".join(map(str, sorted(set(bot.info.sizes))))
     return {
         "holds": {
-            "The game": f"{game.name.title()}, with the rules of {_title([*plugins, ours][0])}.",
+            "The game": f"{game.title}, with the rules of {_title([*plugins, ours][0])}.",
             "The bot": f"{name}, trained on size {sizes}. Its checksum starts {bot.checksum[:16]}. "
             "The built-in bots have the program's licence; any other is its trainer's to license.",
             "The program": f"{_title(ours)}, with code that {_title(numba)} compiled in. "

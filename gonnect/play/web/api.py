@@ -67,7 +67,7 @@ class Api:
         levels = list(self._levels.values()) if game is self._game else LEVELS
         offers = {name: shipped_bot(name).is_file() for name in game_names() if self._player_of}
         offers[self._game.name] = isinstance(self._player, Bot)
-        return views.config(game, levels, offers, swap=self._swap)
+        return await run_in_threadpool(views.config, game, levels, offers, swap=self._swap)
 
     async def replay(self, request: Request) -> View:
         _, board = await self._read(request)
@@ -76,6 +76,8 @@ class Api:
     async def play(self, request: Request) -> View:
         message, board = await self._read(request)
         try:
+            if "pick" in message:
+                return views.picked(board, message.get("pick", str))
             return {"step": views.steps(board, [message.get("move", str)])[0]}
         except IllegalMove as error:  # A part of playing, and no fault in the request.
             return {"illegal": str(error)}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gonnect.games import SWAP, Board
+from gonnect.games.turns import turn_name
 from gonnect.players import Analyst, Budget
 from gonnect.players.bot import Bot
 from gonnect.players.specs import split_spec
@@ -34,7 +35,7 @@ class Level:
         move = player.choose(board, self.budget(player, stop))
         if random.random() >= self.slips or _must_stand(board, move):
             return move
-        return str(random.choice([other for other in board.legal_moves() if other != SWAP]))
+        return _random_turn(board.copy(), random)
 
     def budget(self, player: Analyst, stop: threading.Event) -> Budget:
         scale = 1 if isinstance(player, Bot) else self.rollouts_per_visit
@@ -62,8 +63,18 @@ def as_given(player: Analyst) -> Level:
     return Level("given", "Custom", seconds, player.budget.visits, rollouts_per_visit=1)
 
 
+def _random_turn(board: Board, random: np.random.Generator) -> str:
+    """Step by step, since whole turns can be too many to list."""
+    steps: list[str] = []
+    while not steps or board.is_mid_turn:
+        steps.append(str(random.choice([step for step in board.legal_steps() if step != SWAP])))
+        board.step(steps[-1])
+    return turn_name(steps)
+
+
 def _must_stand(board: Board, move: str) -> bool:
     """No level misses a win in one, or slips before the swap is settled."""
     after = board.copy()
     after.play(move)
-    return after.winner == board.turn or after.can_swap or board.can_swap
+    wins = after.winner is not None and after.seat_of(after.winner) == board.seat_of(board.turn)
+    return wins or after.can_swap or board.can_swap

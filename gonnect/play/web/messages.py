@@ -65,8 +65,9 @@ def read_board(message: Message, served: Game) -> Board:
     size = game.get("size", int, served.size)
     if "setup" in game:
         setup = game.part("setup")
-        stones = setup.texts("black"), setup.texts("white")
-        board = Board.from_stones(size, *stones, setup.get("turn", str, "black"), served.name)
+        black, white, grey = map(setup.texts, ("black", "white", "grey"))
+        turn = setup.get("turn", str, "black")
+        board = Board.from_stones(size, black, white, turn, served.name, grey)
     else:
         board = Board(size, served.name)
     board.swap = game.get("swap", bool, False)
@@ -75,6 +76,10 @@ def read_board(message: Message, served: Game) -> Board:
             board.play(move)
         except IllegalMove as error:
             raise BadInput(f"move {number}: {error}") from None
+    for pick in game.texts("picks"):
+        board.step(pick)
+        if not board.is_mid_turn:
+            raise BadInput("'picks' must begin a turn and not finish it")
     return board
 
 

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 
 from gonnect.evaluation.analysis.review import find_mistakes
 from gonnect.games import SWAP, Board, batch
-from gonnect.games.drawing import layout
+from gonnect.games.drawing.layout import layout_of
 from gonnect.inference.runtime import Session
 from gonnect.play.web.levels import Level
 from gonnect.play.web.views import View
 from gonnect.players import Analysis, Analyst, Budget
 from gonnect.players.bot import Bot
+from gonnect.players.player import opens_under_swap
 
 HINT = Level("hint", "Hint", 1, visits=2000)
 REVIEW = Level("review", "Review", 0.5, visits=100)
@@ -29,7 +30,7 @@ def analyse(player: Analyst, board: Board, budget: Budget) -> View:
     if board.can_swap and analysis.value < 0:
         candidates.insert(0, {"move": SWAP, "visits": 0, "value": -analysis.value, "line": []})
     for candidate in candidates:
-        candidate["colours"] = _colours(board, candidate["line"])
+        candidate["colours"] = colours_along(board, candidate["line"])
     summary = {"visits": analysis.visits, "proven": analysis.proven, "candidates": candidates}
     return _verdict(board, analysis) | summary
 
@@ -49,7 +50,7 @@ def ownership_by(player: Analyst) -> Callable[[Board], dict[str, float] | None]:
     def ownership(board: Board) -> dict[str, float]:
         (answer,) = session(batch.observations(board.game, board.state()[None], plane_count))
         shares = answer[0, 0].reshape(board.game.shape) * (1 if board.turn == "black" else -1)
-        return {name: float(shares[place]) for place, name in layout.points(board.game).items()}
+        return {name: float(shares[place]) for place, name in layout_of(board.game).names.items()}
 
     return ownership
 
@@ -68,12 +69,17 @@ def review(player: Analyst, game: Board, values: list[float | None], stop: threa
     return {"positions": found, "mistakes": {m.number: m._asdict() for m in mistakes}}
 
 
-def _colours(start: Board, line: Sequence[str]) -> list[str]:
-    """Of each move of a line, since the turn need not alternate."""
-    board, colours = start.copy(), []
-    for move in line:
-        colours.append(board.turn)
-        board.play(move)
+def colours_along(start: Board, line: Sequence[str]) -> list[str]:
+    """Of the stone on each step's point when its turn is over, or else of its mover."""
+    board, colours, turn = start.copy(), list[str](), []
+    points = layout_of(start.game).spots
+    for made, step in enumerate(line, 1):
+        mover = board.turn
+        board.step(step)
+        turn.append(step)
+        if not board.is_mid_turn or made == len(line):
+            colours += ((board[each] if each in points else None) or mover for each in turn)
+            turn = []
     return colours
 
 
@@ -84,6 +90,6 @@ def _assess(player: Analyst, board: Board, budget: Budget) -> View:
 
 
 def _verdict(board: Board, analysis: Analysis) -> View:
-    if board.swap and not board.moves:  # Too good a first move is taken over, so fair is best.
+    if opens_under_swap(board):  # Too good a first move is taken over, so fair is best.
         return {"value": 0.0, "best": None}
     return {"value": analysis.value * (1 if board.turn == "black" else -1), "best": analysis.move}

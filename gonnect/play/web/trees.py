@@ -6,6 +6,7 @@ from gonnect.errors import BadInput
 from gonnect.games import Board, Game
 from gonnect.play.web import views
 from gonnect.play.web.messages import Message, whole_number
+from gonnect.play.web.shapes import geometry
 from gonnect.play.web.views import View
 from gonnect.records import from_json, list_games, parse_record, to_json, to_sgf
 
@@ -23,7 +24,7 @@ def open_record(data: bytes, options: Mapping[str, str], served: Game) -> View:
     if len(tree["nodes"]) > MAX_NODES:
         raise BadInput(f"the record has over {MAX_NODES:,} nodes, which is the page's limit")
     _add_steps(tree["nodes"], start)
-    return {"record": tree, "geometry": views.geometry(start.game), "notices": record.notices}
+    return {"record": tree, "geometry": geometry(start.game), "notices": record.notices}
 
 
 def write_record(message: Message) -> View:

@@ -1,20 +1,20 @@
 """Boards and games as the page needs them, so that it can show them without knowing the rules."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
-from operator import itemgetter
+from dataclasses import replace
 from typing import Any
 
 from gonnect.games import Board, Game, load_game
-from gonnect.games.contract import COLOUR_NAMES
-from gonnect.games.drawing import layout, svg
+from gonnect.games.contract import COLOUR_NAMES, STONE_NAMES
+from gonnect.games.drawing.scene import Scene
 from gonnect.play.web.levels import Level
+from gonnect.play.web.shapes import geometry
 from gonnect.records import MAX_BYTES
 
 View = dict[str, Any]
 
 _SWAP_RULE = (
-    "In place of a first move, the second player may take over Black and its stone. "
+    "In place of a first move, the second player may take over Black and its move. "
     "The player who opened goes on as White."
 )
 
@@ -27,70 +27,44 @@ def config(game: Game, levels: Sequence[Level], offers: Mapping[str, bool], *, s
         "sizes": list(game.sizes),
         "size_names": {size: load_game(game.name, size).size_name for size in game.sizes},
         "extra_moves": game.extra_moves,
+        "longest_turn": game.longest_turn,
+        "has_grey": game.has_grey,
+        "has_swap": game.has_swap,
         "about": about(game),
         "swap": swap,
         "levels": [{"key": level.key, "name": level.name} for level in levels],
         "max_record_bytes": MAX_BYTES,
         "games": [
-            {"name": name, "title": name.title(), "has_bot": offers[name]}
+            {"name": name, "title": _title(name), "has_bot": offers[name]}
             for name in sorted(offers, key=lambda name: not offers[name])
         ],
     }
 
 
+def _title(name: str) -> str:
+    try:
+        return load_game(name).title
+    except Exception:  # Another package's code can raise anything. Choosing its game says what.
+        return name.title()
+
+
 def about(game: Game) -> View:
     """The game in words."""
     words = game.wording
-    rules = {**words.rules, "Swap": _SWAP_RULE}
+    rules = {**words.rules, "Swap": _SWAP_RULE} if game.has_swap else {**words.rules}
     return {
-        "title": game.name.title(),
+        "title": game.title,
         "goal": words.goal,
         "rules": rules,
         "endings": {**words.endings},
     }
 
 
-def geometry(game: Game) -> View:
-    """Where everything is drawn. One unit is the distance between two neighbouring points."""
-    # Labels keep their size on the screen as the grid gets finer.
-    margin = 0.64 + 0.035 * game.shape[1] + 0.55 * game.is_hexagonal
-    gap = 1.05 if game.is_hexagonal else (0.45 + margin) / 2
-    points = layout.points(game)
-
-    def at(spot: layout.Spot) -> View:
-        return {"x": spot[0], "y": spot[1]}
-
-    return {
-        "box": layout.box(game, margin),
-        "hexagonal": game.is_hexagonal,
-        "rows": [
-            [{"name": points[place], **at(layout.spot(game, place))} for place in row]
-            for _, row in groupby(points, itemgetter(0))
-        ],
-        "cell": layout.outline(game, (0, 0)),
-        "links": [(points[one], points[two]) for one, two in layout.links(game)],
-        "grid": svg.path(layout.grid_lines(game)),
-        "borders": {colour: svg.path(lines) for colour, lines in layout.borders(game).items()},
-        "labels": [
-            {"text": label.text, **at(layout.label_spot(game, label, gap))}
-            for label in layout.labels(game, all_round=True)
-        ],
-        "stars": [] if game.is_hexagonal else [points[p] for p in _stars(game.size) if p in points],
-    }
-
-
-def _stars(size: int) -> list[tuple[int, int]]:
-    """The landmarks of a Go board."""
-    near = 3 if size >= 12 else 2
-    lines = (near, size - 1 - near) if size >= 8 else ()
-    centre = [(size // 2, size // 2)] if size % 2 and size >= 5 else []
-    return [(x, y) for x in lines for y in lines] + centre
-
-
 def whole_game(board: Board) -> View:
     """The game as `read_board` reads it, its board's geometry, and a step for each position."""
     start = board.initial()
-    setup = {colour: start.stones(colour) for colour in COLOUR_NAMES.values()}
+    colours = STONE_NAMES if board.game.has_grey else COLOUR_NAMES
+    setup = {colour: start.stones(colour) for colour in colours.values()}
     return {
         "game": {
             "game": board.game.name,
@@ -105,33 +79,63 @@ def whole_game(board: Board) -> View:
 
 
 def first_step(start: Board) -> View:
-    return _step(start, {}, _stones(start))
+    scene = Scene.of(start)
+    return _step(start, replace(scene, stones={}, links=[]), scene)
 
 
 def steps(start: Board, moves: Iterable[str]) -> list[View]:
-    """What each of these moves does, played in turn from `start`."""
-    board, before, found = start.copy(), _stones(start), []
+    """What each of these turns does, played in order. The first finishes any that is under way."""
+    board, before, found = start.copy(), _before_turn(start), []
     for move in moves:
         colour = board.turn
         board.play(move)
-        after = _stones(board)
+        after = Scene.of(board)
         found.append({"move": board.moves[-1], "colour": colour} | _step(board, before, after))
         before = after
     return found
 
 
-def _stones(board: Board) -> dict[str, str]:
-    return {point: colour for colour in COLOUR_NAMES.values() for point in board.stones(colour)}
+def picked(start: Board, pick: str) -> View:
+    """After one more pick of a turn: its `step` if that finishes it, or else what is `begun`."""
+    board = start.copy()
+    board.step(pick)
+    step = _step(board, _before_turn(start), Scene.of(board))
+    if not board.is_mid_turn:
+        return {"step": {"move": board.moves[-1], "colour": start.turn} | step}
+    return {"begun": step | {"picks": board.last_steps, "legal": board.legal_steps()}}
 
 
-def _step(board: Board, before: dict[str, str], after: dict[str, str]) -> View:
+def _before_turn(board: Board) -> Scene:
+    if board.is_mid_turn:
+        board = board.copy()
+        board.undo()
+    return Scene.of(board)
+
+
+def _step(board: Board, before: Scene, after: Scene) -> View:
+    were, stones = before.stones, after.stones
     step: View = {
-        "placed": {point: colour for point, colour in after.items() if before.get(point) != colour},
-        "captured": [point for point in before if point not in after],
+        "placed": {point: colour for point, colour in stones.items() if were.get(point) != colour},
+        "captured": [point for point in were if point not in stones],
         "turn": board.turn,
         "can_swap": board.can_swap,
         "swapped": board.swapped,
     }
+    old, new = ({tuple(sorted(link)) for link in scene.links} for scene in (before, after))
+    parts = {"linked": sorted(new - old), "unlinked": sorted(old - new), "score": after.scores}
+    step |= {name: part for name, part in parts.items() if part}
     if board.is_over:
-        step |= {"ending": board.ending, "winner": board.winner, "chain": board.winning_chain()}
+        return step | {"ending": board.ending, "winner": board.winner, "chain": after.chain}
+    if board.game.extra_moves or board.game.longest_turn > 1:
+        step |= _choices(board, after)
     return step
+
+
+def _choices(board: Board, scene: Scene) -> View:
+    """The `extras` that are legal, and the colour that an empty point would get, if any."""
+    legal, hand = set(board.legal_steps()), None
+    empty = (point for point in scene.layout.spots if point in legal and point not in scene.stones)
+    if point := next(empty, None):
+        (after := board.copy()).step(point)
+        hand = after[point]
+    return {"extras": [move for move in board.game.extra_moves if move in legal], "hand": hand}

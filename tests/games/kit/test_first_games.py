@@ -2,7 +2,6 @@
 
 import heapq
 import math
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ import pytest
 from gonnect import BadInput, Board, IllegalMove, VectorEnv
 from gonnect.games import load_game
 from gonnect.games.batch import observations
-from gonnect.games.drawing import layout
+from gonnect.games.drawing.layout import layout_of
 
 NAMES = "hex", "y", "havannah"
 LOOP = "C3 D3 E4 E5 D5 C4"  # Around D4, the centre of Havannah's size 4.
@@ -93,9 +92,9 @@ def test_a_place_of_the_grid_that_is_off_the_board_is_refused():
 def plain_distances(board, colour, starts):
     """Dijkstra's count of the stones that `colour` needs to join each point to one of `starts`."""
     game, found = board.game, {}
-    names = layout.points(game)
+    names = layout_of(game).names
     cost = {p: {None: 1, colour: 0}.get(board[name], math.inf) for p, name in names.items()}
-    links = [*layout.links(game), *(link[::-1] for link in layout.links(game))]
+    links = [*game.geometry.edges, *(link[::-1] for link in game.geometry.edges)]
     queue = sorted((cost[p], p) for p in names if starts(*p))
     while queue:
         distance, place = heapq.heappop(queue)
@@ -137,39 +136,14 @@ def test_the_planes_agree_with_a_plain_search(name, seed):
     for side, colour in zip(("own", "opponent"), colours, strict=True):
         for goal, (needed, marks) in goals(name, colour).items():
             found = [plain_distances(board, colour, mark) for mark in marks]
-            for place, point in layout.points(game).items():
+            for place, point in layout_of(game).names.items():
                 nearest = sorted(distances[place] for distances in found)[:needed]
                 path = sum(nearest) - (needed - 1) * (board[point] is None)
                 facts = ("nearest", "second", "third")[:needed]
                 for fact, distance in zip((*facts, "path"), (*nearest, path), strict=True):
                     assert planes[f"{side}_{goal}_{fact}"][place] == round(510 / (2 + distance))
-        for place, point in layout.points(game).items():
+        for place, point in layout_of(game).names.items():
             stones = {c: board.stones(c) for c in colours}
             stones[colour] += [point] * (board[point] is None)
             wins = Board.from_stones(5, **stones, game=name).winner == colour
             assert planes[f"{side}_wins"][place] == 255 * wins
-
-
-def test_the_board_is_written_with_slanting_rows():
-    assert str(Board.from_stones(3, "B1", "A3", game="hex")).splitlines() == [
-        "  A B C",
-        " 1 . X .",
-        "  2 . . .",
-        "   3 O . .",
-    ]
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_the_drawing_joins_exactly_the_cells_that_are_one_unit_apart(name):
-    game = load_game(name, 4)
-    spots = {place: layout.spot(game, place) for place in layout.points(game)}
-    near = {(a, b) for a in spots for b in spots if a < b and math.dist(spots[a], spots[b]) < 1.01}
-    assert near == set(layout.links(game))
-    picture = ElementTree.fromstring(Board.from_stones(4, "B2", game=name)._repr_svg_())
-    assert [circle[0].text for circle in picture.findall("{*}circle")] == ["B2"]
-
-
-def test_hexs_sides_are_drawn_in_their_colours():
-    borders = layout.borders(load_game("hex", 5))
-    assert all(y < 0 or y > 3.47 for line in borders["black"] for _, y in line)
-    assert (len(borders["black"]), len(borders["white"])) == (20, 18)

@@ -17,26 +17,27 @@ PLAIN = {"blocks": 1, "channels": 9, "pool_every": 0, "head_channels": 3}
 
 @cache
 def untrained(name):
-    """The hexagonal games share one traced graph, which takes seconds to make."""
+    """Games with as many extra moves share one traced graph, which takes seconds to make."""
     import torch
 
     from gonnect.models.resnet import ResNet
     from gonnect.training.network.export import Exporter
 
     def network_for(game):
-        planes, shape = len(game.planes), NARROW if game.is_hexagonal else PLAIN
+        planes, shape = len(game.planes), PLAIN if game.extra_moves else NARROW
         network = ResNet(planes, len(game.extra_moves), **shape)
-        if game.is_hexagonal:
+        if not game.extra_moves:
             network.stem = torch.nn.Conv2d(planes, shape["channels"], 1)
         for tensor in network.parameters():
             torch.nn.init.normal_(tensor, std=0.15, generator=random)
         return network
 
-    game, random = load_game(name, 4), torch.Generator().manual_seed(0)
-    like = load_game("hex", 4) if game.is_hexagonal else game
+    game, random = load_game(name), torch.Generator().manual_seed(0)
+    like = load_game({0: "hex", 1: "clumps", 2: "coil"}[len(game.extra_moves)], 4)
     model = Exporter(network_for(like), like, len(like.planes)).graph(network_for(game))
     model.graph.input[0].type.tensor_type.shape.dim[1].dim_value = len(game.planes)
-    return BotFile.create(model, BotInfo(name, list(game.planes), {"_target_": RESNET}, [4], {}))
+    size = 4 if 4 in game.sizes else game.sizes[0]
+    return BotFile.create(model, BotInfo(name, list(game.planes), {"_target_": RESNET}, [size], {}))
 
 
 @pytest.fixture(scope="session")

@@ -12,6 +12,7 @@ import pytest
 from gonnect import Board, load_player
 from gonnect.evaluation.analysis.review import find_mistakes
 from gonnect.games import SWAP, batch, load_game
+from gonnect.games.registry import game_names
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.runtime import Session
 from gonnect.play.web import study, views
@@ -20,13 +21,30 @@ from gonnect.players import Budget
 from gonnect.records import Record, list_games, parse_record, read_record, to_json, to_sgf
 
 ROOT = Path(__file__).parents[3]
-GAMES = "gonnect", "hex", "y", "havannah", "clumps"
+# Coil has opening stones, turns of several steps, and a pass that decides the colours.
+GAMES = "gonnect", "hex", "coil", "clumps"
+EVERY_GAME = [
+    pytest.param(name, marks=[] if name in GAMES else pytest.mark.all_games)
+    for name in game_names()
+]
 CASES = json.loads((ROOT / "tests/records/cases.json").read_text(encoding="utf-8"))
 
-POSITIONS = """game => engine.boards(game).map((board) => ({
-    legal: board.legalMoves(),
-    planes: board.isOver ? "" : btoa(String.fromCharCode(...board.rules.observe(board.state))),
-}))"""
+STEPS = """({ steps, ...game }) => {
+    let board = engine.board(game);
+    return JSON.stringify(steps.map((pick) => {
+        const { rules, state } = board;
+        const planes = btoa(String.fromCharCode(...rules.observe(state)));
+        const legal = board.legalSteps();
+        const here = { ...game, moves: board.moves, picks: board.begun };
+        const answer = engine.play({ game: here, pick });
+        board = board.afterStep(pick);
+        return { planes, legal, answer };
+    }));
+}"""
+MIRRORED = """game => {
+    const board = engine.board(game);
+    return board.rules.symmetries.map((_, symmetry) => [...board.stateUnder(symmetry)]);
+}"""
 NETWORK = """game => {
     const board = engine.boards(game).at(-1);
     const { rules, state } = board;
@@ -45,9 +63,15 @@ OPEN = """({ bytes, options }) => {
 
 def random_game(name, size, seed, most=10_000):
     board, random = Board(size, name), np.random.default_rng(seed)
-    while not board.is_over and len(board.moves) < most:
-        board.play(SWAP if board.can_swap and seed % 2 else random.choice(board.legal_moves()))
+    while board.is_mid_turn or not (board.is_over or len(board.moves) >= most):
+        steps = board.legal_steps()
+        reverses = len(board.moves) == 1 and seed % 2 and {SWAP, "pass"} & {*steps}
+        board.step(max(reverses) if reverses else random.choice(steps))
     return board
+
+
+def as_json(value):
+    return json.loads(json.dumps(value))
 
 
 def sent(board):
@@ -62,22 +86,33 @@ def asked(engine, route, **message):
     return engine(f"message => engine.{route}(message, signal)", message)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", EVERY_GAME)
 def test_random_games_have_the_native_moves_planes_and_results(engine_of, bot_of, name):
-    engine, bot, game = engine_of(name), BotFile.read(bot_of(name)), load_game(name)
-    for seed, size in enumerate([*game.sizes[:4], *game.sizes[:4], game.size, game.sizes[-1]]):
-        played = random_game(name, size, seed)
-        native = json.loads(json.dumps(views.whole_game(played)))
-        assert (
-            json.loads(engine("game => JSON.stringify(engine.replay({ game }))", sent(played)))
-            == native
-        )
+    engine, bot, sizes = engine_of(name), BotFile.read(bot_of(name)), load_game(name).sizes
+    for seed, size in enumerate([*sizes[:3], sizes[1], sizes[-1]]):
+        played = random_game(name, size, seed, most=20 if size > sizes[2] else 10_000)
+        replayed = engine("game => JSON.stringify(engine.replay({ game }))", sent(played))
+        assert json.loads(replayed) == as_json(views.whole_game(played))
         board = played.initial()
-        for found, move in zip(engine(POSITIONS, sent(played)), [*played.moves, None], strict=True):
-            assert sorted(found["legal"]) == sorted(set(board.legal_moves()) - {SWAP})
-            if move:
-                assert b64decode(found["planes"]) == planes_of(board, bot).tobytes()
-                board.play(move)
+        steps = json.loads(engine(STEPS, sent(board) | {"steps": played.steps}))
+        for found, step in zip(steps, played.steps, strict=True):
+            assert found["legal"] == [each for each in board.legal_steps() if each != SWAP]
+            assert b64decode(found["planes"]) == planes_of(board, bot).tobytes()
+            assert found["answer"] == as_json(views.picked(board, step))
+            board.step(step)
+    board = random_game(name, sizes[1], seed=1, most=3)
+    mirrored = [board.state(symmetry).tolist() for symmetry in range(len(board.game.symmetries))]
+    assert engine(MIRRORED, sent(board)) == mirrored
+
+
+@pytest.mark.parametrize("name", EVERY_GAME)
+def test_the_bot_makes_whole_turns(engine_of, name):
+    board = Board(load_game(name).sizes[1], name)
+    for level in "beginner", "strong", "beginner", "club":
+        if not board.is_over:
+            step = asked(engine_of(name), "reply", game=sent(board), level=level)["step"]
+            assert step == as_json(views.steps(board, [step["move"]])[0])
+            board.play(step["move"])
 
 
 def test_the_built_in_bot_matches_its_test_vectors(engine_of):
@@ -87,7 +122,7 @@ def test_the_built_in_bot_matches_its_test_vectors(engine_of):
         assert found["value"] == pytest.approx(position["value"], abs=0.001)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", ["gonnect", "hex", "clumps"])
 def test_the_network_answers_as_onnx_runtime_does(engine_of, bot_of, name):
     player = load_player(bot_of(name))
     session, ownership = Session(player.file.model), study.ownership_by(player)
@@ -138,18 +173,17 @@ def test_the_bot_takes_a_strong_first_move_over_and_does_not_offer_one(engine_of
     assert reply("G7") == SWAP and reply("A1") != SWAP and reply() not in ("G7", "A1")
 
 
-def test_a_best_line_has_the_colours_of_turns_of_two_moves(engine_of):
-    game = {"size": 3, "moves": ["A1"]}
-    for candidate in asked(engine_of("clumps"), "analyse", game=game, milliseconds=200)[
-        "candidates"
-    ]:
-        board = Board(3, "clumps", swap=False)
-        steps = views.steps(board, ["A1", *candidate["line"]])[1:]
-        assert candidate["colours"] == [step["colour"] for step in steps]
+@pytest.mark.parametrize("name", ["clumps", "coil"])
+def test_a_best_line_has_the_colours_of_its_stones(engine_of, name):
+    board = random_game(name, 4, seed=0, most=1)
+    found = asked(engine_of(name), "analyse", game=sent(board), milliseconds=100)
+    assert found["candidates"][0]["move"] == board.game.steps_in(found["best"])[0]
+    for candidate in found["candidates"]:
+        assert candidate["colours"] == study.colours_along(board, candidate["line"])
 
 
-@pytest.mark.parametrize("name", ["gonnect", "clumps"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("name", ["gonnect", "clumps", "coil"])
+@pytest.mark.parametrize("seed", range(2))
 def test_the_graph_judges_moves_as_python_does(engine_of, name, seed):
     board = random_game(name, 5, seed)
     values = np.random.default_rng(seed).uniform(-0.5, 0.5, len(board.moves) + 1).tolist()

@@ -174,15 +174,21 @@ def test_on_a_phone_the_page_fits_and_a_first_tap_only_aims(browser, new_tab):
     ("game", "moves", "ending"),
     [
         ("hex", "B1 A1 B2 A2 B3 C1 A4", "joins its two sides"),
-        ("y", "A1 D1 B1 C1 B2 A4 B3", "touches all three sides"),
-        ("havannah", "C3 A1 D3 G7 E4 A2 E5 G6 D5 A3 C4", "closes a ring"),
+        pytest.param("y", "A1 D1 B1 C1 B2 A4 B3", "all three sides", marks=pytest.mark.all_games),
+        pytest.param(
+            "havannah", "C3 A1 D3 G7 E4 A2 E5 G6 D5 A3 C4", "a ring", marks=pytest.mark.all_games
+        ),
     ],
 )
-def test_a_hexagonal_board_is_played_and_saved(new_tab, serving, game, moves, ending):
+def test_a_hexagonal_board_is_played_to_its_cells_corners(new_tab, serving, game, moves, ending):
     with serving(load_player("rave"), 4, game, swap=False) as url:
         tab = new_tab(url=url)
         tab.new_game("Both", 4)
-        tab.play(moves)
+        first, rest = moves.split(maxsplit=1)
+        box = tab.page.locator(f"[data-point={first}]").bounding_box()
+        tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] - 0.04 * box["height"])
+        tab.shows("#moves", first)
+        tab.play(rest)
         tab.shows("#detail", ending)
         tab.expect("#board .border").to_have_count(2 if game == "hex" else 0)
         assert read_record(tab.save()).board.winner == "black"
@@ -296,17 +302,6 @@ def test_the_whole_board_fits_a_low_window(tab):
         tab.page.locator("#board").scroll_into_view_if_needed()
         tab.expect("#board").to_be_in_viewport(ratio=0.99)
         assert tab.page.evaluate("document.documentElement.scrollWidth") <= width
-
-
-def test_the_corner_of_a_hexagonal_cell_is_a_part_of_it(new_tab, serving):
-    with serving(load_player("rave"), 4, "hex") as url:
-        tab = new_tab(url=url)
-        tab.new_game("Both", 4)
-        box = tab.page.locator("[data-point=B2]").bounding_box()
-        tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] - 0.04 * box["height"])
-        tab.has_moves(1)
-        assert tab.stones() == {"B2": "black"}
-        tab.page.close()
 
 
 def test_a_loss_with_no_legal_move_says_who_has_none(tab):

@@ -19,6 +19,7 @@ from platformdirs import user_cache_path
 from gonnect.errors import BadInput, Failure
 from gonnect.files import write_atomically
 from gonnect.games import Game
+from gonnect.games.contract import kernels_of
 from gonnect.kernel_cache import kernel_digest
 from gonnect.play.standalone.wasm.exports import Exports
 from gonnect.play.standalone.wasm.layers import layer_exports
@@ -33,15 +34,17 @@ Announce = Callable[[str], None]
 
 
 def rules_module(game: Game, announce: Announce) -> bytes:
+    """Games that have the same kernels share one."""
+    kernels = kernels_of(type(game)).values()
     try:
-        return _cached(rules_exports, type(game), game.kernels, lambda: announce(game.name))
+        return _cached(rules_exports, type(game), kernels, lambda: announce(game.name))
     except BadInput as error:
         raise BadInput(f"{game.name} cannot be played in a page: {error}") from None
 
 
 def search_module(settings: SearchSettings, announce: Announce) -> bytes:
     kernels = puct.select, puct.back_up, outcome.conclude, outcome.keep_near_best
-    return _cached(search_exports, settings, kernels, lambda: announce("the search"))
+    return _cached(search_exports, settings, kernels, lambda: announce("the search"), settings)
 
 
 def layers_module() -> bytes:
@@ -53,12 +56,16 @@ def _cached(
     subject: object,
     kernels: Iterable[Any],
     announce: Callable[[], None],
+    constants: object = None,
 ) -> bytes:
-    """A file starts with the hash of the rest, so a damaged one is compiled again."""
+    """`kernels` and `constants` are all that the module takes from its `subject`.
+
+    A file starts with the hash of the rest, so a damaged one is compiled again.
+    """
     makers: list[Any] = [exports, Exports, compile_module]
     sources = [Path(inspect.getfile(maker)).read_bytes() for maker in makers]
     theirs = [kernel_digest(kernel.py_func) for kernel in kernels]
-    key = repr((subject, theirs, sources, numba.__version__, llvmlite.__version__))
+    key = repr((constants, theirs, sources, numba.__version__, llvmlite.__version__))
     folder = Path(numba.config.CACHE_DIR or user_cache_path("gonnect")) / "wasm"
     path = folder / hashlib.sha256(key.encode()).hexdigest()[:32]
     with suppress(OSError):

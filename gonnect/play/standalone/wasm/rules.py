@@ -6,15 +6,16 @@ from numba import carray, types
 
 from gonnect.compiled import wide
 from gonnect.games import Game
+from gonnect.games.contract import kernels_of
 from gonnect.play.standalone.wasm.exports import INT, Exports, pointer
 
 _STATE = pointer("int16"), INT
 
 
 def rules_exports(game: type[Game]) -> Exports:
-    kernels, exports = {kernel.__name__: kernel for kernel in game.kernels}, Exports()
-    start, play, legal, observe, survey = (
-        kernels[name] for name in ("start", "play", "legal", "observe", "survey")
+    kernels, exports = kernels_of(game), Exports()
+    start, play, legal, observe, survey, score, links = (
+        kernels[name] for name in ("start", "play", "legal", "observe", "survey", "score", "links")
     )
 
     @exports.add("start", INT(*_STATE, INT, pointer("int8"), INT, INT, INT))
@@ -38,7 +39,15 @@ def rules_exports(game: type[Game]) -> Exports:
     def _(state: Any, length: int, stones: Any, chain: Any, points: int) -> None:
         survey(carray(state, length), carray(stones, points), carray(chain, points))
 
-    for name in "mover", "result", "ending":
+    @exports.add("score", INT(*_STATE, INT, pointer("int16"), INT))
+    def _(state: Any, length: int, colour: int, values: Any, points: int) -> int:
+        return score(carray(state, length), wide(colour), carray(values, points))
+
+    @exports.add("links", INT(*_STATE, pointer("int16"), INT))
+    def _(state: Any, length: int, ends: Any, room: int) -> int:
+        return links(carray(state, length), carray(ends, room))
+
+    for name in "mover", "result", "ending", "is_mid_turn", "is_reversed":
         exports.add(name, INT(*_STATE))(_query(kernels[name]))
     return exports
 

@@ -26,11 +26,11 @@ export function complain(error) {
 }
 
 /** The position on show has changed, so all work on the last one stops. */
-export function arrive() {
+export function arrive(begun = null) {
   work.abort();
   work = new AbortController();
   const cleared = { notice: null, hint: null, aimed: null, analysis: null, preview: null };
-  Object.assign(state, cleared, { thinking: false });
+  Object.assign(state, cleared, { begun, thinking: false });
   if (!state.game.draft && is.isBotsTurn() && shown().next === null) botMoves();
   listener(work.signal);
 }
@@ -38,7 +38,7 @@ export function arrive() {
 /** Ask about the position on show. The request is dropped if that changes first. */
 async function askHere(route, message) {
   const { signal } = work;
-  const answer = await ask(route, { game: trees.gameOf(state.game.tree), ...message }, signal);
+  const answer = await ask(route, { game: is.gameHere(), ...message }, signal);
   signal.throwIfAborted();
   return answer;
 }
@@ -72,16 +72,25 @@ export async function botMoves() {
   }
 }
 
-export async function play(move) {
+/** A point, an extra move or swap. In some games a turn takes several. */
+export async function play(pick) {
   if (state.thinking) return;
   if (is.isOver()) return tell("The game is over. Step back to try another move");
   if (is.isBotsTurn()) return tell("This turn is the bot’s. Choose Study to move for both sides");
-  const { step, illegal } = await askHere("play", { move });
+  const { step, begun, illegal, isOvertaken } = await askHere("play", { pick }).catch((error) => {
+    if (error.name === "AbortError" && state.begun) return { isOvertaken: true };
+    throw error;
+  });
+  if (isOvertaken) return play(pick); // It was made before the pick ahead of it was answered.
   state.aimed = null;
-  if (illegal) return tell(illegal, { problem: true, point: move });
+  if (illegal) return tell(illegal, { problem: true, point: pick });
+  if (begun) return arrive(begun);
   advance(step);
   if (is.isBotsTurn() && !state.thinking) botMoves();
 }
+
+/** Take back the picks of a turn that is under way. */
+export const cancel = () => arrive();
 
 export function aim(point) {
   state.aimed = point;
@@ -90,7 +99,8 @@ export function aim(point) {
 
 export async function hint() {
   tell("Looking for a good move…");
-  state.hint = (await askHere("hint")).step.move;
+  const { move } = (await askHere("hint")).step;
+  state.hint = move.split(",").slice(state.begun?.picks.length).join(",") || "end";
   tell(`Hint: ${state.hint}`);
 }
 
@@ -133,5 +143,5 @@ export const stepForward = () => show(following());
 
 export function setLevel(key) {
   state.choices.level = state.game.level = key;
-  arrive();
+  arrive(state.begun);
 }

@@ -2,7 +2,7 @@
 
 import { arrive, tell } from "./actions.js";
 import { ask, configOf } from "./api.js";
-import { freshTree } from "./record.js";
+import { freshTree, setupOf } from "./record.js";
 import { afterSwap, here, other, state } from "./state.js";
 import { stones } from "./tree.js";
 import { count, level, recordedNames, today } from "./view/words.js";
@@ -21,7 +21,8 @@ export async function takeUp(game, geometry) {
   arrive();
 }
 
-const hasContent = ({ tree, draft }) => tree.made > 1 || draft || Object.keys(stones(tree)).length;
+const hasContent = ({ tree, draft }) =>
+  tree.made > 1 || draft || "PL" in setupOf(tree.start, state.geometry.opening);
 
 /** The shortest goes, so that no number of false starts pushes a real game out. */
 function thinned(games) {
@@ -53,11 +54,11 @@ export const playAgain = () => newGame({ ...state.game.choices, level: level().k
 
 /** The bot makes so many moves in a row for one colour. Then it is the other's turn. */
 async function withHandicap(game, size, colour, stoneCount) {
-  const setup = { [colour]: [], turn: colour };
-  while (setup[colour].length < stoneCount) {
+  const setup = { ...(await ask("replay", { game: { game, size } })).game.setup, turn: colour };
+  for (let placed = 0; placed < stoneCount; placed++) {
     const { step } = await ask("reply", { game: { game, size, setup }, level: HANDICAP_LEVEL });
     if (step.ending || !step.placed[step.move]) {
-      const most = count(setup[colour].length, "stone");
+      const most = count(placed, "stone");
       throw new Error(`the handicap is too large for this board; try ${most} or a larger board`);
     }
     setup[colour].push(step.move);
@@ -99,7 +100,7 @@ export async function finishDraft() {
   const { game: name, size } = game.tree.start;
   const { stones, turn } = game.draft;
   const held = (colour) => Object.keys(stones).filter((point) => stones[point] === colour);
-  const setup = { black: held("black"), white: held("white"), turn };
+  const setup = { black: held("black"), white: held("white"), grey: held("grey"), turn };
   const answer = await ask("replay", { game: { game: name, size, setup } });
   game.draft = null;
   await begin({ tree: freshTree(answer, { DT: [today()] }) }, answer.geometry);

@@ -1,6 +1,6 @@
 // Starts the page, and draws it whenever the state changes.
 
-import { complain, onChange, refresh } from "./actions.js";
+import { cancel, complain, onChange, refresh } from "./actions.js";
 import { configOf } from "./api.js";
 import { newGame, takeUp } from "./games.js";
 import { state } from "./state.js";
@@ -45,6 +45,7 @@ function onKey(event) {
   const isTyping = target.matches("select, [type=radio]") && key.length > 1;
   if (event.defaultPrevented || event.altKey || isTyping || state.game.draft) return;
   if (document.querySelector("dialog[open]")) return;
+  if (key === "Escape" && state.begun) return cancel();
   const id = event.ctrlKey || event.metaKey ? key === "z" && "undo" : KEYS[key];
   if (!id) return;
   event.preventDefault();

@@ -20,14 +20,20 @@ export function markOn({ properties }) {
 }
 
 /** The tree of a game that has yet to begin, from the engine's `replay`. */
-export function freshTree({ game: { moves, ...start }, steps }, properties = {}) {
-  return plant(start, { ...steps[0], properties: { ...setupOf(start), ...properties } });
+export function freshTree({ game: { moves, ...start }, geometry, steps }, properties = {}) {
+  const setup = setupOf(start, geometry.opening);
+  return plant(start, { ...steps[0], properties: { ...setup, ...properties } });
 }
 
-export function setupOf({ setup: { black, white, turn } }) {
-  const stones = Object.entries({ AB: black, AW: white }).filter(([, points]) => points.length);
-  const isUsual = !stones.length && turn === "black";
-  return isUsual ? {} : { ...Object.fromEntries(stones), PL: [initial(turn)] };
+/** Nothing is written for the stones that a game begins with, if they stand alone. */
+export function setupOf({ setup: { black, white, grey = [], turn } }, opening = {}) {
+  const held = [...black, ...white, ...grey];
+  const removed = Object.keys(opening).filter((point) => !held.includes(point));
+  const areUsual = ([colour, points]) => points.every((point) => opening[point] === colour);
+  const isUsual = !removed.length && Object.entries({ black, white, grey }).every(areUsual);
+  if (isUsual && turn === "black") return {};
+  const lists = Object.entries({ AE: removed, AB: black, AW: white, AG: grey });
+  return { ...Object.fromEntries(lists.filter(([, points]) => points.length)), PL: [initial(turn)] };
 }
 
 /** The tree and the names of a record that the engine opened, with its end on show. */
@@ -86,8 +92,15 @@ export function resultOf(nodes) {
   const [{ result, resigned }, end] = [nodes.at(-1), positions(nodes).at(-1)];
   if (result ?? end.result) return result ?? end.result;
   if (resigned) return `${initial(other(resigned))}+R`;
-  if (end.winner) return `${initial(end.winner)}+`;
+  if (end.winner) return `${initial(end.winner)}+${margin(end)}`;
   return end.ending ? "0" : "";
+}
+
+/** The winner's lead, where each score is one number. */
+function margin({ winner, score = {} }) {
+  const [own, theirs] = [score[winner], score[other(winner)]];
+  const lead = own?.length === 1 && theirs.length === 1 ? own[0] - theirs[0] : 0;
+  return lead > 0 ? lead : "";
 }
 
 /** Such as a name. It belongs in the root, but may be anywhere in the real game. */

@@ -1,6 +1,6 @@
 // All that the page knows, and what follows from it.
 
-import { current, path, positions } from "./tree.js";
+import { current, gameOf, path, positions } from "./tree.js";
 
 export const state = {
   // Each tab stores these.
@@ -20,6 +20,7 @@ export const state = {
   geometry: null,
 
   // The rest belongs to the position on show.
+  begun: null, // A turn of several picks that is under way: { picks, legal }, and a step's fields.
   notice: null, // { text, problem, point }
   hint: null, // A move.
   aimed: null, // The point that one more tap plays.
@@ -35,6 +36,18 @@ export const shown = () => current(state.game.tree);
 export const played = () => positions(path(state.game.tree));
 /** The node of the position on show. */
 export const here = () => played().at(-1);
+
+/** The game up to there, with any picks, as the engine reads it. */
+export const gameHere = () => ({ ...gameOf(state.game.tree), picks: state.begun?.picks });
+
+/** The extra moves that are legal now. A stored step may not say. */
+export const extras = () => (state.begun ?? here()).extras ?? state.config.extra_moves;
+
+/** The colour that an empty point would get now; null if that is still to be chosen. */
+export function hand() {
+  const node = state.begun ?? here();
+  return "hand" in node ? node.hand : node.turn;
+}
 
 export const isOver = () => Boolean(here().ending || shown().resigned);
 export const isPlaying = () => state.game.mode === "play" && state.game.you !== null;

@@ -2,7 +2,7 @@
 
 import { complain, refresh } from "./actions.js";
 import { ask } from "./api.js";
-import { isOver, isStudying, state } from "./state.js";
+import { gameHere, isOver, isStudying, state } from "./state.js";
 import { gameOf, line, positions } from "./tree.js";
 
 const EFFORTS_MS = [200, 1000, 5000]; // A quick answer first, and better ones while you stay.
@@ -10,7 +10,7 @@ const SETTLE_MS = 80; // Positions that are only stepped through get no search.
 
 export async function analyse(signal) {
   if (!isStudying() || isOver()) return;
-  const game = gameOf(state.game.tree);
+  const game = gameHere();
   await new Promise((done) => setTimeout(done, SETTLE_MS));
   for (const milliseconds of EFFORTS_MS) {
     const analysis = await ask("analyse", { game, milliseconds }, signal);

@@ -126,4 +126,14 @@ export function stones(tree) {
   return colours;
 }
 
+/** The pairs of stones that are linked, in a game where only links connect. */
+export function links(tree) {
+  const found = new Map();
+  for (const { linked = [], unlinked = [] } of path(tree)) {
+    for (const ends of linked) found.set(String(ends), ends);
+    for (const ends of unlinked) found.delete(String(ends));
+  }
+  return [...found.values()];
+}
+
 const without = (ids, unwanted) => ids.filter((id) => id !== unwanted);

@@ -1,31 +1,55 @@
 // A position with named moves and swap, like games/board.py. A move gives a new board.
 
-import { COLOURS } from "./rules.js";
+import { COLOURS, STONES } from "./rules.js";
 
 export const SWAP = "swap";
+const END = "end"; // The extra move that cuts a turn short. It goes without saying.
 
 export class IllegalMove extends Error {}
 
+export const turnName = (steps) => steps.filter((step) => step !== END).join(",") || END;
+
+/** People also put a space, a semicolon or another sign between the steps. */
+export function stepsIn(rules, turn) {
+  return (rules.longestTurn > 1 && turn.slice(0, 200).match(/[^\s,;:/+>&-]+/g)) || [turn];
+}
+
+/** A move here is a whole turn. In some games it has several steps, as in "A3,C2". */
 export class Board {
-  /** `setup` is { black, white, turn }, any of which may be left out. */
+  /** `setup` is { black, white, grey, turn }, of which any may be left out; null is the opening. */
   static from(rules, setup, swap) {
-    const stones = new Int8Array(rules.pointCount);
-    for (const colour of ["black", "white"]) {
-      for (const name of setup[colour] ?? [])
-        stones[numberOf(rules, name)] = COLOURS.indexOf(colour);
+    const stones = setup ? new Int8Array(rules.pointCount) : Int8Array.from(rules.openingStones);
+    if (setup?.grey?.length && !rules.hasGrey) throw new Error(`${rules.name} has no grey stones`);
+    for (const colour of STONES.slice(1)) {
+      for (const name of setup?.[colour] ?? [])
+        stones[numberOf(rules, name)] = STONES.indexOf(colour);
     }
-    const origin = { stones, turn: COLOURS.indexOf(setup.turn ?? "black") };
+    const origin = { stones, turn: COLOURS.indexOf(setup?.turn ?? "black") };
     const state = rules.start(stones, origin.turn);
     if (!state) throw new Error(`those stones cannot stand together: ${rules.whyNoSetup}`);
-    return new Board({ rules, origin, swap, state, played: [], swapped: false });
+    // `turns` are the finished ones by name, `begun` the steps since, and `played` every step.
+    const history = { turns: [], begun: [], played: [], tookSwap: false, turnStart: null };
+    return new Board({ rules, origin, swap: swap && rules.hasSwap, state, ...history });
   }
 
   constructor(fields) {
     Object.assign(this, fields);
   }
 
+  /** Whether it began otherwise than a game does. */
+  get isSetUp() {
+    const { stones, turn } = this.origin;
+    const isUsual = stones.every((colour, point) => colour === this.rules.openingStones[point]);
+    return !isUsual || COLOURS[turn] !== "black";
+  }
+
+  /** Whether the opener now plays White: by swap, or by the game's own rules. */
+  get swapped() {
+    return this.tookSwap || this.#isReversed;
+  }
+
   get turn() {
-    return COLOURS[this.rules.mover(this.state)];
+    return this.#colourOf(this.rules.mover(this.state));
   }
 
   get isOver() {
@@ -33,26 +57,39 @@ export class Board {
   }
 
   get winner() {
-    return COLOURS[this.rules.result(this.state)] ?? null;
+    return this.#colourOf(this.rules.result(this.state));
+  }
+
+  get isMidTurn() {
+    return this.begun.length > 0;
+  }
+
+  /** The board without the steps of a turn that is under way. */
+  get beforeTurn() {
+    return this.turnStart ?? this;
   }
 
   get canSwap() {
-    return this.swap && this.played.length === 1 && !this.swapped;
+    return this.swap && this.turns.length === 1 && !this.isMidTurn && !this.tookSwap;
   }
 
   get opensUnderSwap() {
     return this.swap && !this.played.length;
   }
 
-  /** The moves so far, swap included. */
+  /** The finished turns so far, swap included. */
   get moves() {
-    const names = this.played.map((move) => this.rules.moveNames[move]);
-    return this.swapped ? [names[0], SWAP, ...names.slice(1)] : names;
+    return this.tookSwap ? [this.turns[0], SWAP, ...this.turns.slice(1)] : this.turns;
+  }
+
+  /** 0 if the player who opened now has this colour, and else 1. */
+  seatOf(colour) {
+    return Number((colour === "white") !== this.swapped);
   }
 
   /** All but swap. */
-  legalMoves() {
-    return Array.from(this.rules.legal(this.state), (move) => this.rules.moveNames[move]);
+  legalSteps() {
+    return inOrder(Array.from(this.rules.legal(this.state), (move) => this.rules.moveNames[move]));
   }
 
   /** The colour on each point that holds a stone. */
@@ -60,45 +97,78 @@ export class Board {
     const { stones } = this.rules.survey(this.state);
     const held = this.#points(stones);
     return Object.fromEntries(
-      held.map((name) => [name, COLOURS[stones[numberOf(this.rules, name)]]]),
+      held.map((name) => [name, STONES[stones[numberOf(this.rules, name)]]]),
     );
+  }
+
+  /** Null for an empty point, or an extra move. */
+  colourAt(name) {
+    return STONES[this.rules.survey(this.state).stones[numberOf(this.rules, name)]] ?? null;
+  }
+
+  links() {
+    return this.rules.links(this.state).map((ends) => ends.map((at) => this.rules.moveNames[at]));
+  }
+
+  score(colour) {
+    return this.rules.score(this.state, COLOURS.indexOf(colour));
   }
 
   winningChain() {
     return this.#points(this.rules.survey(this.state).chain);
   }
 
-  /** Throws `IllegalMove` if the move breaks a rule. */
+  /** After a whole turn, or the rest of one. Throws `IllegalMove` if it breaks a rule. */
   after(name) {
+    const refusal = (why) => new IllegalMove(`${name.slice(0, 40)} is illegal: ${why}`);
+    const [first, ...rest] = stepsIn(this.rules, name);
+    let board = this.afterStep(first);
+    for (const step of rest) {
+      if (!board.isMidTurn) throw refusal(`the turn is over before ${step.slice(0, 20)}`);
+      board = board.afterStep(step);
+    }
+    if (board.isMidTurn && board.legalSteps().includes(END)) board = board.afterStep(END);
+    if (board.isMidTurn) throw refusal("it is not a whole turn");
+    return board;
+  }
+
+  afterStep(name) {
     const { rules } = this;
     const refusal = (why) => new IllegalMove(`${name.slice(0, 20)} is illegal: ${why}`);
     if (this.isOver) throw refusal("the game is over");
     if (name.toLowerCase() === SWAP) {
-      if (this.canSwap) return new Board({ ...this, swapped: true });
+      if (this.canSwap) return new Board({ ...this, tookSwap: true });
+      if (!rules.hasSwap) throw refusal(`${rules.name} has no swap rule`);
       throw refusal(this.swap ? "it may only be the second move" : "the swap rule is off");
     }
     const move = numberOf(rules, name);
     if (!rules.legal(this.state).includes(move)) {
-      const isHeld = rules.survey(this.state).stones[move];
-      throw refusal(isHeld ? "the point is occupied" : "the rules forbid it here");
+      throw refusal(this.colourAt(name) ? "the point is occupied" : "the rules forbid it here");
     }
     const state = rules.after(this.state, [move]);
-    return new Board({ ...this, state, played: [...this.played, move] });
+    const begun = [...this.begun, rules.moveNames[move]];
+    const turn =
+      rules.longestTurn > 1 && rules.isMidTurn(state)
+        ? { begun, turnStart: this.beforeTurn }
+        : { begun: [], turnStart: null, turns: [...this.turns, turnName(begun)] };
+    return new Board({ ...this, state, played: [...this.played, move], ...turn });
   }
 
-  /** The state as one of `rules.symmetries` maps the board. */
-  stateUnder(mapping) {
-    const stones = new Int8Array(this.rules.pointCount);
-    this.origin.stones.forEach((colour, point) => (stones[mapping[point]] = colour));
+  /** The state as the one of `rules.symmetries` with this number maps the board. */
+  stateUnder(symmetry) {
+    const { rules, origin } = this;
+    const [mapping, colours] = [rules.symmetries[symmetry], rules.colourSymmetries[symmetry]];
+    const stones = new Int8Array(rules.pointCount);
+    origin.stones.forEach((colour, point) => (stones[mapping[point]] = colours[colour]));
     const moves = this.played.map((move) => mapping[move]);
-    return this.rules.after(this.rules.start(stones, this.origin.turn), moves);
+    return rules.after(rules.start(stones, origin.turn), moves);
   }
 
-  /** The legal moves but swap, in sets that the position's symmetries turn into each other. */
-  distinctMoves() {
+  /** The legal steps but swap, in sets that the position's symmetries turn into each other. */
+  distinctSteps() {
     const { rules } = this;
-    const look = (mapping) => rules.survey(this.stateUnder(mapping)).stones.join("");
-    const kept = rules.symmetries.filter((mapping) => look(mapping) === look(rules.symmetries[0]));
+    const look = (symmetry) => rules.survey(this.stateUnder(symmetry)).stones.join("");
+    const kept = rules.symmetries.filter((_, symmetry) => look(symmetry) === look(0));
     const orbits = new Map();
     for (const move of rules.legal(this.state)) {
       const images = new Set(kept.map((mapping) => mapping[move]));
@@ -110,13 +180,27 @@ export class Board {
     return [...orbits.values()];
   }
 
-  /** The names of the points at which `marks` is set, column by column. */
+  get #isReversed() {
+    return !this.rules.hasSwap && this.rules.isReversed(this.state);
+  }
+
+  /** Null for what is no seat, such as a draw. */
+  #colourOf(seat) {
+    if (!COLOURS[seat]) return null;
+    return COLOURS[this.#isReversed ? COLOURS.length - seat : seat];
+  }
+
+  /** The names of the points at which `marks` is set. */
   #points(marks) {
-    const names = this.rules.moveNames.filter((name, point) => name && marks[point]);
-    const order = (a, b) => a[0].localeCompare(b[0]) || a.length - b.length || a.localeCompare(b);
-    return names.sort(order);
+    return inOrder(this.rules.moveNames.filter((name, point) => name && marks[point]));
   }
 }
+
+const compare = (a, b) => Number(a > b) - Number(a < b);
+
+/** Column by column. */
+const inOrder = (names) =>
+  names.sort((a, b) => compare(a[0], b[0]) || a.length - b.length || compare(a, b));
 
 export function numberOf(rules, name) {
   const move = rules.numbers.get(name.toUpperCase());

@@ -1,7 +1,9 @@
 // Choosing moves and weighing positions, as players/bot.py and web/levels.py do.
 
-import { SWAP } from "./board.js";
+import { SWAP, turnName } from "./board.js";
 import { Search, pick } from "./search.js";
+
+const BRIEFLY = { visits: 8, seconds: 1 };
 
 export class Bot {
   #idle = [];
@@ -11,17 +13,35 @@ export class Bot {
     Object.assign(this, { searchCode, network, style });
   }
 
-  /** A move at a level, which may be swap. */
+  /** A turn at a level, which may be swap. */
   async choose(board, level, signal) {
     if (board.opensUnderSwap) return this.#fairOpening(board, level, signal);
-    const { move, value } = await this.#decide(board, level, signal);
-    if (board.canSwap) return value < 0 ? SWAP : move;
-    const slips = Math.random() < level.slips && !winsAtOnce(board, move);
-    return slips ? pick(board.legalMoves()) : move;
+    const share = { ...level, seconds: level.seconds / board.rules.longestTurn };
+    const { move, value } = await this.#decide(board, share, signal);
+    if (board.canSwap && value < 0) return SWAP;
+    const turn = await this.#turnAlong(board, [move], share, signal);
+    const slips = Math.random() < level.slips && !mustStand(board, turn);
+    return slips ? randomTurn(board) : turn;
   }
 
-  /** The best `move`, its `value` for the mover, and the visited `candidates`, best first. */
-  analyse(board, budget, signal) {
+  /** The best turn as `move`, its `value` for the mover, and the visited steps, best first. */
+  async analyse(board, budget, signal) {
+    const found = await this.#analyseStep(board, budget, signal);
+    const line = found.candidates.find(({ move }) => move === found.move)?.line ?? [found.move];
+    return { ...found, move: await this.#turnAlong(board, line, BRIEFLY, signal) };
+  }
+
+  /** The turn with which a line of steps begins. Searches finish what it leaves open. */
+  async #turnAlong(board, line, budget, signal) {
+    const steps = [];
+    do {
+      steps.push(line[steps.length] ?? (await this.#decide(board, budget, signal)).move);
+      board = board.afterStep(steps.at(-1));
+    } while (board.isMidTurn);
+    return turnName(steps);
+  }
+
+  #analyseStep(board, budget, signal) {
     return this.#search(board, budget, signal, (search) => {
       let [found, candidates] = [search.conclude(), search.candidates()];
       const win = winInOne(board);
@@ -63,7 +83,7 @@ export class Bot {
     return this.#search(board, level, signal, (search) => {
       const win = winInOne(board);
       if (win) return { move: win, value: 1 };
-      const isOpening = board.moves.length <= 2 * board.rules.size;
+      const isOpening = board.played.length + board.tookSwap <= 2 * board.rules.size;
       const varies = !temperature && variety > 0 && search.visits > 1 && isOpening;
       const { move, value, weights } = search.conclude(varies ? variety : null);
       if (!temperature && !varies) return { move, value };
@@ -75,7 +95,7 @@ export class Bot {
 
   /** Too good a first move would be taken over. Mirror images share a search. */
   async #fairOpening(board, level, signal) {
-    const mirrors = shuffled(board.distinctMoves());
+    const mirrors = shuffled(firstTurns(board));
     const deadline = performance.now() + 1000 * level.seconds;
     const share = Math.floor((4 * level.visits) / Math.max(mirrors.length, 4));
     const visits = level.visits && Math.max(1, share);
@@ -91,7 +111,29 @@ export class Bot {
   }
 }
 
-const winsAtOnce = (board, move) => board.after(move).winner === board.turn;
+/** In sets of mirror images. Turns of several steps are too many to list, so these are a sample. */
+function firstTurns(board) {
+  const { longestTurn, geometry } = board.rules;
+  if (longestTurn === 1) return board.distinctSteps();
+  const sample = new Set(geometry.rows.flat().map(() => randomTurn(board)));
+  return [...sample].map((turn) => [turn]);
+}
+
+function randomTurn(board) {
+  const steps = [];
+  do {
+    steps.push(pick(board.legalSteps()));
+    board = board.afterStep(steps.at(-1));
+  } while (board.isMidTurn);
+  return turnName(steps);
+}
+
+/** No level misses a win in one, or slips before the swap is settled. */
+function mustStand(board, turn) {
+  const after = board.after(turn);
+  const wins = after.winner !== null && after.seatOf(after.winner) === board.seatOf(board.turn);
+  return wins || after.canSwap || board.canSwap;
+}
 
 function winInOne({ rules, state }) {
   const mover = rules.mover(state);

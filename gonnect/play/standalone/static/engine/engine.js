@@ -8,9 +8,19 @@ import { Kernels, decode } from "./kernels.js";
 import { Network } from "./network.js";
 import { Rules } from "./rules.js";
 import * as study from "./study.js";
-import { flatTree, step, through, wholeGame } from "./views.js";
+import { flatTree, picked, step, through, wholeGame } from "./views.js";
 
 const TOO_OLD = "this browser cannot run the bot; it needs Chrome 105, Firefox 121 or Safari 16.4";
+
+const unpacked = (text) =>
+  new Response(
+    new Blob([decode(text)]).stream().pipeThrough(new DecompressionStream("deflate")),
+  ).json();
+
+function inWords(sizes) {
+  if (sizes.length === sizes.at(-1) - sizes[0] + 1) return `${sizes[0]} to ${sizes.at(-1)}`;
+  return `${sizes.slice(0, -1).join(", ")} and ${sizes.at(-1)}`;
+}
 
 export class Engine {
   #contents;
@@ -20,10 +30,12 @@ export class Engine {
   /** `contents` are those of contents.py. */
   static async start(contents) {
     const code = (name) => decode(contents.modules[name]);
-    if (!globalThis.WebAssembly?.validate(code("layers"))) throw new Error(TOO_OLD);
+    const isRecent = globalThis.DecompressionStream && globalThis.WebAssembly;
+    if (!isRecent || !WebAssembly.validate(code("layers"))) throw new Error(TOO_OLD);
     const network = new Network(await Kernels.start(code("layers")), contents.layers);
     const bot = new Bot(code("search"), network, contents.style);
-    return new Engine(contents, await Kernels.start(code("rules")), bot);
+    const boards = await unpacked(contents.boards);
+    return new Engine({ ...contents, boards }, await Kernels.start(code("rules")), bot);
   }
 
   constructor({ layers, modules, ...contents }, kernels, bot) {
@@ -42,10 +54,10 @@ export class Engine {
     return wholeGame(this.boards(game));
   }
 
-  play({ game, move }) {
-    const board = this.boards(game).at(-1);
+  play({ game, move, pick }) {
+    const board = this.board(game);
     try {
-      return { step: step(board, board.after(move)) };
+      return pick ? picked(board, pick) : { step: step(board, board.after(move)) };
     } catch (error) {
       if (error instanceof IllegalMove) return { illegal: error.message };
       throw error;
@@ -61,12 +73,7 @@ export class Engine {
   }
 
   analyse({ game, milliseconds }, signal) {
-    return study.analyse(
-      this.bot,
-      this.boards(game).at(-1),
-      { seconds: milliseconds / 1000 },
-      signal,
-    );
+    return study.analyse(this.bot, this.board(game), { seconds: milliseconds / 1000 }, signal);
   }
 
   review({ game, values }, signal) {
@@ -93,15 +100,19 @@ export class Engine {
   }
 
   /** Each position of a request's game. */
-  boards({ size, swap = false, setup = {}, moves = [] }) {
+  boards({ size, swap = false, setup = null, moves = [] }) {
     return through(Board.from(this.rulesFor(size), setup, swap), moves);
+  }
+
+  /** The last of them, with the picks of a turn that is under way. */
+  board(game) {
+    return (game.picks ?? []).reduce((at, pick) => at.afterStep(pick), this.boards(game).at(-1));
   }
 
   rulesFor(size) {
     const { game, boards } = this.#contents;
     if (!boards[size]) {
-      const sizes = Object.keys(boards);
-      const range = `${game.name} is played on sizes ${sizes[0]} to ${sizes.at(-1)}`;
+      const range = `${game.name} is played on sizes ${inWords(Object.keys(boards))}`;
       throw new Error(`size ${size} is out of range: ${range}`);
     }
     if (!this.#rules.has(size)) {
@@ -111,7 +122,7 @@ export class Engine {
   }
 
   async #choose(game, level, signal) {
-    const board = this.boards(game).at(-1);
+    const board = this.board(game);
     return { step: step(board, board.after(await this.bot.choose(board, level, signal))) };
   }
 }

@@ -1,6 +1,7 @@
 // A game on one size of board, through its kernels. games/contract.py says what each does.
 
 export const COLOURS = [null, "black", "white"];
+export const STONES = [...COLOURS, "grey"];
 
 export class Rules {
   #kernels;
@@ -9,6 +10,8 @@ export class Rules {
   #stones;
   #chain;
   #planes;
+  #numbers;
+  #blank;
 
   /** `facts` are those of contents.py: the game's, and this board's. */
   constructor(kernels, facts) {
@@ -16,8 +19,13 @@ export class Rules {
     this.pointCount = facts.shape[0] * facts.shape[1];
     this.moveCount = facts.moveNames.length;
     this.numbers = new Map(facts.moveNames.map((name, move) => [name?.toUpperCase(), move]));
+    const { lag, differences } = facts.blank;
+    this.#blank = Int16Array.from(differences);
+    this.stateLength = differences.length;
+    for (let at = lag; at < this.stateLength; at++) this.#blank[at] += this.#blank[at - lag];
     this.#kernels = kernels;
-    this.#state = kernels.reserve(Int16Array, facts.stateLength);
+    this.#state = kernels.reserve(Int16Array, this.stateLength);
+    this.#numbers = kernels.reserve(Int16Array, 8 * this.pointCount);
     this.#moves = kernels.reserve(Int16Array, this.moveCount);
     this.#stones = kernels.reserve(Int8Array, this.pointCount);
     this.#chain = kernels.reserve(Uint8Array, this.pointCount);
@@ -28,7 +36,7 @@ export class Rules {
   start(stones, turn) {
     this.#stones.items.set(stones);
     const setup = [this.size, this.#stones, this.pointCount, turn, this.moveCap];
-    const stands = this.#call("start", new Int16Array(this.stateLength), ...setup);
+    const stands = this.#call("start", this.#blank, ...setup);
     return stands ? this.#state.items.slice() : null;
   }
 
@@ -54,6 +62,25 @@ export class Rules {
 
   ending(state) {
     return this.endings[this.#call("ending", state)];
+  }
+
+  isMidTurn(state) {
+    return this.#call("is_mid_turn", state) !== 0;
+  }
+
+  isReversed(state) {
+    return this.#call("is_reversed", state) !== 0;
+  }
+
+  score(state, colour) {
+    const count = this.#call("score", state, colour, this.#numbers, this.pointCount);
+    return [...this.#numbers.items.subarray(0, count)];
+  }
+
+  /** The two points of each. */
+  links(state) {
+    const length = this.#call("links", state, this.#numbers, this.#numbers.length);
+    return Array.from({ length }, (_, at) => [...this.#numbers.items.subarray(2 * at, 2 * at + 2)]);
   }
 
   /** The bot's planes, as (planes, points). They are good until the next call. */

@@ -43,10 +43,10 @@ export class Search {
     const { rules } = board;
     const deadline = performance.now() + 1000 * seconds;
     const limit = visits ?? 2 ** 31 - 1;
-    this.mapping = pick(rules.symmetries);
+    const symmetry = pick([...rules.symmetries.keys()]);
     this.names = [];
-    rules.moveNames.forEach((name, move) => (this.names[this.mapping[move]] = name));
-    const root = board.stateUnder(this.mapping);
+    rules.moveNames.forEach((name, move) => (this.names[rules.symmetries[symmetry][move]] = name));
+    const root = board.stateUnder(symmetry);
     const nodes = Math.min(Math.floor(TREE_BYTES / rules.nodeBytes), limit + 1);
     this.#kernels.callAndKeep("plant", this.#tree, nodes, rules.moveCount);
     let [before, paused] = [-1, 0];

@@ -1,7 +1,6 @@
 // What the bot thinks of a position and of a whole game, like web/study.py.
 
 import { SWAP } from "./board.js";
-import { through } from "./views.js";
 
 const signOf = (colour) => ({ black: 1, white: -1 })[colour] ?? 0;
 const chancesOf = (value) => (value + 1) / 2;
@@ -9,8 +8,7 @@ const chancesOf = (value) => (value + 1) / 2;
 export async function analyse(bot, board, budget, signal) {
   const analysis = await bot.analyse(board, budget, signal);
   const candidates = analysis.candidates.map(({ move, visits, value, line }) => {
-    const colours = through(board, line.slice(0, -1)).map(({ turn }) => turn);
-    return { move, visits, value, line, colours };
+    return { move, visits, value, line, colours: coloursAlong(board, line) };
   });
   if (board.canSwap && analysis.value < 0) {
     candidates.unshift({ move: SWAP, visits: 0, value: -analysis.value, line: [], colours: [] });
@@ -23,6 +21,19 @@ export async function analyse(bot, board, budget, signal) {
     candidates,
     ownership: bot.ownership(board),
   };
+}
+
+/** Of the stone on each step's point when its turn is over, or else of its mover. */
+function coloursAlong(board, line) {
+  const colours = [];
+  line.forEach((step, index) => {
+    const mover = board.turn;
+    board = board.afterStep(step);
+    if (board.isMidTurn && index + 1 < line.length) return;
+    const turn = line.slice(colours.length, index + 1);
+    colours.push(...turn.map((each) => board.colourAt(each) ?? mover));
+  });
+  return colours;
 }
 
 /** Black's value in the first few positions that lack one, and all mistakes known so far. */
@@ -51,7 +62,7 @@ function mistakes(boards, values, verdicts) {
     const [board, before, after] = [boards[number - 1], values[number - 1], values[number]];
     if (before === null || after === null || board.opensUnderSwap) continue;
     const sign = signOf(board.turn);
-    const swaps = boards[number].swapped && !board.swapped;
+    const swaps = boards[number].swapped !== board.swapped;
     const loss = chancesOf(sign * before) - chancesOf((swaps ? -sign : sign) * after);
     const verdict = Object.keys(verdicts).find((name) => loss >= verdicts[name]);
     if (verdict) found[number] = { number, loss, verdict };

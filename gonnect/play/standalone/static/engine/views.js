@@ -3,7 +3,8 @@
 function setupOf(start) {
   const stones = start.stones();
   const held = (colour) => Object.keys(stones).filter((point) => stones[point] === colour);
-  return { black: held("black"), white: held("white"), turn: start.turn };
+  const grey = start.rules.hasGrey && { grey: held("grey") };
+  return { black: held("black"), white: held("white"), ...grey, turn: start.turn };
 }
 
 /** The game as a request gives it, its board's geometry, and a step for each of its positions. */
@@ -41,22 +42,59 @@ export function flatTree(root, start) {
   };
 }
 
-/** What the move from one board to the next did. The first position has no board before it. */
-export function step(before, board) {
+/** What the turn from one board to the next did. The first position has no board before it. */
+export const step = (before, board) => ({
+  ...(before && { move: board.moves.at(-1), colour: before.turn }),
+  ...changes(before?.beforeTurn, board),
+});
+
+/** After one more pick of a turn: its `step` if that finishes it, or else what is `begun`. */
+export function picked(before, pick) {
+  const board = before.afterStep(pick);
+  if (!board.isMidTurn) return { step: step(before, board) };
+  const turn = { picks: board.begun, legal: board.legalSteps() };
+  return { begun: { ...changes(board.beforeTurn, board), ...turn } };
+}
+
+function changes(before, board) {
+  const { rules } = board;
   const [were, stones] = [before?.stones() ?? {}, board.stones()];
   const isNew = ([point, colour]) => were[point] !== colour;
-  return {
-    ...(before && { move: board.moves.at(-1), colour: before.turn }),
+  const [linked, unlinked] = [linksLacking(board, before), linksLacking(before, board)];
+  const score = { black: board.score("black"), white: board.score("white") };
+  const found = {
     placed: Object.fromEntries(Object.entries(stones).filter(isNew)),
     captured: Object.keys(were).filter((point) => !stones[point]),
     turn: board.turn,
     can_swap: board.canSwap,
     swapped: board.swapped,
-    ...(board.isOver && {
-      ending: board.rules.ending(board.state),
-      winner: board.winner,
-      chain: board.winningChain(),
-    }),
+    ...(linked.length && { linked }),
+    ...(unlinked.length && { unlinked }),
+    ...((score.black.length || score.white.length) && { score }),
+  };
+  if (board.isOver) {
+    const ending = rules.ending(board.state);
+    return { ...found, ending, winner: board.winner, chain: board.winningChain() };
+  }
+  const hasChoices = rules.extraMoves.length || rules.longestTurn > 1;
+  return hasChoices ? { ...found, ...choices(board, stones) } : found;
+}
+
+/** Those of one board that the other lacks. */
+function linksLacking(board, other) {
+  const [own, theirs] = [board, other].map((each) => each?.links().map((ends) => ends.sort()) ?? []);
+  const known = new Set(theirs.map(String));
+  return own.filter((ends) => !known.has(String(ends))).sort();
+}
+
+/** The `extras` that are legal, and the colour that an empty point would get, if any. */
+function choices(board, stones) {
+  const { moveNames, pointCount, extraMoves } = board.rules;
+  const legal = new Set(board.legalSteps());
+  const point = moveNames.find((name, at) => at < pointCount && legal.has(name) && !stones[name]);
+  return {
+    extras: extraMoves.filter((move) => legal.has(move)),
+    hand: point ? board.afterStep(point).colourAt(point) : null,
   };
 }
 

@@ -1,61 +1,90 @@
 // Drawing the board: its grid once, then the stones, and the marks that lie over them.
 
-import { betterMove, here, mayMove, shown, state } from "../state.js";
-import { stones as stonesOf } from "../tree.js";
+import { betterMove, hand, here, mayMove, shown, state } from "../state.js";
+import { links as linksOf, stones as stonesOf } from "../tree.js";
 import { $, redraw, svg } from "./dom.js";
 import { bestLine, heat, markedPoints, markup, ownership } from "./marks.js";
 import { buildPoints, describePoints } from "./points.js";
-import { circle, cross, segments, setPlaces, shape, writing } from "./shapes.js";
+import { circle, cross, disc, segments, setPlaces, shape, writing } from "./shapes.js";
 
 const [stoneLayer, markLayer] = [svg("g", {}), svg("g", {})];
 let radius; // A stone's.
 let drawn = {};
 
+const picksOf = (turn) => turn?.split(",") ?? [];
+
 export function drawBoard() {
   const { tree, draft } = state.game;
+  const { begun, hint, aimed, notice, analysis, preview, showOwnership } = state;
   const board = [tree.start.game, tree.start.size];
   redraw($("board"), board, () => build(state.geometry));
-  const stones = draft?.stones ?? stonesOf(tree);
+  const stones = draft?.stones ?? { ...stonesOf(tree), ...begun?.placed };
+  for (const point of begun?.captured ?? []) delete stones[point];
+  const links = draft ? [] : linksOf(tree);
   const node = draft ? { captured: [] } : here();
+  const last = node.move && !begun ? Object.keys(node.placed) : [];
   const properties = draft ? {} : shown().properties;
-  const position = [board, stones, node.move];
-  if (redraw(stoneLayer, position, () => drawStones(stones, node))) drawn = { ...stones };
-  const { hint, aimed, notice, analysis, preview, showOwnership } = state;
-  const [better, marked] = [betterMove(), markedPoints(properties)];
+  const position = [board, stones, links, node.move, begun?.picks];
+  const pieces = () => [...drawLinks(links, stones), ...drawStones(stones, last, node)];
+  if (redraw(stoneLayer, position, pieces)) drawn = { ...stones };
+  const [better, marked] = [begun ? null : betterMove(), markedPoints(properties)];
   const extras = [properties, better, hint, aimed, notice?.point, analysis, preview, showOwnership];
   const shares = showOwnership && analysis?.ownership;
   const candidates = analysis?.candidates.slice(0, shares ? 1 : undefined) ?? [];
   redraw(markLayer, [position, extras], () => [
     ...ownership((!preview && shares) || {}, stones),
-    ...(node.chain?.length ? chain(node) : lastMove(node, marked)),
+    ...(node.chain?.length ? chain(node, last, links) : lastMove(node, last, marked)),
+    ...(begun ? turnUnderWay(begun, stones) : []),
     ...(preview
       ? bestLine(preview, stones)
       : [...heat(candidates, (p) => !marked.has(p)), ...markup(properties, stones)]),
-    ...circle(better, "ring better", 0.48),
-    ...circle(hint, "ring hint", 0.4),
-    ...circle(aimed, `stone ghost ${node.turn}`, radius),
+    ...picksOf(better).flatMap((point) => circle(point, "ring better", 0.48)),
+    ...picksOf(hint).flatMap((point) => circle(point, "ring hint", 0.4)),
+    ...circle(aimed, `stone ghost ${hand() ?? "grey"}`, radius),
     ...circle(notice?.point, "ring refused", 0.5),
   ]);
-  $("board").dataset.hand = draft ? $("setup").elements.tool.value : mayMove() ? node.turn : "";
-  describePoints(stones, node, { hint, "better move": better }, marked);
+  const held = mayMove() ? (hand() ?? "grey") : "";
+  $("board").dataset.hand = draft ? $("setup").elements.tool.value : held;
+  const singled = {
+    "last move": last,
+    [chainName(node, stones)]: node.chain ?? [],
+    chosen: begun?.picks ?? [],
+    hint: picksOf(hint),
+    "better move": picksOf(better),
+  };
+  describePoints(stones, links, singled, marked);
+}
+
+function chainName({ chain = [], winner }, stones) {
+  return chain.every((point) => stones[point] === winner) ? "winning chain" : "deciding chain";
 }
 
 function build(geometry) {
-  const { box, hexagonal, grid, borders, labels, stars } = geometry;
+  const { box, look, patches, grid, borders, discs, labels, fixed, stars, rows } = geometry;
   setPlaces(geometry);
   drawn = {};
-  radius = hexagonal ? 0.43 : 0.478;
-  $("board").classList.toggle("hexagonal", hexagonal);
+  radius = (look === "cells" ? 0.43 : 0.478) * geometry.stone_size;
+  $("board").dataset.look = look;
   document.documentElement.style.setProperty("--aspect", box[2] / box[3]);
   const label = (place) => writing(place, place.text, "label", 0.1 + box[2] * 0.016);
+  const name = (place) => writing(place, place.name, "name", geometry.name_height);
+  const border = ([ink, d]) =>
+    svg("path", ink[0] === "#" ? { class: "border", stroke: ink, d } : { class: `border ${ink}`, d });
   const picture = svg(
     "svg",
     { viewBox: box.join(" "), "aria-hidden": true },
     definitions(),
+    ...Object.entries(patches).map(([fill, d]) => svg("path", { class: "patch", fill, d })),
     svg("path", { class: "lines", d: grid }),
-    ...Object.entries(borders).map(([colour, d]) => svg("path", { class: `border ${colour}`, d })),
+    ...Object.entries(borders).map(border),
+    ...discs.map(({ ink, radius, points }) => {
+      const dots = points.map((point) => [point, point]);
+      return segments(dots, "discs", { stroke: ink, "stroke-width": 2 * radius });
+    }),
     ...stars.flatMap((point) => circle(point, "star", 0.085)),
     ...labels.map(label),
+    ...(geometry.name_height ? rows.flat().map(name) : []),
+    ...fixed.map((place) => disc(place, `stone fixed ${place.colour}`, radius)),
     stoneLayer,
     markLayer,
   );
@@ -83,6 +112,11 @@ function definitions() {
       [0.65, "#efede7"],
       [1, "#c3bfb4"],
     ]),
+    gradient("grey", lit, [
+      [0, "#c3c6cb"],
+      [0.5, "#8d9096"],
+      [1, "#63666c"],
+    ]),
     gradient("shadow", {}, [
       [0.72, "#2a170099"],
       [1, "#2a170000"],
@@ -91,30 +125,47 @@ function definitions() {
   );
 }
 
-function drawStones(stones, { move, captured }) {
+function drawLinks(links, stones) {
+  return ["black", "white"].flatMap((colour) => {
+    const own = links.filter(([point]) => stones[point] === colour);
+    return own.length ? [segments(own, "link-edge"), segments(own, `link ${colour}`)] : [];
+  });
+}
+
+function drawStones(stones, last, { captured }) {
   const points = Object.keys(stones);
   const offset = { transform: "translate(0.035 0.06)" };
-  const kind = (point) => `${stones[point]} ${point === move && !drawn[point] ? "fresh" : ""}`;
+  const kind = (at) => `${stones[at]} ${last.includes(at) && !drawn[at] ? "fresh" : ""}`;
   return [
     ...points.flatMap((point) => circle(point, "shadow", radius + 0.06, offset)),
     ...points.flatMap((point) => circle(point, `stone ${kind(point)}`, radius)),
     ...captured
-      .filter((p) => drawn[p])
+      .filter((p) => drawn[p] && !stones[p])
       .flatMap((p) => circle(p, `stone taken ${drawn[p]}`, radius)),
   ];
 }
 
-function lastMove({ placed = {}, move, captured }, marked) {
-  const ring = marked.has(move) ? [] : circle(move, `last ${placed[move]}`, 0.22);
-  return [...ring, ...captured.map((point) => shape(point, "gap", cross(0.14)))];
+function lastMove({ placed, captured }, last, marked) {
+  const rings = last
+    .filter((point) => !marked.has(point))
+    .flatMap((point) => circle(point, `last ${placed[point]}`, 0.22 * state.geometry.stone_size));
+  return [...rings, ...captured.map((point) => shape(point, "gap", cross(0.14)))];
 }
 
-function chain({ chain: points, move, colour }) {
+function chain({ chain: points, placed }, last, links) {
   const won = new Set(points);
-  const joined = state.geometry.links.filter((link) => link.every((point) => won.has(point)));
+  const joined = [...state.geometry.links, ...links].filter((link) => link.every((p) => won.has(p)));
   return [
     segments(joined, "chain"),
     ...points.flatMap((point) => circle(point, "chain-stone", 0.12)),
-    ...circle(move, `last ${colour}`, 0.26),
+    ...last.flatMap((point) => circle(point, `last ${placed[point]}`, 0.26)),
+  ];
+}
+
+/** Nobody would think of choosing a stone, so those that may be chosen next get a dot. */
+function turnUnderWay({ picks, legal }, stones) {
+  return [
+    ...picks.flatMap((point) => circle(point, "ring chosen", radius + 0.04)),
+    ...legal.filter((point) => stones[point]).flatMap((point) => circle(point, "offered", 0.13)),
   ];
 }

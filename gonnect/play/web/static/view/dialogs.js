@@ -16,6 +16,7 @@ const sizeOptions = ({ sizes, size_names: names }) =>
 const definitions = (texts) =>
   Object.entries(texts).flatMap(([name, text]) => [html("dt", {}, name), html("dd", {}, text)]);
 
+const titleOf = (game) => state.config.games.find(({ name }) => name === game)?.title ?? game;
 const summary = (...facts) => facts.filter(Boolean).join(" · ");
 const pairing = (black, white) => (black || white) && `${black || "?"} – ${white || "?"}`;
 
@@ -39,11 +40,10 @@ function wireNewGame() {
   $("game-choice").hidden = game.length < 2;
   onPress("new", () => {
     const isSameGame = state.choices.game === state.config.game;
-    offer(state.config, isSameGame ? state.choices.size : state.config.size, state.choices.level);
-    colour.value = state.choices.colour;
     handicap.value = state.choices.handicap;
     swap.checked = state.choices.swap;
-    swap.disabled = handicap.value > 0;
+    offer(state.config, isSameGame ? state.choices.size : state.config.size, state.choices.level);
+    colour.value = state.choices.colour;
     listEarlier();
     $("new-dialog").showModal();
   });
@@ -66,7 +66,7 @@ function wireNewGame() {
 }
 
 function offer(config, chosenSize, chosenLevel) {
-  const { game, size, level } = $("new-form").elements;
+  const { game, size, level, swap, handicap } = $("new-form").elements;
   const rule = ([name, text]) => html("p", {}, html("b", {}, `${name}. `), text);
   game.value = config.game;
   $("new-rules").replaceChildren(...Object.entries(config.about.rules).map(rule));
@@ -74,6 +74,12 @@ function offer(config, chosenSize, chosenLevel) {
   size.value = chosenSize;
   level.replaceChildren(...config.levels.map(({ key, name }) => new Option(name, key)));
   if (config.levels.some(({ key }) => key === chosenLevel)) level.value = chosenLevel;
+  // A game without swap has its own way to be fair, which stones set out by hand would undo.
+  const hasHandicap = config.has_swap && config.longest_turn === 1;
+  if (!hasHandicap) handicap.value = 0;
+  for (const option of handicap.options) option.disabled = !hasHandicap && option.value > 0;
+  swap.closest("label").hidden = !config.has_swap;
+  swap.disabled = handicap.value > 0;
 }
 
 function listEarlier() {
@@ -81,7 +87,7 @@ function listEarlier() {
     const { tree, names, draft } = game;
     const real = realLine(tree);
     const about = summary(
-      `${capital(tree.start.game)} ${tree.start.size}`,
+      `${titleOf(tree.start.game)} ${tree.start.size}`,
       pairing(names?.black, names?.white),
       count(positions(real).length - 1, "move"),
       resultOf(real),

@@ -72,15 +72,17 @@ export function heat(candidates, isFree) {
   });
 }
 
-/** It stops where a capture would be needed to show more. */
+/** It stops at a pass, and where a stone would have to go or change to show more. */
 export function bestLine({ line, colours }, stones) {
-  const unclear = line.findIndex(
-    (move, i) => !placeOf(move) || stones[move] || line.indexOf(move) < i,
-  );
+  const isUnclear = (move, i) =>
+    placeOf(move) ? stones[move] || line.indexOf(move) < i : move === "pass";
+  const unclear = line.findIndex(isUnclear);
   return line
     .slice(0, unclear < 0 ? undefined : unclear)
-    .flatMap((move, index) => [
-      ...circle(move, `stone ${colours[index]}`, 0.42, { opacity: 0.9 }),
-      figure(move, index + 1, colours[index]),
+    .map((move, index) => [move, colours[index]])
+    .filter(([move]) => placeOf(move))
+    .flatMap(([move, colour], index) => [
+      ...circle(move, `stone ${colour}`, 0.42, { opacity: 0.9 }),
+      figure(move, index + 1, colour),
     ]);
 }

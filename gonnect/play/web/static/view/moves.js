@@ -28,12 +28,19 @@ export function drawMoves() {
     .filter(({ move }) => move)
     .map((each) => entry(tree, each, !real.has(each)));
   redraw($("moves"), entries, () => entries.map(listItem));
+  $("moves").dataset.columns = columns();
   markCurrent(here());
   for (const id of ["first", "back"]) setEnabled($(id), node.parent !== null);
   setEnabled($("forward"), following() !== undefined);
   setEnabled($("last"), node.next !== null);
   $("comment").hidden = !Object.values(tree.nodes).some(commentOn);
   setText($("comment"), commentOn(node));
+}
+
+/** As many as the game's longest moves leave room for. */
+function columns() {
+  if (state.config.longest_turn > 1) return 2;
+  return state.geometry.rows.flat().some(({ name }) => name.length > 3) ? 3 : 4;
 }
 
 function entry(tree, node, isAside) {

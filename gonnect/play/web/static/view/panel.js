@@ -8,7 +8,7 @@ import * as games from "../games.js";
 import * as is from "../state.js";
 import { here, state } from "../state.js";
 import { $, html, onPress, redraw, setEnabled, setText } from "./dom.js";
-import { capital, detail, headline, level, playerName } from "./words.js";
+import { capital, detail, headline, level, playerName, scoreOf } from "./words.js";
 
 const play = (move) => act.play(move).catch(act.complain);
 
@@ -16,10 +16,12 @@ export function wirePanel() {
   onPress("swap", () => play("swap"));
   onPress("resume", act.botMoves);
   onPress("again", () => games.playAgain().catch(act.complain));
-  onPress("undo", act.undo);
+  onPress("undo", () => (state.begun ? act.cancel() : act.undo()));
   onPress("hint", () => act.hint().catch(act.complain));
   onPress("resign", act.resign);
-  $("extras").addEventListener("click", ({ target }) => target.value && play(target.value));
+  $("extras").addEventListener("click", ({ target }) => {
+    if (target.getAttribute("aria-disabled") === "false") play(target.value);
+  });
   $("controls").addEventListener("change", ({ target: { name, value } }) =>
     name === "mode" ? games.setMode(value).catch(act.complain) : act.setLevel(value),
   );
@@ -43,6 +45,8 @@ export function drawPanel() {
   const { game, notice, config } = state;
   const { draft } = game;
   const { mode, level: levels } = $("controls").elements;
+  const { tool } = $("setup").elements;
+  if (tool.value === "grey" && !config.has_grey) tool.value = "black";
   setText($("title"), config.about.title);
   for (const colour of ["black", "white"]) drawSeat(colour);
   setText($("headline"), headline());
@@ -53,6 +57,7 @@ export function drawPanel() {
   levels.value = level().key;
   $("setup").hidden = !draft;
   if (draft) $("setup").elements.turn.value = draft.turn;
+  $("grey-tool").hidden = !config.has_grey;
   for (const id of ["actions", "chances", "record"]) $(id).hidden = Boolean(draft);
   drawActions();
 }
@@ -63,7 +68,9 @@ function drawSeat(colour) {
   const captured = is.played().flatMap((node) => (node.colour === colour ? node.captured : []));
   const isActive = !state.game.draft && !is.isOver() && here().turn === colour;
   setText(seat.querySelector("b"), name || capital(colour));
-  setText(seat.querySelector("small"), captured.length ? `${captured.length} captured` : "");
+  const score = !state.game.draft && (state.begun ?? here()).score?.[colour];
+  const taken = captured.length ? `${captured.length} captured` : "";
+  setText(seat.querySelector("small"), score ? `Score ${scoreOf(score)}` : taken);
   seat.title = name;
   seat.classList.toggle("active", isActive);
   seat.classList.toggle("thinking", isActive && state.thinking);
@@ -75,10 +82,15 @@ function drawActions() {
   redraw($("extras"), extras, () =>
     extras.map((value) => html("button", { value }, capital(value))),
   );
-  for (const button of [$("hint"), ...$("extras").children]) setEnabled(button, mayMove);
-  setEnabled($("swap"), mayMove && here().can_swap);
+  for (const button of $("extras").children) {
+    setEnabled(button, mayMove && is.extras().includes(button.value));
+  }
+  setEnabled($("hint"), mayMove);
+  $("swap").hidden = !state.config.has_swap;
+  setEnabled($("swap"), mayMove && here().can_swap && !state.begun);
   setEnabled($("resume"), is.isBotsTurn() && !state.thinking);
-  setEnabled($("undo"), Boolean(is.undoTarget()));
+  setText($("undo"), state.begun ? "Cancel" : "Undo");
+  setEnabled($("undo"), Boolean(state.begun ?? is.undoTarget()));
   setEnabled($("resign"), is.isPlaying() && !is.isOver());
   $("again").hidden = !(is.isOver() && state.game.choices && !state.game.draft);
 }

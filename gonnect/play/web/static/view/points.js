@@ -1,9 +1,10 @@
 // The board as a grid of named points, for the mouse, a finger, the keyboard and a screen reader.
 
-import { aim, complain, play, tell } from "../actions.js";
+import { aim, cancel, complain, play, tell } from "../actions.js";
 import { placeInDraft } from "../games.js";
 import { mayMove, state } from "../state.js";
 import { $, html, setAttribute } from "./dom.js";
+import { placeOf } from "./shapes.js";
 
 const LEAST_TAP_PX = 36; // On a finer grid a finger often misses, so its first tap only aims.
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
@@ -13,8 +14,14 @@ let rows = [];
 let typed = "";
 let byTouch = false;
 
+/** A cell's own outline takes the clicks, so that no corner is missed and no neighbour's taken. */
+function setOutline(element, corners) {
+  const reach = corners.map((corner) => corner.map((at) => `${50 + 25 * at}%`).join(" "));
+  element.style.setProperty("--cell", `polygon(${reach})`);
+}
+
 export function buildPoints({ box: [left, top, width, height], rows: points, cell: corners }) {
-  const cell = ({ name, x, y }) => {
+  const cell = ({ name, x, y, cell: own }) => {
     const element = html("div", { role: "gridcell", tabindex: -1, "data-point": name });
     Object.assign(element.style, {
       left: `${(100 * (x - left)) / width}%`,
@@ -22,6 +29,7 @@ export function buildPoints({ box: [left, top, width, height], rows: points, cel
       width: `${100 / width}%`,
       height: `${100 / height}%`,
     });
+    if (own) setOutline(element, own);
     return element;
   };
   rows = points.map((row) => row.map(cell));
@@ -32,9 +40,7 @@ export function buildPoints({ box: [left, top, width, height], rows: points, cel
     { role: "grid", "aria-label": "Points", "aria-describedby": "board-help" },
     ...rows.map((cells) => html("div", { role: "row" }, ...cells)),
   );
-  // A cell's own outline takes the clicks, so that no corner is missed and no neighbour's taken.
-  const reach = corners.map((corner) => corner.map((at) => `${50 + 50 * at}%`).join(" "));
-  grid.style.setProperty("--cell", `polygon(${reach})`);
+  setOutline(grid, corners);
   grid.addEventListener("keydown", onKey);
   grid.addEventListener("focusout", (event) => grid.contains(event.relatedTarget) || (typed = ""));
   grid.addEventListener("pointerdown", (event) => (byTouch = event.pointerType === "touch"));
@@ -43,14 +49,17 @@ export function buildPoints({ box: [left, top, width, height], rows: points, cel
   return grid;
 }
 
-/** `singled` gives the point for each of some descriptions, and `marked` the record's marks. */
-export function describePoints(stones, { move, chain = [] }, singled, marked) {
+/** `singled` gives the points for each of some descriptions, and `marked` the record's marks. */
+export function describePoints(stones, links, singled, marked) {
+  const partners = {};
+  for (const [one, two] of links.flatMap((ends) => [ends, [ends[1], ends[0]]])) {
+    (partners[one] ??= []).push(two);
+  }
   for (const cell of rows.flat()) {
     const { point } = cell.dataset;
     const facts = [point, stones[point] ?? "empty"];
-    if (point === move) facts.push("last move");
-    if (chain.includes(point)) facts.push("winning chain");
-    facts.push(...Object.keys(singled).filter((fact) => singled[fact] === point));
+    facts.push(...Object.keys(singled).filter((fact) => singled[fact].includes(point)));
+    if (partners[point]) facts.push(`linked to ${partners[point].join(" and ")}`);
     if (marked.has(point)) facts.push(marked.get(point).label ?? MARKS[marked.get(point).name]);
     setAttribute(cell, "aria-label", facts.join(", "));
     cell.classList.toggle("empty", !stones[point]);
@@ -74,10 +83,11 @@ function choose(cell, byFinger) {
 function onKey(event) {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const isName = /^[a-z0-9]$/i.test(key);
+  const isName = /^[a-z0-9]$/i.test(key) || (key.length === 1 && names().join("").includes(key));
   if (isName) focus(named(key.toUpperCase()));
   else if (key === "Enter" || key === " ") enter(target);
   else if (key in ARROWS) focus(neighbour(target, ARROWS[key]));
+  else if (key === "Escape" && !typed && state.begun) cancel();
   else if (key !== "Escape" && key !== "Backspace") return;
   if (!isName) typed = "";
   event.preventDefault();
@@ -85,23 +95,41 @@ function onKey(event) {
 
 /** What was typed counts, and not the last point on the way to it. */
 function enter(cell) {
-  if (!typed || typed === cell.dataset.point) choose(cell, false);
+  if (!typed || typed === nameOf(cell)) choose(cell, false);
   else tell(`${typed.slice(0, 20)} is not a point of this board`, { problem: true });
 }
 
 /** Up and down keep to the lettered column, as far as the board's shape allows. */
 function neighbour(cell, [down, right]) {
+  if (!state.geometry.has_coordinates) return nearest(cell, down, right);
   const row = rows.findIndex((cells) => cells.includes(cell));
   const [cells, index] = [rows[row + down] ?? [], rows[row].indexOf(cell)];
   if (right) return cells[index + right];
-  const inColumn = cells.find(({ dataset }) => dataset.point[0] === cell.dataset.point[0]);
+  const column = (each) => nameOf(each).replace(/\d+$/, "");
+  const inColumn = cells.find((each) => column(each) === column(cell));
   return inColumn ?? cells[Math.min(index, cells.length - 1)];
 }
 
-/** A letter after a digit starts another name. */
+/** Off a grid, an arrow leads to the nearest point that way, and the straighter the better. */
+function nearest(cell, down, right) {
+  const from = placeOf(cell.dataset.point);
+  const cost = (each) => {
+    const { x, y } = placeOf(each.dataset.point);
+    const ahead = (x - from.x) * right + (y - from.y) * down;
+    const aside = Math.abs((x - from.x) * down + (y - from.y) * right);
+    return ahead > 0.2 && aside < 3 * ahead ? ahead + 1.5 * aside : Infinity;
+  };
+  return rows.flat().reduce((best, each) => (cost(each) < cost(best) ? each : best), cell);
+}
+
+const nameOf = (cell) => cell.dataset.point.toUpperCase();
+const names = () => rows.flat().map(nameOf);
+
+/** A letter after a digit starts another name, unless one goes on so. */
 function named(key) {
-  typed = /\d$/.test(typed) && !/\d/.test(key) ? key : typed + key;
-  return rows.flat().find((cell) => cell.dataset.point === typed);
+  const goesOn = names().some((name) => name.startsWith(typed + key));
+  typed = !goesOn && /\d$/.test(typed) && !/\d/.test(key) ? key : typed + key;
+  return rows.flat().find((cell) => nameOf(cell) === typed);
 }
 
 export const focusBoard = () => focus(rows.flat().find((cell) => cell.tabIndex === 0));

@@ -17,11 +17,11 @@ export function pointsIn(area) {
     .map((p) => p.name);
 }
 
+export const disc = ({ x, y }, kind, r, attributes = {}) =>
+  svg("circle", { class: kind, cx: x, cy: y, r, ...attributes });
+
 /** A list of one circle, or of none for a move that is not a point. */
-export function circle(point, kind, r, attributes = {}) {
-  const place = placeOf(point);
-  return place ? [svg("circle", { class: kind, cx: place.x, cy: place.y, r, ...attributes })] : [];
-}
+export const circle = (point, ...look) => (placeOf(point) ? [disc(placeOf(point), ...look)] : []);
 
 /** `outline` is a path round the origin. */
 export function shape(point, kind, outline, attributes = {}) {

@@ -43,17 +43,28 @@ export function headline() {
   return is.isBotsTurn() ? "The bot’s move" : "Your move";
 }
 
+/** One number, or several that are compared in turn. */
+export const scoreOf = (numbers) => numbers.join("-") || "0";
+
 export function detail() {
   if (state.notice) return state.notice.text;
   if (state.game.draft) return "Choose a point to put a stone there, and again to take it off.";
   const [node, { resigned, result, problem }] = [here(), shown()];
   if (problem) return `This line cannot be played on: ${problem}. It is kept as it is written.`;
   if (resigned) return `${capital(resigned)} resigned.`;
+  if (state.begun) return `So far: ${state.begun.picks.join(", ")}. ${nextPick()}`;
   if (node.ending) return `${lastMove()} ${ending(node)}`.trim();
   if (result) return `${lastMove()} The record’s result is ${result}.`.trim();
   if (node.parent === null) return state.config.about.goal;
   const mayTake = node.can_swap && !is.isBotsTurn();
-  return lastMove() + (mayTake ? " Answer it, or swap to take that stone over." : "");
+  return lastMove() + (mayTake ? " Answer it, or swap to take that move over." : "");
+}
+
+function nextPick() {
+  const { legal, extras, hand } = state.begun;
+  const point = hand ? `a point for a ${hand} stone` : "a point";
+  const options = [...(legal.length > extras.length ? [point] : []), ...extras.map(capital)];
+  return `Now choose ${options.join(" or ")}.`;
 }
 
 /** A game words its endings for the winner, to whom the loser is “the other side”. */
@@ -72,9 +83,13 @@ function lastMove() {
   if (!before) return "";
   const yours = isPlaying() && colour === afterSwap(state.game.you, before);
   const who = isPlaying() ? (yours ? "You" : "The bot") : capital(colour);
-  if (swapped && !before.swapped) {
+  if (move === "swap") {
     if (!isPlaying()) return "The players swapped colours.";
     return `${who} swapped, so you now play ${capital(yourColour())}.`;
+  }
+  if (swapped !== before.swapped) {
+    if (!isPlaying()) return `After ${move}, the player who opened is ${swapped ? "White" : "Black"}.`;
+    return `${who} played ${move}, so you now play ${capital(yourColour())}.`;
   }
   const points = captured.length <= 3 ? captured.join(", ") : count(captured.length, "stone");
   return `${who} played ${move}${captured.length ? `, and captured ${points}` : ""}.`;
