@@ -13,6 +13,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """One worker compiles the kit's games while the others compile Gonnect and the search."""
+    items.sort(key=lambda item: "tests/games/" not in item.nodeid or "gonnect" in item.nodeid)
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu"):
         import torch

@@ -101,7 +101,9 @@ def test_a_win_on_the_last_allowed_move_counts():
     assert contract.result(game.rules, state) == contract.BLACK
 
 
-@pytest.mark.parametrize("size", range(3, 20))
+@pytest.mark.parametrize(
+    "size", [*range(3, 14), *(pytest.param(n, marks=pytest.mark.all_games) for n in range(14, 20))]
+)
 def test_random_games_agree_with_the_reference(size):
     for seed in range(max(1, 600 // size**3)):
         for number, (board, reference) in enumerate(random_game(size, seed)):
