@@ -11,7 +11,7 @@ from gonnect.games.drawing import svg
 from gonnect.games.drawing.scene import Scene
 from gonnect.games.registry import game_names
 
-PLAYER = "rave@300"
+PLAYER = "rave@1500"
 MOST_STONES = 44  # More would hide the board, which is what the pictures are for.
 
 

@@ -73,6 +73,7 @@ def _draw_pieces(axes: Axes, scene: Scene, numbers: Mapping[str, str]) -> None:
         axes.add_patch(Circle(spot, radius, fc=STONE_INKS[colour], ec=rim, lw=1.5, zorder=3))
 
     for colour, ink in STONE_INKS.items():
+        axes.add_collection(PolyCollection(scene.filled(colour), facecolors=ink, alpha=0.7))
         _stroke(axes, [[spots[one], spots[two]] for one, two in scene.links_of(colour)], ink)
     for spot, colour in scene.layout.fixed_stones:
         stone(spot, colour)

@@ -54,6 +54,8 @@ class Layout:
         self.marked = [name for place, name in self.names.items() if place in self.geometry.marked]
         self.shows_names = not (self.geometry.has_coordinates or self.geometry.labels)
         """Whether each point has its name written on it, where a stone will hide it."""
+        self.fills_cells = bool(self.geometry.outlines)
+        """Whether a stone colours its whole cell. In cells of odd shapes, chains show only so."""
 
     @cached_property
     def stone_size(self) -> float:
@@ -202,7 +204,7 @@ class Layout:
         cells = {}
         for place, spot in self._at.items():
             longest = max((abs(self._at[at] - spot) for at in self._neighbours[place]), default=1)
-            cells[place] = outlines.nearest_cell(spot, self._at.values(), 0.62 * longest)
+            cells[place] = outlines.nearest_cell(spot, self._at.values(), 0.66 * longest)
         return cells
 
     def _owned_stretches(self) -> Iterator[tuple[str, outlines.Polygon]]:

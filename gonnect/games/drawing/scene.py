@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 from gonnect.games.contract import COLOUR_NAMES, STONE_NAMES, Game
-from gonnect.games.drawing.layout import Layout, layout_of
+from gonnect.games.drawing.layout import Layout, Line, layout_of
 
 
 class Position(Protocol):
@@ -55,6 +55,11 @@ class Scene:
             for colour, numbers in self.scores.items()
         )
         return f"Score: {', '.join(each)}" if self.scores else ""
+
+    def filled(self, colour: str) -> list[Line]:
+        """The cells that stones of a colour fill."""
+        points = (point for point, held in self.stones.items() if held == colour)
+        return [self.layout.cells[point] for point in points] if self.layout.fills_cells else []
 
     def links_of(self, colour: str) -> list[tuple[str, str]]:
         return [link for link in self.links if self.stones.get(link[0]) == colour]

@@ -27,6 +27,7 @@ def geometry(game: Game) -> dict[str, Any]:
         "look": look,
         "has_coordinates": is_grid,
         "stone_size": layout.stone_size,
+        "fills_cells": layout.fills_cells,
         "rows": [[_point(layout, layout.names[place]) for place in row] for _, row in rows],
         "cell": layout.cell,
         "links": [] if look == "holes" else layout.edges,  # There, only a step's links join.

@@ -32,8 +32,8 @@ export function setupOf({ setup: { black, white, grey = [], turn } }, opening = 
   const areUsual = ([colour, points]) => points.every((point) => opening[point] === colour);
   const isUsual = !removed.length && Object.entries({ black, white, grey }).every(areUsual);
   if (isUsual && turn === "black") return {};
-  const lists = Object.entries({ AE: removed, AB: black, AW: white, AG: grey });
-  return { ...Object.fromEntries(lists.filter(([, points]) => points.length)), PL: [initial(turn)] };
+  const lists = { AE: removed, AB: black, AW: white, AG: grey, PL: [initial(turn)] };
+  return Object.fromEntries(Object.entries(lists).filter(([, values]) => values.length));
 }
 
 /** The tree and the names of a record that the engine opened, with its end on show. */

@@ -22,6 +22,14 @@ export async function analyse(signal) {
   }
 }
 
+/** Steps that place stones of one colour may come in any order. */
+function isSameTurn({ move, placed }, other) {
+  if (!move || !other) return false;
+  const [own, theirs] = [move, other].map((turn) => turn.split(","));
+  const isAlike = (step, at) => own.includes(step) && placed[step] === placed[own[at]];
+  return own.length === theirs.length && theirs.every(isAlike);
+}
+
 let reviewing = false;
 const judged = new WeakSet(); // The last positions of the lines that need no more.
 
@@ -41,7 +49,7 @@ export async function review() {
     nodes.forEach((node, made) => {
       Object.assign(node, found.positions[made]);
       // When the value falls after the very move that the bot would make, the bot was wrong.
-      node.mistake = node.move === nodes[made - 1]?.best ? undefined : found.mistakes[made];
+      node.mistake = isSameTurn(node, nodes[made - 1]?.best) ? undefined : found.mistakes[made];
     });
     if (nodes.every((node) => node.value !== undefined)) judged.add(nodes.at(-1));
   } catch (error) {

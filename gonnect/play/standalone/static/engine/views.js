@@ -82,9 +82,11 @@ function changes(before, board) {
 
 /** Those of one board that the other lacks. */
 function linksLacking(board, other) {
-  const [own, theirs] = [board, other].map((each) => each?.links().map((ends) => ends.sort()) ?? []);
-  const known = new Set(theirs.map(String));
-  return own.filter((ends) => !known.has(String(ends))).sort();
+  const linksOf = (each) => each?.links().map((ends) => ends.sort()) ?? [];
+  const known = new Set(linksOf(other).map(String));
+  return linksOf(board)
+    .filter((ends) => !known.has(String(ends)))
+    .sort();
 }
 
 /** The `extras` that are legal, and the colour that an empty point would get, if any. */

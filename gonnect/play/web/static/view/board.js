@@ -5,7 +5,7 @@ import { links as linksOf, stones as stonesOf } from "../tree.js";
 import { $, redraw, svg } from "./dom.js";
 import { bestLine, heat, markedPoints, markup, ownership } from "./marks.js";
 import { buildPoints, describePoints } from "./points.js";
-import { circle, cross, disc, segments, setPlaces, shape, writing } from "./shapes.js";
+import { circle, cross, disc, placeOf, segments, setPlaces, shape, writing } from "./shapes.js";
 
 const [stoneLayer, markLayer] = [svg("g", {}), svg("g", {})];
 let radius; // A stone's.
@@ -68,8 +68,7 @@ function build(geometry) {
   document.documentElement.style.setProperty("--aspect", box[2] / box[3]);
   const label = (place) => writing(place, place.text, "label", 0.1 + box[2] * 0.016);
   const name = (place) => writing(place, place.name, "name", geometry.name_height);
-  const border = ([ink, d]) =>
-    svg("path", ink[0] === "#" ? { class: "border", stroke: ink, d } : { class: `border ${ink}`, d });
+  const border = ([stroke, d]) => svg("path", { class: `border ${stroke}`, stroke, d });
   const picture = svg(
     "svg",
     { viewBox: box.join(" "), "aria-hidden": true },
@@ -136,7 +135,9 @@ function drawStones(stones, last, { captured }) {
   const points = Object.keys(stones);
   const offset = { transform: "translate(0.035 0.06)" };
   const kind = (at) => `${stones[at]} ${last.includes(at) && !drawn[at] ? "fresh" : ""}`;
+  const fill = (at) => shape(at, `filled ${stones[at]}`, `M${placeOf(at).cell.join("L")}Z`);
   return [
+    ...(state.geometry.fills_cells ? points.map(fill) : []),
     ...points.flatMap((point) => circle(point, "shadow", radius + 0.06, offset)),
     ...points.flatMap((point) => circle(point, `stone ${kind(point)}`, radius)),
     ...captured
@@ -154,7 +155,8 @@ function lastMove({ placed, captured }, last, marked) {
 
 function chain({ chain: points, placed }, last, links) {
   const won = new Set(points);
-  const joined = [...state.geometry.links, ...links].filter((link) => link.every((p) => won.has(p)));
+  const isWon = (link) => link.every((point) => won.has(point));
+  const joined = [...state.geometry.links, ...links].filter(isWon);
   return [
     segments(joined, "chain"),
     ...points.flatMap((point) => circle(point, "chain-stone", 0.12)),

@@ -2,6 +2,7 @@
 
 import * as is from "../state.js";
 import { afterSwap, here, isPlaying, other, shown, state, yourColour } from "../state.js";
+import { stones } from "../tree.js";
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const count = (number, noun) =>
@@ -62,7 +63,9 @@ export function detail() {
 
 function nextPick() {
   const { legal, extras, hand } = state.begun;
-  const point = hand ? `a point for a ${hand} stone` : "a point";
+  const held = stones(state.game.tree);
+  const any = legal.some((pick) => held[pick]) ? "a dotted stone" : "a point";
+  const point = hand ? `a point for a ${hand} stone` : any;
   const options = [...(legal.length > extras.length ? [point] : []), ...extras.map(capital)];
   return `Now choose ${options.join(" or ")}.`;
 }
@@ -88,7 +91,8 @@ function lastMove() {
     return `${who} swapped, so you now play ${capital(yourColour())}.`;
   }
   if (swapped !== before.swapped) {
-    if (!isPlaying()) return `After ${move}, the player who opened is ${swapped ? "White" : "Black"}.`;
+    const opener = capital(afterSwap("black"));
+    if (!isPlaying()) return `After ${move}, the player who opened is ${opener}.`;
     return `${who} played ${move}, so you now play ${capital(yourColour())}.`;
   }
   const points = captured.length <= 3 ? captured.join(", ") : count(captured.length, "stone");
