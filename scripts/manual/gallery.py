@@ -13,12 +13,15 @@ from gonnect.games.registry import game_names
 
 PLAYER = "rave@1500"
 MOST_STONES = 44  # More would hide the board, which is what the pictures are for.
+LONGEST_CONTRACT = 5  # Rollouts can go on bidding black stones for the whole picture.
 
 
 def short_game(name: str, seed: int) -> Board:
     board, player = Board(game=name, swap=False), load_player(PLAYER, seed=seed)
     while not board.is_over and len(board.steps) < min(board.game.area // 4, MOST_STONES):
-        board.play(player.choose(board))
+        is_all_black = len(board.moves) >= LONGEST_CONTRACT and not board.stones("white")
+        is_pass_due = is_all_black and "pass" in board.legal_steps()
+        board.play("pass" if is_pass_due else player.choose(board))
     return board
 
 
