@@ -1,12 +1,19 @@
 import numpy as np
 import pytest
 import torch
+from games.walks import random_steps, set_up
 from tiny import restored
 
 from gonnect.games import load_game
+from gonnect.games.batch import observations
 from gonnect.models.resnet import ResNet
-from gonnect.training.learning import symmetry
+from gonnect.training.learning.motions import motions_of
 from gonnect.training.learning.symmetry import Symmetry
+
+
+def answers(network, game, states):
+    planes = observations(game, np.array(states), len(game.planes))
+    return network(torch.from_numpy(planes) / 255)
 
 
 @pytest.mark.parametrize(
@@ -26,15 +33,14 @@ def test_a_tower_with_shared_weights_answers_alike_in_the_games_mirrors(name, co
     network = ResNet(planes, **{"blocks": 2, "pool_every": 2, "channels": 16} | shape)
     for weights in network.parameters():
         torch.nn.init.normal_(weights, std=0.1)
-    boards = symmetry._random_boards(game)[:4]
+    boards = [b.copy() for b in random_steps(name, 5, 0)][3:7]
 
     def agreeing():
         """The game's own symmetries and planes are the judge, and not the motions found."""
         found = 0
         for index, mapping in enumerate(game.symmetries):
             plain, mirrored = (
-                network(torch.from_numpy(symmetry._planes(boards, s, planes)) / 255)
-                for s in (0, index)
+                answers(network, game, [board.state(s) for board in boards]) for s in (0, index)
             )
             points = np.flatnonzero(game.on_board)
             moved = mirrored.policy[:, mapping[points].astype(int)]
@@ -47,6 +53,26 @@ def test_a_tower_with_shared_weights_answers_alike_in_the_games_mirrors(name, co
     assert (agreeing(), shared.holds()) == (1, False)
     shared.impose()
     assert (agreeing(), shared.holds()) == (count, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "features", "count"),
+    [
+        *(("hex", features, 4) for features in ("all", "stones")),
+        *(("twixt", "all", 8), ("onyx", "all", 4), ("chameleon", "all", 4), ("exo-hex", "all", 4)),
+        *(("unlur", "all", 4), ("y", "stones", 2), ("pex", "all", 1), ("clumps", "all", 8)),
+    ],
+)
+def test_mirrors_that_exchange_the_colours_count_too(name, features, count):
+    assert len(motions_of(name, load_game(name).plane_count(features))) == count
+
+
+def test_a_shared_tower_plays_hex_alike_as_either_colour():
+    game, network = load_game("hex", 4), ResNet(16, blocks=1, channels=16)
+    Symmetry(network, "hex").impose()
+    boards = set_up("hex", 4, "B1 C2", "D1"), set_up("hex", 4, "A4", "A2 B3", "white")
+    black, white = answers(network, game, [b.state() for b in boards]).policy.reshape(2, 4, 4)
+    assert torch.allclose(black, white.T, atol=1e-5) and not torch.allclose(black, white, atol=1e-5)
 
 
 def test_training_keeps_the_weights_shared_in_both_networks(finished_run):
