@@ -103,6 +103,7 @@ TARGETS = {
         [
             "(;CA[UTF-8]SZ[5]PB[A]RE[B];B[ba]C[x]LB[aa:1](;W[swap];B[dd]TR[aa:bb])(;W[ea];B[]))",
             "(;GM[11]SZ[5]US[twogtp.py];B[b1]BM[1];W[swap-pieces](;W[c2];B[resign])(;AB[a1]PL[W]))",
+            "(;RU[Bobina]SZ[3];B[grey,c3];W[b2])(;RU[Onyx]SZ[4];B[bc34];W[swap])",
             "(;EV[null]RU[LG]SZ[4];W[G1];B[swap];W[A2]N[x])(;SZ[7]HA[2]AB[bb][ff];AE[bb];W[cc])",
         ],
     ),
@@ -113,6 +114,9 @@ TARGETS = {
             "Size: 9\nBlack: M1\nWhite: Bo\n2030-01-02\n1. C3 swap {a\nb} D4 (E5 [F6])\nBo wins",
             "Havannah 4x4\nB d7 W b2 # why\nBlack: e6\nWhite resigns\nResult: 1-0",
             "Game: Y\nc1a2c2swap-pieces // note",
+            "Game: Nex\nSize: 4\n1. a1,b2 c1 d1 2. a2,b3 *c1,b2,d1",
+            "Game: Coil\nSize: 4\nD4, pass, B3 C3",
+            "Game: *Star\nSize: 3\n*10 swap S21 T30",
         ],
     ),
     "links": Target(
