@@ -3,7 +3,7 @@
 Each has a `format`, a `name`, the `text`, and perhaps `options` for `parse_record`. The other keys
 are what must come of it, and any may be absent:
 
-refused   a part of the message
+refused   a part of the message; beside it, `game` says which game's reader refuses it
 game, size, start, black, white, result
 moves     of the main line, with spaces between
 notices   how many

@@ -5,7 +5,6 @@ import zlib
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import asdict
-from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -14,16 +13,14 @@ from gonnect.evaluation.analysis.review import VERDICTS
 from gonnect.games import Game, load_game
 from gonnect.games.kit.state import RECORD
 from gonnect.play.standalone.credits import page_credits
+from gonnect.play.standalone.record_tables import naming, sgf_tables
 from gonnect.play.standalone.wasm import modules
 from gonnect.play.standalone.weights import page_layers
-from gonnect.play.web import study, trees, views
+from gonnect.play.web import study, views
 from gonnect.play.web.levels import Level
 from gonnect.play.web.shapes import geometry
 from gonnect.players.bot import Bot
 from gonnect.players.player import FAIR_MARGIN
-from gonnect.records import game_names, sgf_names
-from gonnect.records.points import ABSTRACT_PLAY, Points
-from gonnect.records.sgf_writer import APPLICATION
 from gonnect.search.tree import node_bytes
 
 
@@ -65,15 +62,7 @@ def page_contents(
             "temperature": bot.style.temperature,
             "fairMargin": FAIR_MARGIN,
         },
-        "sgf": {
-            "application": APPLICATION,
-            "gameNumbers": game_names.GAME_NUMBERS,
-            "knownGames": sorted(game_names.known_games()),
-            "header": sgf_names.HEADER,
-            "pointProperties": sgf_names.POINTS,
-            "noSwap": sgf_names.NO_SWAP,
-            "maxNodes": trees.MAX_NODES,
-        },
+        "sgf": sgf_tables(game),
         "layers": layers,
         "modules": {part: b64encode(code).decode() for part, code in compiled.items()},
     }
@@ -107,12 +96,5 @@ def _board(game: Game) -> dict[str, Any]:
         "colourSymmetries": game.colour_symmetries.tolist(),
         "nodeBytes": node_bytes(game.move_count),
         "geometry": geometry(game),
-        "abstractPlay": _abstract_play_names(game),
+        "naming": naming(game),
     }
-
-
-def _abstract_play_names(game: Game) -> dict[str, str]:
-    """Our name for each point, under the one that it has at that site."""
-    points, (rows, columns) = Points(game, ABSTRACT_PLAY), game.shape
-    written = (f"{letter}{row + 1}" for letter in ascii_lowercase[:columns] for row in range(rows))
-    return {name: ours for name in written if (ours := points.name_or_text(name)) != name}

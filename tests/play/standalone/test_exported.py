@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sample_games import played_out
 
 from gonnect import Board, load_player
 from gonnect.evaluation.analysis.review import find_mistakes
@@ -207,22 +208,30 @@ def assert_same_record(found, record):
     assert len(found["notices"]) == len(record.notices)
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def as_parameter(case):
+    is_usual = case.get("game", "gonnect") in (*GAMES, "y", "havannah")
+    return pytest.param(case, id=case["name"], marks=[] if is_usual else [pytest.mark.all_games])
+
+
+@pytest.mark.parametrize("case", [*map(as_parameter, CASES)])
 def test_a_record_is_read_and_written_as_in_python(engine_of, case):
     data, options = case["text"].encode(), case.get("options", {})
     if case["format"] in ("link", "json"):
         assert "gonnect serve" in opened(engine_of("hex"), data)["refused"]
     elif "refused" in case:
-        assert case["refused"] in opened(engine_of("gonnect"), data)["refused"]
+        assert case["refused"] in opened(engine_of(case.get("game", "gonnect")), data)["refused"]
     else:
         record = parse_record(data, **options)
         assert_same_record(opened(engine_of(record.board.game.name), data, **options), record)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", EVERY_GAME)
 def test_what_python_writes_is_read_back(engine_of, name):
-    data = to_sgf(Record(random_game(name, 4, seed=1), "A]\\", "李")).encode()
-    assert_same_record(opened(engine_of(name), data), parse_record(data))
+    board = played_out(name, seed=1)
+    listed = f"{board.game.title}, size {board.size}\n{' '.join(board.steps)}"
+    for text in to_sgf(Record(board, "A]\\", "李")), listed:
+        found = opened(engine_of(name), text.encode(), lettering="standard")
+        assert_same_record(found, parse_record(text, lettering="standard"))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "shift_jis"])

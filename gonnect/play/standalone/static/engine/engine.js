@@ -82,7 +82,8 @@ export class Engine {
 
   open({ bytes, number, ...options }) {
     const { game, sgf } = this.#contents;
-    const entries = entriesOf(bytes, sgf);
+    const listRules = (size) => this.rulesFor(size ?? (options.size || game.standardSize));
+    const entries = entriesOf(bytes, sgf, listRules);
     if (!number && entries.length > 1) return { games: entries.map(summary) };
     const transcript = entries[(number || 1) - 1]();
     if (transcript.root.rows().length > sgf.maxNodes) {

@@ -1,7 +1,9 @@
 // What an SGF tree says of its game, and of the program whose habits it has.
 
-import { action, other } from "./nodes.js";
+import { gameCalled } from "./game-names.js";
+import { action, other, squeezed } from "./nodes.js";
 import { ABSTRACT_PLAY } from "./points.js";
+import { exchangePlayers } from "./results.js";
 
 const GO = "go";
 const EVENT = /^(?:ut\.)?([a-z]{1,20})\d*\./; // Little Golem's: `ut` is a user's tournament.
@@ -26,9 +28,16 @@ export function transcribe(root, sgf) {
       swapRecolours: true,
       swapMirrors: false,
     });
+    readRedMoves(root);
+    opensAsWhite = true;
+  } else if (sgf.whiteOpens.includes(root.text("GM"))) {
+    transcript.notices.push(
+      `GM[${root.text("GM")}] is read by our rules, with the opener as Black.`,
+    );
+    if (first?.colour === "white") exchangeSides(root, sgf);
     opensAsWhite = true;
   } else if (/^morat/i.test(root.text("AP"))) opensAsWhite = true;
-  else if (sgf.knownGames.includes(root.text("GM").toLowerCase())) transcript.swapMirrors = false;
+  else if (root.text("GM").toLowerCase() === "havannah") transcript.swapMirrors = false;
   else if (`${root.text("US")} ${root.text("GC")}`.includes("twogtp.py")) {
     Object.assign(transcript, { namesStarters: true, swapRecolours: false });
   } else if (/^HexGui:0\.\d\b/.test(root.text("AP"))) transcript.swapRecolours = false;
@@ -43,10 +52,9 @@ export function transcribe(root, sgf) {
     .text("RU")
     .split(",")
     .map((part) => part.trim());
-  root.set(
-    "RU",
-    parts.filter((part) => !["", game, sgf.noSwap].includes(part.toLowerCase())).join(", "),
-  );
+  const isSaid = (part) =>
+    ["", game, sgf.noSwap].includes(gameCalled(part, sgf) === game ? game : part.toLowerCase());
+  root.set("RU", parts.filter((part) => !isSaid(part)).join(", "));
   return transcript;
 }
 
@@ -57,24 +65,23 @@ export function sizeIn(text) {
   return found ? Number(found[1]) : null;
 }
 
-/** A game that has no number is recorded as Go, perhaps with its name for the rules. */
-function namedGame(root, { gameNumbers, knownGames }) {
+/** A game that has no number is recorded as Go, or as one that it is named after, and in RU. */
+function namedGame(root, sgf) {
   const number = root.text("GM").toLowerCase() || "1";
   const name = /^\d+$/.test(number)
-    ? (gameNumbers[Number(number)] ?? `game GM[${number}]`)
-    : number;
-  const [rules] = root
-    .text("RU")
-    .toLowerCase()
-    .split(/[^\w-]/, 1);
-  const named = [rules, rules.split("-")[0]].find((each) => knownGames.includes(each));
-  return name === GO ? (named ?? GO) : name.slice(0, 30);
+    ? (sgf.gameNumbers[Number(number)] ?? `game GM[${number}]`)
+    : (gameCalled(number, sgf) ?? number.slice(0, 30));
+  const [rules] = root.text("RU").split(",");
+  const [word] = rules.split(/[^\w-]/, 1);
+  const spellings = [rules, word, word.split("-")[0]];
+  const named = spellings.map((each) => gameCalled(each, sgf)).find(Boolean) ?? name;
+  return [GO, ...named.split("-")].includes(name) ? named : name;
 }
 
-function isFromLittleGolem(root, first, { knownGames }) {
+function isFromLittleGolem(root, first, sgf) {
   if (/littlegolem/i.test(root.text("SO")) || root.text("RU") === "LG") return true;
   const isBare = !root.text("GM") && first?.colour === "white";
-  return isBare && knownGames.includes(EVENT.exec(root.text("EV"))?.[1]);
+  return isBare && gameCalled(EVENT.exec(root.text("EV"))?.[1] ?? "", sgf);
 }
 
 /** The event names it. A casual game has none, but that site writes two games in their own ways. */
@@ -87,20 +94,40 @@ function golemsGame(root, first) {
   return /\d/.test(first.move) ? "havannah" : "hex";
 }
 
+/** All but the moves' colours. */
+function exchangeSides(root, { otherColours }) {
+  exchangePlayers(root);
+  for (const [, node] of root.rows()) {
+    const entries = Object.entries(node.properties);
+    node.properties = Object.fromEntries(
+      entries.map(([n, values]) => [otherColours[n] ?? n, values]),
+    );
+  }
+}
+
+/** In some games Little Golem's second player is red. An offer of a draw follows its move. */
+function readRedMoves(root) {
+  for (const [, node] of root.rows()) {
+    if (node !== root && !node.move && node.properties.R) {
+      const move = squeezed(node.text("R"));
+      Object.assign(node, { move: action(move) ?? move, colour: "white" });
+      node.set("R", null);
+    }
+    node.move &&= node.move.replace(/\|draw$/, "");
+  }
+}
+
 /** Signs of a lost move, or of lost stones, in a file that is still good SGF. */
-function doubts(root, { pointProperties }) {
+function doubts(root, { pointProperties, steps }) {
+  const turn = new RegExp(`^(?:[a-z]{2}|(?:(?:${steps}),?)+)$`, "i");
   const [found, line] = [[], root.line()];
   for (const node of line) {
     for (const [name, values] of Object.entries(node.properties)) {
       const isStray =
         node !== root && !node.move && ![...pointProperties, "C", "N", "PL"].includes(name);
-      if (
-        isStray &&
-        values[0] &&
-        (/^[a-z](?:[a-z]|\d\d?)$/i.test(values[0]) || action(values[0]))
-      ) {
+      if (isStray && values[0] && (turn.test(values[0]) || action(values[0]))) {
         found.push(`${name}[${values[0].slice(0, 20)}] looks like a move, but is not one.`);
-      } else if (/;\s*[BW]\[[\w-]{0,12}$/.test(values.at(-1).slice(-40))) {
+      } else if (/;\s*[BW]\[[\w*,-]{0,12}$/.test(values.at(-1).slice(-40))) {
         found.push(`A move stands inside ${name}, whose closing bracket may be missing.`);
       }
     }

@@ -1,7 +1,11 @@
 // Moves as people type and paste them: numbered or not, with or without colours and a heading.
 
+import { Board } from "../engine/board.js";
 import { sizeIn } from "./dialects.js";
+import { gameCalled, gamesAmong, plainWords } from "./game-names.js";
+import { inTurns } from "./list-turns.js";
 import { Node, action, isLoss, other } from "./nodes.js";
+import { Points, STANDARD } from "./points.js";
 import { sgfResult, winnerIn } from "./results.js";
 
 const MAX_WORDS = 100_000;
@@ -23,59 +27,79 @@ const CLOSERS = new Map([
   ["[", "]"],
 ]);
 
-const POINT = /^[a-z]\d{1,2}$/;
-const MOVE = /swap[ _-]?(?:sides|pieces)|swap|resign|pass|[a-z]\d{1,2}(?!\d)/g;
-const WORD =
-  /1\/2-1\/2|½-½|\b[01]-[01]\b|\b[bw]\+[\w.]*|[()[\]{}]|\b(?:black|white|b|w) +(?:wins|won)\b(?: +(?![a-z]\d)[\w'.]+)*|swap[ _-](?:sides|pieces)|[\p{L}\p{N}]+/giu;
+const ACTION = "swap[ _-]?(?:sides|pieces)|swap|resign|pass";
+const RESULT_OR_BRACKET =
+  /1\/2-1\/2|½-½|\b[01]-[01]\b|\b[bw]\+[\w.]*|[()[\]{}]|\b(?:black|white|b|w) +(?:wins|won)\b(?: +(?![a-z]\d)[\w'.]+)*|swap[ _-](?:sides|pieces)/;
 const REMARK = /(?:#[^\S\n]|\/\/)(.*)|\{([^{}]*)\}|((?:https?:\/\/|www\.)[^\s<>"']*)/gi;
 const FIELD = /^\W{0,20}([a-z][a-z ]{0,20}?)\s{0,20}[:="](.*)/i;
 const SIZE = /\b(\d{1,2}) ?[x×] ?\1\b|(?:board ?)?size\W{0,9}(\d{1,4})/i;
 const DATE =
   /^\W{0,20}(?:(\d{4}-\d\d-\d\d)|\d{4}[./]\d\d?[./]\d\d?|\d\d?[./-]\d\d?[./-](?:\d{4}|\d\d))(?:[ T,]+\d\d?:\d\d[\d:.+]{0,20} ?[a-z]{0,4})?\W{0,20}$/i;
 
-// A word is { line, text } and the `index` at which it stands in its `source`; a remark { line, remark }.
-const isPoint = ({ text }) => POINT.test(text);
-const isKnown = ({ text }) =>
+// A word is { line, text, isMove }, the `gap` after it, and the `index` at which it stands in its
+// `source`. A remark is { line, remark }.
+const isPoint = ({ isMove }) => isMove;
+const isKnown = ({ text, isMove }) =>
   text === undefined ||
   Boolean(COLOURS.has(text) || FILLERS.includes(text) || /^([()[\]]|\d+)$/.test(text)) ||
-  Boolean(POINT.test(text) || action(text) || sgfResult(text));
+  Boolean(isMove || action(text) || sgfResult(text));
 
-export function readMoveList(text, { knownGames }) {
+/** `rulesFor(size)` serves a list that gives no size too. */
+export function readMoveList(text, sgf, rulesFor) {
   if (text.split(/\n|[()[\]{}]|\d+|[a-z]+(?![a-z\d])/i, MAX_WORDS + 1).length > MAX_WORDS) {
     throw new Error(`the move list has more than ${MAX_WORDS.toLocaleString("en")} words or lines`);
   }
   const transcript = { root: new Node(), notices: [] };
-  const words = withoutHeading(linesOf(text.replace(/\r\n?/g, "\n")), transcript, knownGames);
+  const words = withoutHeading(linesOf(text.replace(/\r\n?/g, "\n"), sgf), transcript, sgf);
+  if (transcript.game && transcript.game !== sgf.game) return transcript; // It will be refused.
   if (!words.some(isPoint))
     throw new Error("it is neither SGF nor a list of moves such as `G7 swap F8`");
-  const items = nested(words);
-  const last = readLine(
-    items.some(isPoint) ? items : items.flat(Infinity),
-    transcript,
-    transcript.root,
-    0,
-  );
+  let items = nested(words);
+  if (!items.some(isPoint)) items = items.flat(Infinity);
+  const rules = rulesFor(transcript.size);
+  if (rules.longestTurn > 1) {
+    const points = new Points(rules, STANDARD, sgf);
+    const after = (board, turn) => board.after(points.name(turn));
+    items = inTurns(items, Board.from(rules, null, true), after);
+  } else if (
+    !rules.naming.hasCoordinates &&
+    words.some(({ isMove, gap }) => isMove && gap === "/")
+  ) {
+    transcript.notices.push(
+      "Points joined by / are read as two moves, and not as one between them.",
+    );
+  }
+  const last = readLine(items, transcript, transcript.root, 0);
   const winner = winnerIn(transcript.root.text("RE"));
   if (isLoss(last.move) && winner) last.colour ??= other(winner); // It may be out of turn.
   return transcript;
 }
 
-function wordsOf(text, line) {
-  const apart = (word) => (word.replace(MOVE, "") ? [word] : word.match(MOVE));
-  return [...text.matchAll(WORD)].flatMap(({ 0: found, index }) =>
-    apart(found.toLowerCase()).map((word) => ({ line, text: word, source: text, index })),
-  );
+function wordsOf(source, { steps }, line) {
+  const [step, move] = [new RegExp(`^(?:${steps})$`), new RegExp(`${ACTION}|${steps}`, "g")];
+  const unspaced = `(?:${move.source})+(?![^\\W_])`;
+  const pattern = new RegExp(`${RESULT_OR_BRACKET.source}|${unspaced}|[\\p{L}\\p{N}]+`, "giu");
+  const found = [...source.matchAll(pattern)];
+  return found.flatMap(({ 0: written, index }, count) => {
+    const word = written.toLowerCase();
+    const parts = word.replace(move, "") ? [word] : word.match(move);
+    const gap = source.slice(index + written.length, found[count + 1]?.index);
+    return parts.map((text, place) => {
+      const isMove = !COLOURS.has(text) && step.test(text);
+      return { line, text, isMove, gap: place === parts.length - 1 ? gap : "", source, index };
+    });
+  });
 }
 
 /** Each line's `text` without its remarks, and its `words` and remarks in their order. */
-function linesOf(whole) {
+function linesOf(whole, sgf) {
   const lines = [{ text: "", words: [] }];
   const add = (plain) =>
     plain.split("\n").forEach((part, index) => {
       if (index) lines.push({ text: "", words: [] });
       const narrow = part.replace(/[！-～\u00a0\u202f\u3000]/g, (wide) => wide.normalize("NFKC"));
       lines.at(-1).text += `${narrow} `;
-      for (const word of wordsOf(narrow, lines.length)) lines.at(-1).words.push(word);
+      for (const word of wordsOf(narrow, sgf, lines.length)) lines.at(-1).words.push(word);
     });
   let end = 0;
   for (const found of whole.matchAll(REMARK)) {
@@ -95,15 +119,15 @@ function linesOf(whole) {
 
 const isSide = (key) => key === "black" || key === "white";
 
-function isMoves(text) {
-  const words = wordsOf(text);
+function isMoves(text, sgf) {
+  const words = wordsOf(text, sgf);
   return words.every(isKnown) && words.some((word) => isPoint(word) || action(word.text));
 }
 
-function withoutHeading(lines, transcript, knownGames) {
+function withoutHeading(lines, transcript, sgf) {
   const { root } = transcript;
   // `Black: M1` is a move only where the other moves are written in that way too.
-  const plain = lines.findIndex(({ key, text }) => !FACTS.has(key) && isMoves(text));
+  const plain = lines.findIndex(({ key, text }) => !FACTS.has(key) && isMoves(text, sgf));
   const heading = lines.slice(0, Math.max(plain, 0)).filter(({ key }) => isSide(key));
   const names = new Set(
     heading.length <= 2 && !COLOURS.has(lines[plain]?.words[0].text) ? heading : [],
@@ -116,16 +140,16 @@ function withoutHeading(lines, transcript, knownGames) {
       !words.some(isPoint) &&
       words.some((w) => !isKnown(w) && /^(\p{L}{3,}|\d+x\d+|y)$/u.test(w.text));
     const ending = withColours(text, root);
-    if (isField && (!isSide(key) || names.has(line) || !(hasMoves || isMoves(value)))) {
-      if (isSide(key) && isMoves(value))
+    if (isField && (!isSide(key) || names.has(line) || !(hasMoves || isMoves(value, sgf)))) {
+      if (isSide(key) && isMoves(value, sgf))
         transcript.notices.push(`${value} is taken as a name, and not as a move.`);
       if (key === "size") {
         transcript.size = sizeIn(value);
-        takeTitle(line, transcript, knownGames);
+        takeTitle(line, transcript, sgf);
       } else if (FACTS.has(key)) root.set(FACTS.get(key), value);
       else root.set("RE", sgfResult(withColours(value, root)) ?? value);
-    } else if (ending !== text) return wordsOf(ending, words[0].line);
-    else if (DATE.test(text) || (!hasMoves && isTitle)) takeTitle(line, transcript, knownGames);
+    } else if (ending !== text) return wordsOf(ending, sgf, words[0].line);
+    else if (DATE.test(text) || (!hasMoves && isTitle)) takeTitle(line, transcript, sgf);
     else {
       hasMoves ||= words.some(isPoint);
       return words;
@@ -135,20 +159,15 @@ function withoutHeading(lines, transcript, knownGames) {
 }
 
 /** It may name the game and the size. If it says more, it is kept as a comment on the game. */
-function takeTitle({ text, key, value }, transcript, knownGames) {
+function takeTitle({ text, key, value }, transcript, sgf) {
   const { root } = transcript;
-  const isNamed = key === "game" && knownGames.includes(value.toLowerCase());
-  const said =
-    text
-      .replace(SIZE, " ")
-      .toLowerCase()
-      .match(/\p{L}+/gu) ?? [];
-  const words = isNamed
-    ? [value.toLowerCase()]
-    : said.filter((word) => !PLAIN_WORDS.includes(word));
-  // A short name is a common word too, and counts only where the line says nothing else.
-  const games = words.filter(
-    (word) => knownGames.includes(word) && (word.length > 2 || words.length === 1),
+  const named = key === "game" && gameCalled(value, sgf);
+  const found = gamesAmong(plainWords(text.replace(SIZE, " ").replace(/\d/g, " ")), sgf);
+  const said = named ? [named] : [...found.games, ...found.others];
+  const words = said.filter((word) => !PLAIN_WORDS.includes(word));
+  // A common word names a game only where the line says nothing else.
+  const games = (named ? [named] : found.games).filter(
+    (game) => words.length === 1 || !sgf.commonWords.includes(game),
   );
   if (games.length === 1) transcript.game ??= games[0];
   if (key === "game" && /^\p{L}+$/u.test(value) && !transcript.game) {
@@ -204,14 +223,14 @@ function readLine(items, transcript, start, made) {
   const say = (notice) => transcript.notices.includes(notice) || transcript.notices.push(notice);
   const numbering = new Numbering();
 
-  function take({ line, text, remark }) {
+  function take({ line, text, remark, isMove }) {
     if (remark) append(last, "C", remark);
     else if (COLOURS.has(text) && !colour) colour = COLOURS.get(text);
     else if (/^\d{1,5}$/.test(text) && !colour) {
       if (!numbering.last && text > made + 1)
         say("The move numbers begin late, so earlier moves may be missing.");
       numbering.check(Number(text), made, line);
-    } else if (POINT.test(text) || action(text)) {
+    } else if (isMove || action(text)) {
       [beforeLast, last] = [last, last.add(new Node(action(text) ?? text, colour))];
       [colour, made] = [null, made + 1];
     } else if (!COLOURS.has(text) && sgfResult(text)) transcript.root.set("RE", sgfResult(text));

@@ -5,29 +5,15 @@ import { PASS, SWAP, SWAP_PIECES, initial, isLoss, isSwap, other } from "./nodes
 import { exchangePlayers, settleResult } from "./results.js";
 
 const MAX_SETUP = 5000;
-const SETUP = { AE: null, AB: "black", AW: "white" };
-const PAIRS = [
-  ["AB", "AW"],
-  ["BL", "WL"],
-  ["OB", "OW"],
-  ["GB", "GW"],
-  ["TB", "TW"],
-];
-const OTHER_COLOURS = Object.fromEntries(
-  PAIRS.flatMap(([b, w]) => [
-    [b, w],
-    [w, b],
-  ]),
-);
 
 // A place is { board, made, isRecoloured }. It has no board once a line cannot be played.
 const BEFORE_SETUP = { made: 0 };
 
-const areasOf = ({ properties }) =>
-  Object.keys(SETUP).flatMap((name) =>
-    (properties[name] ?? []).filter((area) => area.trim()).map((area) => [area, SETUP[name]]),
+const areasOf = ({ properties }, { setup }) =>
+  Object.keys(setup).flatMap((name) =>
+    (properties[name] ?? []).filter((area) => area.trim()).map((area) => [area, setup[name]]),
   );
-const setsUp = (node) => areasOf(node).length > 0;
+const setsUp = (node, sgf) => areasOf(node, sgf).length > 0;
 const turnAt = (node) => node.properties.PL && (/^[W2]/i.test(node.text("PL")) ? "white" : "black");
 
 /** The main line must be legal. A variation that is not is kept, with its problem. */
@@ -53,15 +39,16 @@ class Reader {
     const stated = opening.map(turnAt).findLast(Boolean) ?? (hasHandicap ? "white" : "black");
     this.turn = (moves.length && !this.#closes(moves[0]) && moves[0].colour) || stated;
     this.swapsPieces = moves.length > 1 && this.#recolours(moves[1]);
-    this.mirrors = transcript.swapMirrors !== false || !points.mirrorIsASymmetry;
-    this.mirrorsFirst = this.swapsPieces && this.mirrors && points.mirrorIsASymmetry;
+    const { isSymmetric, sharesGoals } = points.rules.naming;
+    this.mirrors = isSymmetric ? transcript.swapMirrors !== false : !sharesGoals;
+    this.mirrorsFirst = this.swapsPieces && this.mirrors && isSymmetric;
     const setup = this.#setUp(opening);
-    const isUsual = this.turn === "black" && !setup.black.length && !setup.white.length;
+    const isUsual = !Board.from(points.rules, setup, false).isSetUp;
     const swap =
       (transcript.swap !== false && isUsual) || moves.slice(0, 2).some((n) => isSwap(n.move));
     this.start = Board.from(points.rules, setup, swap);
     this.opening = new Set(opening);
-    this.lastSetup = opening.findLast(setsUp);
+    this.lastSetup = opening.findLast((node) => setsUp(node, sgf));
   }
 
   /** Returns the board at the main line's end. */
@@ -89,10 +76,11 @@ class Reader {
     );
   }
 
+  /** It changes the position with which the game begins, which need not be empty. */
   #setUp(opening) {
-    const areas = opening.flatMap(areasOf);
+    const areas = opening.flatMap((node) => areasOf(node, this.sgf));
     if (areas.length > MAX_SETUP) throw new Error(`the SGF sets up more than ${MAX_SETUP} stones`);
-    const stones = {};
+    const stones = Board.from(this.points.rules, null, false).stones();
     try {
       for (const [area, colour] of areas) {
         for (const name of this.points.namesIn(area, this.mirrorsFirst)) stones[name] = colour;
@@ -101,7 +89,7 @@ class Reader {
       throw new Error(`a set-up stone is misplaced: ${error.message}`);
     }
     const held = (colour) => Object.keys(stones).filter((name) => stones[name] === colour);
-    return { black: held("black"), white: held("white"), turn: this.turn };
+    return { black: held("black"), white: held("white"), grey: held("grey"), turn: this.turn };
   }
 
   /** Programs mix the two names of swap up, so the next move's colour has the last word. */
@@ -139,7 +127,7 @@ class Reader {
   #readNode(node, place, isClosing) {
     if (place === BEFORE_SETUP) throw new Error("it does not begin from the game's first position");
     const { board, made } = place;
-    if (board && !this.opening.has(node) && setsUp(node)) {
+    if (board && !this.opening.has(node) && setsUp(node, this.sgf)) {
       const rule = "that is possible only before the game's first move";
       throw new Error(`stones are added or removed by hand after move ${made}; ${rule}`);
     }
@@ -153,8 +141,11 @@ class Reader {
       throw new IllegalMove(`${move} is illegal: ${node.colour} plays it out of turn`);
     }
     const isRecoloured = move === SWAP ? this.#recolours(node) : place.isRecoloured;
+    if (isRecoloured && this.mirrors && !board.rules.naming.hasCoordinates) {
+      throw new IllegalMove("this swap changes the stone's colour, and cannot mirror it here");
+    }
     const after = { board: board.after(move), made: made + 1, isRecoloured };
-    Object.assign(node, { move, colour: board.turn });
+    Object.assign(node, { move: after.board.moves.at(-1), colour: board.turn });
     this.#translate(node, after);
     return after;
   }
@@ -185,7 +176,7 @@ class Reader {
     node.renamePoints(this.sgf.pointProperties, rename);
     if (!place.isRecoloured) return;
     const exchanged = Object.entries(node.properties).map(([n, values]) => [
-      OTHER_COLOURS[n] ?? n,
+      this.sgf.otherColours[n] ?? n,
       values,
     ]);
     node.properties = Object.fromEntries(exchanged);

@@ -8,24 +8,37 @@ export const ABSTRACT_PLAY = "abstract-play";
 export const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
 export class Points {
-  constructor(rules, lettering) {
-    Object.assign(this, { rules, lettering, width: rules.shape[1] });
+  constructor(rules, lettering, sgf) {
+    Object.assign(this, { rules, lettering, sgf, width: rules.shape[1] });
+    // A margin has no names.
+    this.columnNames = rules.columnNames.filter(Boolean);
+    this.rowNames = rules.rowNames.filter(Boolean);
     const plain = [...LETTERS.slice(0, this.width).toUpperCase()];
-    this.columns = lettering === STANDARD ? rules.columnNames : plain;
+    this.columns = lettering === STANDARD ? this.columnNames : plain;
   }
 
-  /** `mirrored` exchanges the two coordinates as they are written. */
+  /** Of a point, or a turn. `mirrored` exchanges the two coordinates as they are written. */
   name(written, mirrored = false) {
-    const { rules } = this;
+    const pattern = new RegExp(this.sgf.steps, "g");
+    let steps = this.rules.longestTurn > 1 && written.match(pattern);
+    if (!steps || /[^,;:/+>&-]/.test(written.replace(pattern, ""))) steps = [written];
+    const order = written[0] === "*" && this.sgf.starred[steps.length];
+    if (order) steps = order.map((index) => steps[index].slice(Number(index) ? 0 : 1));
+    return steps.map((step) => this.#step(step, mirrored)).join(",");
+  }
+
+  #step(written, mirrored) {
+    const { rules, columnNames, rowNames } = this;
     if (written === PASS || (written === "tt" && Math.max(...rules.shape) < 20)) return PASS;
     const named = /^([a-z])(\d{1,2})$/.exec(written);
-    if (!named && !/^[a-z]{2}$/.test(written)) return rules.moveNames[numberOf(rules, written)];
+    const isPlace = rules.naming.hasCoordinates && (named || /^[a-z]{2}$/.test(written));
+    if (!isPlace) return rules.moveNames[numberOf(rules, written)];
     const place = named
       ? this.#place(named)
       : [...written].map((letter) => LETTERS.indexOf(letter));
     const [column, second] = mirrored ? place.reverse() : place;
-    const name = [rules.columnNames[column], named ? `${second + 1}` : rules.rowNames[second]];
-    if (name[0] && rules.rowNames.includes(name[1])) return name.join("");
+    const name = [columnNames[column], named ? `${second + 1}` : rowNames[second]];
+    if (name[0] && rowNames.includes(name[1])) return name.join("");
     const board = `a board of size ${rules.size}, whose columns are ${this.columns.join(" ")}`;
     throw new IllegalMove(`${named ? written.toUpperCase() : written} is not on ${board}`);
   }
@@ -42,6 +55,9 @@ export class Points {
 
   /** The points of an SGF rectangle such as `aa:cc`, or the one point. */
   namesIn(written, mirrored) {
+    if (written.includes(":") && !this.rules.naming.hasCoordinates) {
+      throw new Error(`${written.slice(0, 20)} is a rectangle, and this board has none`);
+    }
     const corner = (part) => numberOf(this.rules, this.name(part, mirrored));
     const [from, to = from] = squeezed(written).split(":").map(corner);
     const axes = [(point) => point % this.width, (point) => Math.floor(point / this.width)];
@@ -50,19 +66,11 @@ export class Points {
     return this.rules.moveNames.filter((name, point) => name && isInside(point));
   }
 
-  /** Not so where each colour has its own sides, as in Hex. */
-  get mirrorIsASymmetry() {
-    const { moveNames, pointCount, symmetries } = this.rules;
-    const mirror = (point) => (point % this.width) * this.width + Math.floor(point / this.width);
-    const points = [...moveNames.keys()].filter((point) => point < pointCount && moveNames[point]);
-    return symmetries.some((mapping) => points.every((point) => mapping[point] === mirror(point)));
-  }
-
   /** Our letter and number, both from 0. */
   #place([, letter, number]) {
     if (this.lettering !== ABSTRACT_PLAY)
       return [this.columns.indexOf(letter.toUpperCase()), number - 1];
-    const ours = this.rules.abstractPlay[letter + Number(number)] ?? "";
+    const ours = this.rules.naming.abstractPlay[letter + Number(number)] ?? "";
     return [this.rules.columnNames.indexOf(ours[0]), ours.slice(1) - 1];
   }
 }

@@ -16,14 +16,14 @@ const SUMMARY = { black: "PB", white: "PW", result: "RE", date: "DT", event: "EV
 const title = (name) => name[0].toUpperCase() + name.slice(1);
 
 /** Each game of a file, as a function that gives its transcript. */
-export function entriesOf(bytes, sgf) {
+export function entriesOf(bytes, sgf, rulesFor) {
   const text = decoded(bytes).replace(/[\ufeff\x1a]/g, "");
   if (!text.trim()) throw new Error("the record is empty");
   const roots = parseSgf(text);
   if (roots.length) return roots.map((root) => () => withSgfResult(transcribe(root, sgf)));
   if (LINK_OR_JSON.test(text))
     throw new Error(`this page reads SGF and lists of moves; ${ELSEWHERE}`);
-  return [() => readMoveList(text, sgf)];
+  return [() => readMoveList(text, sgf, rulesFor)];
 }
 
 /** The encoding is what the file says it is, by a byte-order mark or by CA; or else UTF-8. */
@@ -60,23 +60,28 @@ export function summary(entry, index) {
   }
 }
 
-/** { root, start, end, notices }. `game` is { name, standardSize, rulesFor }. */
+/** { root, start, end, notices }. `game` is { name, title, standardSize, rulesFor }. */
 export function recordOf(transcript, { size, lettering }, game, sgf) {
   if (transcript.game && transcript.game !== game.name) {
-    throw new Error(`this is a record of ${title(transcript.game)}, not of ${title(game.name)}`);
+    throw new Error(`this is a record of ${title(transcript.game)}, not of ${game.title}`);
   }
   const given = transcript.size ?? (size || null);
   const rules = game.rulesFor(given ?? transcript.usualSize ?? game.standardSize);
   if (given === null)
     transcript.notices.push(`The record gives no board size, so it is taken as ${rules.size}.`);
+  if (!rules.naming.abstractPlay) {
+    if (lettering === ABSTRACT_PLAY)
+      throw new Error(`Abstract Play's names for the points of ${game.title} are not read`);
+    return playThrough(transcript, new Points(rules, STANDARD, sgf), sgf);
+  }
   const settled = transcript.lettering ?? lettering;
-  if (settled) return playThrough(transcript, new Points(rules, settled), sgf);
+  if (settled) return playThrough(transcript, new Points(rules, settled, sgf), sgf);
   return inEitherLettering(transcript, rules, sgf);
 }
 
 /** A list does not say whether its points are named as ours are, or as at Abstract Play. */
 function inEitherLettering(transcript, rules, sgf) {
-  const [ours, theirs] = [STANDARD, ABSTRACT_PLAY].map((name) => new Points(rules, name));
+  const [ours, theirs] = [STANDARD, ABSTRACT_PLAY].map((name) => new Points(rules, name, sgf));
   const moves = transcript.root.line().flatMap(({ move }) => move ?? []);
   const isSame = moves.every((move) => ours.nameOrText(move) === theirs.nameOrText(move));
   if (isSame || (transcript.isSgf && rules.geometry.hexagonal))

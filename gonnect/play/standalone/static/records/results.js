@@ -39,6 +39,12 @@ export function exchangePlayers(root) {
   if (winnerIn(result)) root.setFact("RE", initial(other(winnerIn(result))) + result.slice(1));
 }
 
+/** The winner's lead where each score is one number, and else nothing. */
+function margin(board) {
+  const [own, theirs] = [board.winner, other(board.winner)].map((colour) => board.score(colour));
+  return own.length === 1 && theirs.length === 1 && own[0] > theirs[0] ? own[0] - theirs[0] : "";
+}
+
 /** `board` is at the main line's end. Returns the notices. */
 export function settleResult(root, board, namesStarters) {
   const [line, notices] = [root.line(), []];
@@ -51,13 +57,15 @@ export function settleResult(root, board, namesStarters) {
     )
     .flatMap((node) => Object.keys(COLOURS).map((name) => [COLOURS[name], node.text(name)]));
   const [loser, how] = closing.find(([, move]) => isLoss(move)) ?? [];
-  const onBoard = board.isOver && (board.winner ? `${initial(board.winner)}+` : "0");
+  const onBoard =
+    board.isOver && (board.winner ? `${initial(board.winner)}+${margin(board)}` : "0");
   const shown = onBoard || (loser && `${initial(other(loser))}+${LOSSES[how]}`);
   const differs = () => shown && ![null, winnerIn(shown)].includes(winnerIn(root.fact("RE")));
   if (board.swapped && (namesStarters ?? differs())) {
     exchangePlayers(root);
+    const change = board.tookSwap ? "the swap" : "the second player took Black";
     notices.push(
-      "The record's names and result go by the colours before the swap, so they are exchanged.",
+      `The record's names and result go by the colours before ${change}, so they are exchanged.`,
     );
   }
   if (differs() && onBoard) {
@@ -65,7 +73,8 @@ export function settleResult(root, board, namesStarters) {
     root.setFact("RE", shown);
   } else if (differs())
     notices.push(`The record's result is kept, but its last move gives ${shown}.`);
-  else if (shown && ["", shown.slice(0, 2)].includes(root.fact("RE"))) root.setFact("RE", shown);
+  else if (shown && ["", !onBoard && shown.slice(0, 2)].includes(root.fact("RE")))
+    root.setFact("RE", shown);
   else if (!shown && closing.some(([, move]) => move === PASS)) {
     notices.push(`The closing passes are not played: ${board.rules.name} has no passing.`);
   }

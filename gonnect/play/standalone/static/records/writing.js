@@ -1,4 +1,4 @@
-// Records as SGF that Go editors open, or Hex editors where the cells are hexagons.
+// Records as SGF that Go editors open, or with named points where the board is not Go's.
 
 import { COLOURS, Node, PASS, SWAP, initial, isLoss } from "./nodes.js";
 import { LETTERS } from "./points.js";
@@ -7,16 +7,15 @@ import { serialise } from "./sgf.js";
 /** `nodes` are in the flat form of docs/records.md. */
 export function toSgf({ swap, nodes }, rules, sgf) {
   const root = Node.grown(nodes);
-  const { hexagonal } = rules.geometry;
-  const number = Object.keys(sgf.gameNumbers).find((key) => sgf.gameNumbers[key] === rules.name);
+  const { isLikeGo } = rules.naming;
   const named = [
     rules.name[0].toUpperCase() + rules.name.slice(1),
-    !swap && sgf.noSwap,
+    rules.hasSwap && !swap && sgf.noSwap,
     root.text("RU"),
   ];
   const header = { FF: "4", CA: "UTF-8", AP: sgf.application, SZ: `${rules.size}` };
   Object.assign(header, {
-    GM: number ?? (hexagonal ? "" : "1"),
+    GM: sgf.number,
     RU: named.filter(Boolean).join(", "),
   });
   for (const [name, text] of Object.entries(header)) root.set(name, text);
@@ -25,16 +24,16 @@ export function toSgf({ swap, nodes }, rules, sgf) {
   const point = (name) => {
     const at = rules.numbers.get(name);
     if (!(at < rules.pointCount)) return name;
-    return hexagonal ? name.toLowerCase() : LETTERS[at % width] + LETTERS[Math.floor(at / width)];
+    return isLikeGo ? LETTERS[at % width] + LETTERS[Math.floor(at / width)] : name.toLowerCase();
   };
-  const special = new Map([hexagonal ? [SWAP, "swap-sides"] : [PASS, ""]]);
+  const special = new Map([isLikeGo ? [PASS, ""] : [SWAP, "swap-sides"]]);
   for (const [, node] of root.rows()) {
     if (node.move) node.set(initial(node.colour), node.move);
     node.renamePoints(sgf.pointProperties, point);
     for (const name of Object.keys(COLOURS).filter((each) => each in node.properties)) {
       const [move] = node.properties[name];
-      node.properties[name] = [special.get(move) ?? point(move)];
-      if (!hexagonal && (move === SWAP || isLoss(move))) turnIntoName(node, name);
+      node.properties[name] = [special.get(move) ?? move.split(",").map(point).join(",")];
+      if (isLikeGo && (move === SWAP || isLoss(move))) turnIntoName(node, name);
     }
   }
   return serialise(root);
