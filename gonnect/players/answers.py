@@ -41,7 +41,7 @@ class ExactNetwork:
             raise BadInput("evaluate takes one board or more, all of one game and size")
         game = boards[0].game
         self._bot.check(game, self._name)
-        states = np.array([board.state() for board in boards])
+        states = np.array([board._state for board in boards])  # `state()` would replay each game.
         legal = np.empty((len(states), game.move_count), bool)
         mark_legal(game.rules, states, legal)
         batches = (states[first : first + _BATCH] for first in range(0, len(states), _BATCH))

@@ -1,9 +1,13 @@
 """Reading a run's games, `bot.evaluate` and `data=`, on 9x9 and one core, by CPU time."""
 
+import shutil
 import statistics
 import tempfile
 import time
+import tracemalloc
 from collections.abc import Callable
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +18,7 @@ from gonnect.players.bot import Bot
 from gonnect.training import events, load_config, train
 from gonnect.training.network.lineage import features_of
 from gonnect.training.reporting.benchmark import Bench
+from gonnect.training.storage.shards import shard_files
 
 COMMON = "device=cpu", "threads=1", "size=9", "model=small", "learner.batch=128"
 UNEXAMINED = "evaluation.time_share=0", "evaluation.final_games=0"
@@ -29,17 +34,27 @@ def rate_of(job: Callable[[], int], seconds: float) -> float:
 
 
 def reading(run: Path) -> None:
-    def job() -> int:
-        return sum(len(game.values) == len(game.policies) for game in gonnect.read_games(run))
+    """With values and policies, of the run and of one that has its shards ten times over."""
+    longer, shards = shutil.copytree(run, run.with_name("longer")), shard_files(run)
+    for number, shard in enumerate(10 * shards, 1):
+        shutil.copy(shard, longer / "replay" / f"{number:08d}.npz")
+    for folder in run, longer:
+        job = partial(games_read, folder)
+        rate = rate_of(job, 2)
+        tracemalloc.start()
+        games, peak = job(), tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        print(f"read_games: {rate:,.0f} games/s over {games:,} games, in {peak / 1e6:.1f} MB.")
 
-    length = np.mean([len(game.moves) for game in gonnect.read_games(run)])
-    print(f"read_games: {rate_of(job, 2):,.0f} games/s, of {job():,} games of {length:.0f} moves.")
+
+def games_read(run: Path) -> int:
+    return sum(len(game.values) == len(game.policies) for game in gonnect.read_games(run))
 
 
 def evaluating(run: Path) -> None:
     """The bare network has its planes ready, and the best of several batch sizes."""
     boards = []
-    for _, game in zip(range(BOARDS), gonnect.read_games(run), strict=False):
+    for game in islice(cycle(gonnect.read_games(run)), BOARDS):
         boards.append(board := gonnect.Board(9, swap=False))
         for move in game.board.moves[: len(game.moves) // 2]:
             board.play(move)
@@ -87,7 +102,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         run = Path(folder, "run")
         brief = "search.visits=4", "curriculum=[]", "replay.keep=all", "replay.reuse=0.2"
-        budget = "minutes=null", "samples=6000"
+        budget = "minutes=null", "samples=3000"
         train(load_config(*COMMON, *UNEXAMINED, *brief, *budget, f"run_dir={run}"))
         for measure in reading, evaluating, learning:
             measure(run)
