@@ -50,8 +50,9 @@ def test_an_outside_engine_joins_a_game_and_plays_it_out(name, outsider):
     for move in played_out(name, 1).moves[:2]:
         board.play(move)
     while not board.is_over:
-        board.play((player if board.turn == "white" else other).choose(board))
-        if board.turn == "black" and not board.is_over:
+        mover = player if board.turn == "white" else other
+        board.play(mover.choose(board))
+        if mover is player:
             assert told(engine, "showboard") == f"\n{board}"
 
 

@@ -10,6 +10,7 @@ const EVENT = /^(?:ut\.)?([a-z]{1,20})\d*\./; // Little Golem's: `ut` is a user'
 
 /** A transcript has the fields of records/transcript.py. `sgf` is contents.py's vocabulary. */
 export function transcribe(root, sgf) {
+  if (isFromLittleGolem(root, null, sgf)) readRedMoves(root);
   const transcript = {
     root,
     size: sizeIn(root.text("SZ")),
@@ -28,7 +29,6 @@ export function transcribe(root, sgf) {
       swapRecolours: true,
       swapMirrors: false,
     });
-    readRedMoves(root);
     opensAsWhite = true;
   } else if (sgf.whiteOpens.includes(root.text("GM"))) {
     transcript.notices.push(

@@ -72,7 +72,7 @@ class Reader {
 
   #closes({ move }) {
     return (
-      isLoss(move) || ([PASS, "tt"].includes(move) && !this.points.rules.moveNames.includes(PASS))
+      isLoss(move) || (this.points.isPass(move) && !this.points.rules.moveNames.includes(PASS))
     );
   }
 
@@ -154,7 +154,7 @@ class Reader {
     this.#translate(node, place);
     if (!node.move) return;
     const name = this.points.nameOrText(
-      node.move === "tt" ? PASS : node.move,
+      this.points.isPass(node.move) ? PASS : node.move,
       this.#isMirrored(place),
     );
     node.set(initial(this.#colour(node, place)), name);

@@ -29,7 +29,7 @@ export class Points {
 
   #step(written, mirrored) {
     const { rules, columnNames, rowNames } = this;
-    if (written === PASS || (written === "tt" && Math.max(...rules.shape) < 20)) return PASS;
+    if (this.isPass(written)) return PASS;
     const named = /^([a-z])(\d{1,2})$/.exec(written);
     const isPlace = rules.naming.hasCoordinates && (named || /^[a-z]{2}$/.test(written));
     if (!isPlace) return rules.moveNames[numberOf(rules, written)];
@@ -41,6 +41,11 @@ export class Points {
     if (name[0] && rowNames.includes(name[1])) return name.join("");
     const board = `a board of size ${rules.size}, whose columns are ${this.columns.join(" ")}`;
     throw new IllegalMove(`${named ? written.toUpperCase() : written} is not on ${board}`);
+  }
+
+  /** On a large board, `tt` is a point. */
+  isPass(written) {
+    return written === PASS || (written === "tt" && Math.max(...this.rules.shape) < 20);
   }
 
   /** What is not a point stays as it is written. */
