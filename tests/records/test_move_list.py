@@ -106,3 +106,8 @@ def test_recorded_games_of_every_size_are_read_to_their_known_winner(shared_data
     for game in map(json.loads, lines[::5]):
         board = parse_record(" ".join(game["moves"]), size=game["size"]).board
         assert (board.moves, board.winner) == (game["moves"], game["winner"])
+
+
+def test_a_long_run_of_moves_that_ends_badly_is_read_only_once():
+    with pytest.raises(BadInput, match="neither SGF nor a list"):
+        parse_record("Game: *Star\nSize: 3\n" + "*10" * 20_000 + "x")

@@ -56,7 +56,8 @@ class Lexicon:
     def __init__(self, steps: str = POINT) -> None:
         self._step, self._move = re.compile(steps), re.compile(f"{_ACTION}|{steps}")
         self._unspaced = re.compile(rf"(?:{self._move.pattern})++(?![^\W_])")
-        words = rf"{_RESULT_OR_BRACKET}|{self._unspaced.pattern}|[^\W_]++"
+        # The look ahead passes spaces quickly. That behind tries a run of moves once, at its start.
+        words = rf"(?=\S)(?:{_RESULT_OR_BRACKET}|(?<![^\W_]){self._unspaced.pattern}|[^\W_]++)"
         self._word = re.compile(words, re.IGNORECASE)
 
     def words_of(self, text: str, line: int = 0) -> list[Word]:

@@ -77,7 +77,7 @@ export function readMoveList(text, sgf, rulesFor) {
 
 function wordsOf(source, { steps }, line) {
   const [step, move] = [new RegExp(`^(?:${steps})$`), new RegExp(`${ACTION}|${steps}`, "g")];
-  const unspaced = `(?:${move.source})+(?![^\\W_])`;
+  const unspaced = `(?<![^\\W_])(?:${move.source})+(?![^\\W_])`;
   const pattern = new RegExp(`${RESULT_OR_BRACKET.source}|${unspaced}|[\\p{L}\\p{N}]+`, "giu");
   const found = [...source.matchAll(pattern)];
   return found.flatMap(({ 0: written, index }, count) => {
