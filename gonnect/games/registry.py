@@ -1,6 +1,7 @@
 """Games by name: ours, and those that other packages offer through an entry point."""
 
 import logging
+import math
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -73,6 +74,13 @@ def size_within(name: str, points: int) -> int:
     """A game's largest board that has at most so many points, or else its smallest."""
     sizes = _kind(name.lower()).sizes
     return max((size for size in sizes if load_game(name, size).area <= points), default=sizes[0])
+
+
+@cache
+def size_nearest(name: str, points: int) -> int:
+    """A game's board whose count of points is nearest to this, as a ratio."""
+    sizes = _kind(name.lower()).sizes
+    return min(sizes, key=lambda size: abs(math.log(load_game(name, size).area / points)))
 
 
 @cache

@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from gonnect.games import load_game
-from gonnect.games.registry import size_within
+from gonnect.games.registry import size_nearest
 
 from ..config import TrainConfig
 from ..sizing import Sizing
@@ -127,7 +127,7 @@ class Plan:
         self._choose("replay.min_positions", min(most, least))
 
     def _curriculum(self) -> None:
-        sizes = {size_within(self._game.name, points) for points in CURRICULUM_POINTS}
+        sizes = {size_nearest(self._game.name, points) for points in CURRICULUM_POINTS}
         smaller = sorted(size for size in sizes if size < self._game.size)
         self._choose("curriculum", [] if self._start.architecture else smaller[-2:])
 

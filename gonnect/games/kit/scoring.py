@@ -15,6 +15,7 @@ from gonnect.games.kit import kernels
 from gonnect.games.kit.game import GraphGame
 from gonnect.games.kit.goal_planes import observe_goals
 from gonnect.games.kit.goals import AnyOf, Goal
+from gonnect.games.kit.join_planes import JOIN_FACTS, observe_joins
 from gonnect.games.kit.planes import (
     amount,
     colour_of,
@@ -195,7 +196,8 @@ def _observe_scores(state: np.ndarray, planes: np.ndarray) -> int:
     heads = np.empty(state[POINTS] + 1, np.int16)
     for point in range(len(heads)):
         heads[point] = head_of(state, point)
-    lead = 0
+    lead, labels = 0, np.empty_like(heads)
+    labels[-1] = NONE
     for side in range(2):
         colour, counts, gains = colour_of(state, side), planes[2 * side], planes[2 * side + 1]
         total, best, _ = _summary(state, colour, wide(np.iinfo(np.int16).max))
@@ -208,9 +210,11 @@ def _observe_scores(state: np.ndarray, planes: np.ndarray) -> int:
                 count, parts = _joined(state, heads, point, colour)
                 gain = _worth(state, count) - (best if state[COMPARES_GROUPS] else parts)
             counts[point], gains[point] = amount(count), margin(gain)
+            labels[point] = heads[point] if count and colour_at(state, point) == colour else NONE
+        observe_joins(state, planes[6 + side * len(JOIN_FACTS) :], colour, labels)
     fill(planes[4], margin(lead))
     fill(planes[5], ON * (leader(state) == colour_of(state, 0)))
-    return 6
+    return 6 + 2 * len(JOIN_FACTS)
 
 
 @allocating_kernel
@@ -228,7 +232,7 @@ class ScoredGame(GraphGame):
     extra_moves: ClassVar[tuple[str, ...]] = ("pass",)
     endings: ClassVar[tuple[str, ...]] = tuple(SCORED_ENDINGS)
     facts: ClassVar[tuple[str, ...]] = ("passed",)
-    own_planes = (*for_both("count", "gain"), "lead", "is_ahead")
+    own_planes = (*for_both("count", "gain"), "lead", "is_ahead", *for_both(*JOIN_FACTS))
     goals = (Goal("sides", AnyOf(3)),)
     kernels: ClassVar[tuple[Callable[..., Any], ...]] = (
         *kernels.KERNELS,

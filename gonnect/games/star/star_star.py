@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -93,7 +94,8 @@ class StarStar(ScoredGame):
     sizes = range(2, 11)
     standard_size = 10
     small_size = 4
-    extra_moves = facts = ()
+    extra_moves = ()
+    facts: ClassVar[tuple[str, ...]] = ()
     landmarks = "seam", "corners"
     endings = ("full-board",)
     kernels = (*ScoredGame.kernels, kernels.legal, start, play, score)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from games.walks import OURS, after, planes_of, random_steps, set_up, touching
+from games.walks import OURS, after, groups, planes_of, random_steps, set_up, touching
 
 from gonnect.games import load_game
 from gonnect.games.board import other_colour
@@ -65,6 +65,20 @@ def test_gain_is_what_a_stone_there_adds_to_the_score(name):
             assert gains[point] == 128 + int(127 * gain / (abs(gain) + 3))
 
 
+@pytest.mark.parametrize("name", ["star", "star-star"])
+def test_joins_are_the_distances_to_the_nearest_groups_that_count(name):
+    for board in positions(name, every=13):
+        game, planes, near = board.game, planes_of(board), touching(board.game)
+        counted = {game.graph.names[place] for place in game.tallies()}
+        own = [group for group in groups(board.stones(board.turn), near) if group & counted]
+        found = [distances(board, board.turn, group, near)[0] for group in own]
+        for point in near:
+            first, second, third = sorted([*(each[point] for each in found), *[math.inf] * 3])[:3]
+            path = first + second - (board[point] is None)
+            for fact, cost in ("nearest", first), ("third", third), ("path", path):
+                assert planes[f"own_groups_{fact}"][point] == round(510 / (2 + cost))
+
+
 def test_a_loop_is_threatened_two_stones_before_it_closes():
     def marked(black, plane):
         return {p for p, on in planes_of(set_up("coil", 4, black))[f"black_{plane}"].items() if on}
@@ -87,6 +101,7 @@ def test_the_manual_lists_its_planes_in_order(name):
     text = (Path(__file__).parents[3] / "docs" / "bot-file.md").read_text(encoding="utf-8")
     game = load_game(name)
     (row,) = re.findall(rf"^\|[^|]*`{name}`[^|]*\|(.*)\|$", text, re.MULTILINE)
+    row = row.replace("joins", re.search(r"\*Joins\* are (.*)\.", text)[1])
     listed = ["board", "own", "opponent"]
     for kind, words in re.findall(r"(both|goal|) ?`([^`]+)`", row):
         facts = [
