@@ -84,9 +84,9 @@ def observe(state: np.ndarray, planes: np.ndarray) -> None:
 
 class Coil(GraphGame):
     name = "coil"
-    sizes = range(3, 13)
+    sizes = range(4, 13)
     standard_size = 7
-    small_size = 5
+    small_size = 4
     has_swap = False
     extra_moves = "pass", END
     longest_turn = MOST_BID

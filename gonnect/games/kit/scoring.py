@@ -136,9 +136,21 @@ def score(state: np.ndarray, colour: int, values: np.ndarray) -> int:
 
 
 @kernel
+def end_with(state: np.ndarray, result: int, ending: int) -> None:
+    """The chain is the winner's group of the highest count, unless several have that."""
+    chain, most = NONE, 0
+    for point in range(state[POINTS] if result != DRAWN else 0):
+        if colour_at(state, point) == result and state[at(point, PARENT)] == point:
+            count = count_at(state, point)
+            if count >= most:
+                chain, most = point if count > most else NONE, count
+    end_game(state, result, ending, chain)
+
+
+@kernel
 def finish_turn(state: np.ndarray, is_pass: bool) -> None:
     if state[VACANCIES] == 0 or (is_pass and state[HAS_PASSED]):
-        end_game(state, leader(state), PASSES if is_pass else FULL_BOARD, NONE)
+        end_with(state, leader(state), PASSES if is_pass else FULL_BOARD)
     end_turn(state)
     state[HAS_PASSED] = is_pass
 
@@ -156,7 +168,7 @@ def place_all(state: np.ndarray, stones: np.ndarray, turn: int) -> None:
 def start(state: np.ndarray, size: int, stones: np.ndarray, turn: int, cap: int) -> bool:
     place_all(state, stones, turn)
     if state[VACANCIES] == 0:
-        end_game(state, leader(state), FULL_BOARD, NONE)
+        end_with(state, leader(state), FULL_BOARD)
     return True
 
 

@@ -73,7 +73,7 @@ class Iris(ScoredGame):
     name = "iris"
     sizes = range(3, 9)
     standard_size = 7
-    small_size = 5
+    small_size = 4
     has_swap = False
     longest_turn = 2
     compares_groups = True

@@ -5,7 +5,7 @@ from gonnect.games.kit import Graph, ScoredGame, hexagon
 from gonnect.games.kit.boards import rim
 from gonnect.games.kit.scoring import BEST_GROUP, PASSING, SCORED_ENDINGS
 
-SIDES = {4: 3, 6: 5, 7: 9, 8: 7, 10: 9}  # By size.
+SIDES = {4: 9, 6: 5, 7: 9, 8: 7, 10: 9}  # By size.
 
 
 class SideStitch(ScoredGame):
@@ -13,7 +13,7 @@ class SideStitch(ScoredGame):
     title = "Side Stitch"
     sizes = tuple(SIDES)
     standard_size = 8
-    small_size = 6
+    small_size = 4
     counts_sides = compares_groups = True
     wording = Wording(
         goal="Touch the most painted sides with one group.",

@@ -53,7 +53,7 @@ def score(state: np.ndarray, colour: int, values: np.ndarray) -> int:
 def _judge(state: np.ndarray) -> None:
     if state[VACANCIES] == 0:
         winner = BLACK if _standing(state, BLACK) > _standing(state, WHITE) else WHITE
-        kit.end_game(state, winner, scoring.FULL_BOARD, kit.NONE)
+        scoring.end_with(state, winner, scoring.FULL_BOARD)
 
 
 @kernel
