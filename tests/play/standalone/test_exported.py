@@ -176,7 +176,7 @@ def test_the_bot_takes_a_strong_first_move_over_and_does_not_offer_one(engine_of
 
 @pytest.mark.parametrize("name", ["clumps", "coil"])
 def test_a_best_line_has_the_colours_of_its_stones(engine_of, name):
-    board = random_game(name, 4, seed=0, most=1)
+    board = random_game(name, 5, seed=0, most=3)
     found = asked(engine_of(name), "analyse", game=sent(board), milliseconds=100)
     assert found["candidates"][0]["move"] == board.game.steps_in(found["best"])[0]
     for candidate in found["candidates"]:
