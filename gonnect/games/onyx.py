@@ -17,7 +17,7 @@ from gonnect.games.geometry import Geometry, Place, Spot
 from gonnect.games.kit import Graph, ReachingGame, kernels, reaching
 from gonnect.games.kit import state as kit
 from gonnect.games.kit.boards import OPPOSITE_OWNERS, OPPOSITE_SIDES
-from gonnect.games.kit.planes import colour_of, fill, for_both
+from gonnect.games.kit.planes.position import colour_of, fill, for_both
 from gonnect.games.kit.state import MOVER, NONE, colour_at, neighbour
 
 CENTRE = 0  # Of the landmarks. The others tell the four kinds of corner apart.

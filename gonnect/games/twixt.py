@@ -17,8 +17,8 @@ from gonnect.games.geometry import Place
 from gonnect.games.kit import Graph, GraphGame, grid, kernels, reaching
 from gonnect.games.kit import state as kit
 from gonnect.games.kit.boards import OPPOSITE_OWNERS, OPPOSITE_SIDES, four_sides
-from gonnect.games.kit.goal_planes import measure, write_goal
-from gonnect.games.kit.planes import colour_of, for_both, observe_position
+from gonnect.games.kit.planes.goals import measure, write_goal
+from gonnect.games.kit.planes.position import colour_of, for_both, observe_position
 from gonnect.games.kit.state import MOVER, POINTS, WIDTH, at, colour_at, neighbour
 
 JUMPS = (1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)  # Clockwise.

@@ -181,3 +181,9 @@ def test_the_solver_agrees_with_plain_minimax_over_whole_turns(game, size, moves
         return {move: later.play(move) or value(later) for move, later in afters.items()}
 
     assert Solver(board.game).solve(board).moves == values(board) != {}
+
+
+def test_a_scored_game_shows_the_winners_best_group():
+    board = after("iris", 3, "C3 pass A1,E5 pass B2,D4 pass pass")
+    assert board.winner == "black" and board.score("black") == (2,)
+    assert sorted(board.winning_chain()) == ["A1", "B2", "C3", "D4", "E5"]

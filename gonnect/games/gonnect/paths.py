@@ -9,7 +9,7 @@ import numpy as np
 
 from gonnect.compiled import allocating_kernel, kernel
 from gonnect.games.contract import ON
-from gonnect.games.kit.distances import FAR, nearness, spread
+from gonnect.games.kit.planes.distances import FAR, nearness, spread
 
 # Tolls are in quarters of a stone.
 OPEN_TOLL, SIDE_TOLL, CORNER_TOLL = 4, 3, 2

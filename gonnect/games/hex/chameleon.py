@@ -12,8 +12,8 @@ from gonnect.games.contract import BLACK, EMPTY, GREY, ON, ONGOING, WHITE, Wordi
 from gonnect.games.kit import Goal, Graph, GraphGame, kernels, rhombus
 from gonnect.games.kit import state as kit
 from gonnect.games.kit.boards import BOTTOM, LEFT, RIGHT, TOP
-from gonnect.games.kit.goal_planes import observe_goals
-from gonnect.games.kit.planes import fill, observe_position
+from gonnect.games.kit.planes.goals import observe_goals
+from gonnect.games.kit.planes.position import fill, observe_position
 from gonnect.games.kit.state import CHOSEN, MOVER, NONE, POINTS, STEPS, VIEWER
 
 STONES = "black", "white"

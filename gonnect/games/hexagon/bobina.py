@@ -10,7 +10,7 @@ from gonnect.games.geometry import Place
 from gonnect.games.kit import Graph, GraphGame, hexagon, kernels, loops
 from gonnect.games.kit import state as kit
 from gonnect.games.kit.boards import rim
-from gonnect.games.kit.planes import colour_of, for_both, observe_position
+from gonnect.games.kit.planes.position import colour_of, for_both, observe_position
 from gonnect.games.kit.state import CHAIN, MOVER, NONE, POINTS, RESULT, STEPS, TIE_WINNER, at
 
 LOOP, FULL_BOARD = range(2)

@@ -10,8 +10,8 @@ from gonnect.games.geometry import Place
 from gonnect.games.kit import AnyOf, Goal, Graph, GraphGame, hexagon, kernels, loops
 from gonnect.games.kit import state as kit
 from gonnect.games.kit.boards import rim
-from gonnect.games.kit.goal_planes import observe_goals
-from gonnect.games.kit.planes import observe_position
+from gonnect.games.kit.planes.goals import observe_goals
+from gonnect.games.kit.planes.position import observe_position
 from gonnect.games.kit.state import MOVER, PARENT, POINTS, STEPS, is_contract_open
 from gonnect.games.turns import END
 

@@ -6,10 +6,10 @@ from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
 from gonnect.games.contract import DRAWN, EMPTY, ON, ONGOING, Wording, other
 from gonnect.games.kit import AnyOf, Goal, Graph, GraphGame, hexagon
 from gonnect.games.kit import state as kit
-from gonnect.games.kit.goal_planes import observe_goals
 from gonnect.games.kit.kernels import KERNELS
 from gonnect.games.kit.loops import closes_loop
-from gonnect.games.kit.planes import colour_of, fill, for_both, observe_position
+from gonnect.games.kit.planes.goals import observe_goals
+from gonnect.games.kit.planes.position import colour_of, fill, for_both, observe_position
 from gonnect.games.kit.state import MOVER, NONE, RESULT
 
 RING, BRIDGE, FORK, FULL_BOARD = range(4)

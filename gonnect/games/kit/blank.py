@@ -8,7 +8,7 @@ from gonnect.games.contract import BLACK, EMPTY, WHITE
 from gonnect.games.kit import state as fields
 from gonnect.games.kit.goals import AnyOf, Goal, marks, needed
 from gonnect.games.kit.graph import Graph
-from gonnect.games.kit.planes import FACT_PLANES
+from gonnect.games.kit.planes.position import FACT_PLANES
 from gonnect.games.kit.state import NONE
 
 

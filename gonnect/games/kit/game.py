@@ -14,7 +14,7 @@ from gonnect.games.geometry import Geometry, Place
 from gonnect.games.kit.blank import blank_state
 from gonnect.games.kit.goals import AnyOf, Goal
 from gonnect.games.kit.graph import Graph
-from gonnect.games.kit.planes import FACT_PLANES
+from gonnect.games.kit.planes.position import FACT_PLANES
 
 
 class GraphGame(Game):

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from gonnect.games.contract import BLACK
-from gonnect.games.kit.goal_planes import PATH_FACTS
-from gonnect.games.kit.planes import for_both
+from gonnect.games.kit.planes.goals import PATH_FACTS
+from gonnect.games.kit.planes.position import for_both
 
 Ways = Sequence[Collection[int]]
 """Sets of sides, all of one size."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
 from gonnect.games.contract import EMPTY, ON
-from gonnect.games.kit.planes import amount
+from gonnect.games.kit.planes.position import amount
 from gonnect.games.kit.state import NONE, POINTS, at, colour_at, neighbour, vacant_points
 
 LOOP_FACTS = "closes", "threatens", "group_size"

@@ -8,10 +8,16 @@ import numpy as np
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
 from gonnect.games.contract import BLACK, DRAWN, EMPTY, ON, ONGOING, WHITE, other
 from gonnect.games.kit.game import GraphGame
-from gonnect.games.kit.goal_planes import observe_goals
 from gonnect.games.kit.goals import needed
 from gonnect.games.kit.kernels import KERNELS
-from gonnect.games.kit.planes import colour_of, fill, for_both, observe_landmarks, observe_position
+from gonnect.games.kit.planes.goals import observe_goals
+from gonnect.games.kit.planes.position import (
+    colour_of,
+    fill,
+    for_both,
+    observe_landmarks,
+    observe_position,
+)
 from gonnect.games.kit.state import (
     GOALS,
     LOSES,

@@ -13,10 +13,10 @@ from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
 from gonnect.games.contract import BLACK, DRAWN, EMPTY, ON, ONGOING, WHITE
 from gonnect.games.kit import kernels
 from gonnect.games.kit.game import GraphGame
-from gonnect.games.kit.goal_planes import observe_goals
 from gonnect.games.kit.goals import AnyOf, Goal
-from gonnect.games.kit.join_planes import JOIN_FACTS, observe_joins
-from gonnect.games.kit.planes import (
+from gonnect.games.kit.planes.goals import observe_goals
+from gonnect.games.kit.planes.joins import JOIN_FACTS, observe_joins
+from gonnect.games.kit.planes.position import (
     amount,
     colour_of,
     fill,

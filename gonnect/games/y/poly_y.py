@@ -6,10 +6,11 @@ import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
 from gonnect.games.contract import EMPTY, ON, Wording, other
-from gonnect.games.kit import AnyOf, Goal, Graph, GraphGame, kernels, pentagon, planes
+from gonnect.games.kit import AnyOf, Goal, Graph, GraphGame, kernels, pentagon
 from gonnect.games.kit import state as kit
 from gonnect.games.kit.boards import RingCell, ring_cells, ring_name
-from gonnect.games.kit.goal_planes import measure, write_goal
+from gonnect.games.kit.planes import position
+from gonnect.games.kit.planes.goals import measure, write_goal
 from gonnect.games.kit.state import MOVER, SIDES, count_of
 
 CORNERS = kit.OWN  # Then a field for each colour, with a bit for each corner that it has taken.
@@ -57,10 +58,10 @@ def score(state: np.ndarray, colour: int, values: np.ndarray) -> int:
 @allocating_kernel
 def observe(state: np.ndarray, out: np.ndarray) -> None:
     """The goal's ways are those that would take a corner which is still open."""
-    count = planes.observe_position(state, out)
+    count = position.observe_position(state, out)
     if len(out) == count:
         return
-    count += planes.observe_landmarks(state, out[count:])
+    count += position.observe_landmarks(state, out[count:])
     every_side, is_open = kit.sides_in(state, -1), ~(state[CORNERS + 1] | state[CORNERS + 2])
     ways, found = np.zeros(every_side, np.int16), 0
     for way in range(every_side):
@@ -69,13 +70,13 @@ def observe(state: np.ndarray, out: np.ndarray) -> None:
             found += 1
     no_bars = np.zeros(state[kit.POINTS] + 1, np.int16)
     for side in range(2):
-        colour, takes = planes.colour_of(state, side), out[count + 2 * side]
-        planes.fill(takes, 0)
+        colour, takes = position.colour_of(state, side), out[count + 2 * side]
+        position.fill(takes, 0)
         marks = kit.all_marks_with(state, colour)
         for point in kit.vacant_points(state):
             takes[point] = ON * (_corners_by(state, marks[point]) & is_open != 0)
         held = count_of(wide(state[CORNERS + colour]))
-        planes.fill(out[count + 2 * side + 1], ON * held // (state[SIDES] // 2 + 1))
+        position.fill(out[count + 2 * side + 1], ON * held // (state[SIDES] // 2 + 1))
         reach, goal = measure(state, colour, every_side, 0, no_bars), kit.goal_at(0, colour)
         write_goal(state, out[count + 4 + side * _GOAL_PLANES :], reach, state[goal:], ways[:found])
 
@@ -87,7 +88,7 @@ class PolyY(GraphGame):
     small_size = 4
     goals = (GOAL,)
     landmarks = ("seam",)
-    own_planes = planes.for_both("takes", "corners")
+    own_planes = position.for_both("takes", "corners")
     endings = ("corners",)
     kernels = (*kernels.KERNELS, start, play, observe, score)
     wording = Wording(

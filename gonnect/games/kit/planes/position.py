@@ -1,4 +1,4 @@
-"""The planes that show a position and its board. docs/bot-file.md defines each.
+"""The planes that show a position and its board.
 
 A *side* of the planes is 0 for the mover and 1 for the opponent.
 """

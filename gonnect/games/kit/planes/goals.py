@@ -10,8 +10,8 @@ import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
 from gonnect.games.contract import EMPTY, GREY, ON
-from gonnect.games.kit.distances import FAR, nearness, spread, walk
-from gonnect.games.kit.planes import colour_of, fill
+from gonnect.games.kit.planes.distances import FAR, nearness, spread, walk
+from gonnect.games.kit.planes.position import colour_of, fill
 from gonnect.games.kit.state import (
     GOALS,
     NEEDED,

@@ -4,7 +4,7 @@ import numpy as np
 
 from gonnect.compiled import allocating_kernel, kernel, wide
 from gonnect.games.contract import EMPTY, ON
-from gonnect.games.kit.distances import FAR, nearness
+from gonnect.games.kit.planes.distances import FAR, nearness
 from gonnect.games.kit.state import NONE, colour_at, degree, neighbour
 
 JOIN_FACTS = "groups_nearest", "groups_second", "groups_third", "groups_path", "groups_route"
