@@ -60,14 +60,14 @@ def in_threads(
 ) -> list[Result]:
     """Run each job on a thread of its own, and return the results of those that finish.
 
-    All are abandoned once `until()` holds, one of them fails, or the caller is interrupted.
+    All are abandoned once `until()` holds, one fails, or the caller is interrupted or abandoned.
     A `pool` of the caller's is shut down at the end.
     """
-    ended = threading.Event()
+    ended, is_caller_abandoned = threading.Event(), _is_abandoned.get()
     results: dict[int, Result] = {}
 
     def run(number: int, job: Callable[[], Result]) -> None:
-        _is_abandoned.set(lambda: ended.is_set() or until())
+        _is_abandoned.set(lambda: ended.is_set() or until() or is_caller_abandoned())
         with suppress(_Abandoned):
             results[number] = job()
 
@@ -76,6 +76,7 @@ def in_threads(
             wait_for([threads.submit(run, *numbered) for numbered in enumerate(jobs)])
         finally:
             ended.set()
+    end_if_abandoned()
     return [results[number] for number in sorted(results)]
 
 

@@ -124,7 +124,7 @@ class _Deadline(threading.Event):
 def _baseline(spec: str, config: TrainConfig) -> Player:
     if spec.strip().lower().startswith("gtp:"):  # It is saved with the run, and would be run again.
         raise BadInput("a baseline cannot be a gtp: command; use `gonnect match` for that")
-    player = load_player(spec)
+    player = load_player(spec, game=config.game)
     if isinstance(player, Bot):
         player.file.check(load_game(config.game, config.size), f"the baseline {spec}")
     return player

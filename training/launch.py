@@ -64,7 +64,7 @@ def _train(config: TrainConfig, listeners: Sequence[Listener]) -> events.Ended:
     if fork:
         state.restore_learner(fork.checkpoint, fork.source)
     elif config.init and is_new:
-        state.inherit(BotFile.read(locate_bot(config.init)))
+        state.inherit(BotFile.read(locate_bot(config.init, config.game)))
     state.boards.books = load_openings(stages, report.note)
     if isinstance(state.replay, Dataset):
         load_data(config, sizing, state.replay, report.note)

@@ -7,7 +7,7 @@ from gonnect.cli.display import note
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("source", help="a run, RUN:best, a checkpoint, a bot, or builtin")
+    parser.add_argument("source", help="a run, RUN:best, a checkpoint, a bot, or builtin[:GAME]")
     parser.add_argument("output", type=Path, help="the file to write, such as bot.onnx or bot.html")
 
 

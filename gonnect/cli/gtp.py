@@ -23,6 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=("swap", "swap-pieces", "swap-sides"),
         help="how to say swap, which turns --swap on; MoHex's tools want swap-pieces",
     )
+    parser.add_argument(
+        "--ponder", action="store_true", help="think in the opponent's time, for timed games"
+    )
     options.add_running(parser)
 
 
@@ -44,5 +47,6 @@ def run(arguments: Namespace) -> None:
             own_limit=limit,
             first=arguments.first,
             swap_word=arguments.swap_word or "swap",
+            ponders=arguments.ponder,
         )
         converse(engine, sys.stdin.buffer, sys.stdout.buffer)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from gonnect.games import Game
     from gonnect.players import Analyst, Player
 
-PLAYER_HELP = "random, uct@N, rave@N, builtin@N, PATH@N (a run, checkpoint or bot), or gtp:COMMAND"
+PLAYER_HELP = "random, uct@N, rave@N, builtin[:GAME]@N, PATH@N (run, checkpoint, bot), gtp:COMMAND"
 GAMES_HELP = "gonnect, hex, y, havannah, or any other in docs/games.md or from another package"
 DEFAULT_HELP = "default: builtin, or rave@10000 for a game without a shipped bot"
 
@@ -76,13 +76,16 @@ def player(spec: str | None, arguments: Namespace, game: str | None = None) -> P
     from gonnect.games.registry import DEFAULT_GAME
     from gonnect.players import default_player, load_player
 
+    game = game or arguments.game
     if spec is None:
-        spec = default_player(load_game(game or arguments.game or DEFAULT_GAME).name)
+        spec = default_player(load_game(game or DEFAULT_GAME).name)
     if arguments.device.lower() == "cpu":
-        return load_player(spec, seed=arguments.seed)
+        return load_player(spec, game=game, seed=arguments.seed)
     from gonnect.training.network.backends import evaluators_on
 
-    return load_player(spec, seed=arguments.seed, network=evaluators_on(arguments.device))
+    return load_player(
+        spec, game=game, seed=arguments.seed, network=evaluators_on(arguments.device)
+    )
 
 
 def check_plot(path: Path | None) -> None:
@@ -115,4 +118,16 @@ def game(arguments: Namespace, players: Sequence[Player | None] = ()) -> Game:
 
     chosen = game_for(players, arguments.game, arguments.size)
     check_swap(arguments, chosen)
+    note_untrained(players, chosen)
     return chosen
+
+
+def note_untrained(players: Iterable[Player | None], game: Game) -> None:
+    """Say so if a bot is to play on a larger board than any that it has learned on."""
+    from gonnect.cli.display import note
+    from gonnect.players.bot import Bot
+
+    bots = [each.file.info for each in players if isinstance(each, Bot)]
+    # Only of the first, since a run's early checkpoints are all from its smaller boards.
+    if bots and bots[0].game == game.name and (caveat := bots[0].caveats().get(game.size)):
+        note(caveat)

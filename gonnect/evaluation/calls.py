@@ -51,7 +51,7 @@ def match(
     _check_whole("games", games, 1, MAX_GAMES)
     test = None if sprt is None else _sprt(sprt)
     with ExitStack() as stack:
-        players = _Players(stack, seed)
+        players = _Players(stack, game, seed)
         first, second = players.load(a), players.load(b)
         rules = _game([first, second], game, size, swap)
         starts = () if openings is None else _openings(openings, rules)
@@ -87,7 +87,7 @@ def rate(
     _check_whole("games", games, 1, MAX_GAMES)
     ended: list[MatchGame] = []
     with ExitStack() as stack:
-        loaded = _Players(stack, seed)
+        loaded = _Players(stack, game, seed)
         entrants = [Entrant(loaded.load(baseline))]
         entrants += [entrant for side in players for entrant in loaded.entrants(side)]
         entrants = list({entrant.name: entrant for entrant in entrants}.values())
@@ -110,15 +110,16 @@ def rate(
 class _Players:
     """Those that it loads from specs are closed with `stack`."""
 
-    def __init__(self, stack: ExitStack, seed: int | None) -> None:
+    def __init__(self, stack: ExitStack, game: str | None, seed: int | None) -> None:
         if seed is not None:
             _check_whole("seed", seed, 0, 2**63)
-        self._stack, self._seed = stack, seed
+        self._stack, self._game, self._seed = stack, game, seed
         self._guests: dict[int, Guest] = {}
 
     def load(self, side: Side) -> Player:
         if isinstance(side, str | Path):
-            return self._stack.enter_context(closing(load_player(side, seed=self._seed)))
+            player = load_player(side, game=self._game, seed=self._seed)
+            return self._stack.enter_context(closing(player))
         if isinstance(side, Player) and type(side).__module__.startswith("gonnect."):
             return side
         if id(side) not in self._guests:

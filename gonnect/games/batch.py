@@ -1,5 +1,8 @@
 """Kernels that take many states, or many moves, through any game's rules in one call."""
 
+import copy
+from typing import Self
+
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, kernel
@@ -136,6 +139,12 @@ class Roots:
         self.states = np.tile(game.new_state(), (count, 1))
         self._rules = game.rules
         self._scratch = game.new_state()
+
+    def twin(self) -> Self:
+        """The same positions, for another thread."""
+        other = copy.copy(self)
+        other._scratch = self._scratch.copy()
+        return other
 
     def follow(self, leaves: tuple, count: int, planes: np.ndarray) -> int:
         return _follow_paths(self._rules, self.states, leaves, count, self._scratch, planes)

@@ -52,6 +52,11 @@ def game_names() -> list[str]:
     return list(_OURS | _offered())
 
 
+def is_ours(name: str) -> bool:
+    """Not if another package's game hides ours of that name."""
+    return name in _RESERVED or (name in _OURS and name not in _offered())
+
+
 def load_game(name: str = DEFAULT_GAME, size: int | None = None) -> Game:
     """The game called `name` on a board of `size`, by default its standard one."""
     kind = _kind(str(name).lower())
@@ -91,7 +96,7 @@ def _offered() -> dict[str, EntryPoint]:
 @cache
 def _kind(name: str) -> type[Game]:
     point = _OURS.get(name)
-    if name in _offered() and name not in _RESERVED:
+    if name in _offered() and not is_ours(name):
         point = _offered()[name]
         if name in _OURS:
             notice = "The game %s is that of %s, which hides our own of that name."

@@ -11,7 +11,7 @@ from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 
 from gonnect.errors import BadInput
 from gonnect.files import check_version
-from gonnect.games import Game
+from gonnect.games import Game, load_game
 from gonnect.inference.portable import portable
 
 FORMAT_VERSION = 1
@@ -28,6 +28,15 @@ class BotInfo:
     """The boards that it was trained on, the latest last."""
     compute: dict[str, Any]
     """Its `seconds`, `games`, `samples` and `steps` of training, those before an `init` too."""
+
+    def caveats(self) -> dict[int, str]:
+        """What to tell its opponent, for each size that is larger than any it was trained on."""
+        sizes = load_game(self.game).sizes
+        if (largest := max(self.sizes, default=None)) not in sizes:
+            return {}
+        names = {size: load_game(self.game, size).size_name for size in sizes if size >= largest}
+        known = names.pop(largest)
+        return {n: f"The bot was not trained on {names[n]}, only up to {known}." for n in names}
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,11 @@ import numpy as np
 from gonnect.games import Board, Game
 from gonnect.games.batch import winning_move
 from gonnect.games.turns import turn_name
+from gonnect.hardware import usable_cores
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.cpu import CpuEvaluators, EvaluatorFactory
 from gonnect.players.answers import Answer, ExactNetwork
+from gonnect.players.locate import is_builtin
 from gonnect.players.player import (
     Analysis,
     Analyst,
@@ -25,7 +27,7 @@ from gonnect.players.player import (
     snapshot,
 )
 from gonnect.players.tactics import unanswerable_threat
-from gonnect.players.thinker import Thinker
+from gonnect.players.thinker import MAX_THREADS, Thinker
 from gonnect.randomness import Seed
 from gonnect.search.outcome import Result
 from gonnect.search.settings import Puct, SearchSettings
@@ -48,6 +50,8 @@ class Style:
     """Above zero, draw every move in proportion to visits ** (1 / temperature): a weaker bot."""
     exact: bool = False
     """Never use int8."""
+    threads: int = 0
+    """For one search. At 0, a search with no limit of visits takes the player's `cores`."""
 
     def search_settings(self) -> SearchSettings:
         return SearchSettings(Puct(self.c, self.fpu), sharpness=self.sharpness)
@@ -68,13 +72,22 @@ class Bot(Analyst):
         self.file, self.style = file, style
         self.batched = budget.seconds is None
         self._evaluators = evaluators or CpuEvaluators(file, exact=style.exact)
+        self._is_on_cpu = evaluators is None
         self._thinkers: dict[bool, Thinker] = {}
         self._exact = ExactNetwork(file, name)
 
     @property
     def identity(self) -> str:
-        settings = ",".join(f"{key}={value:g}" for key, value in vars(self.style).items())
+        # Stored ratings know a bot by this, and those of one thread do not name `threads`.
+        style = {k: v for k, v in vars(self.style).items() if k != "threads" or v > 1}
+        settings = ",".join(f"{key}={value:g}" for key, value in style.items())
         return f"{self.file.checksum[:16]}@{self.budget},{settings}"
+
+    @property
+    def usual_size(self) -> int | None:
+        """The last that it trained on. None for a shipped bot, which leaves that to its game."""
+        sizes = self.file.info.sizes
+        return sizes[-1] if sizes and not is_builtin(self.name.partition("@")[0]) else None
 
     def check(self, game: Game) -> None:
         self.file.check(game, self.name)
@@ -137,8 +150,14 @@ class Bot(Analyst):
     def _think(self, board: Board, budget: Budget) -> Thinker:
         require_ongoing(board)
         deadline, thinker = budget.deadline(), self._thinker(board.game, None)
-        thinker.think(board, budget, deadline, self._random)
+        thinker.think(board, budget, deadline, self._random, self._threads(budget))
         return thinker
+
+    def _threads(self, budget: Budget) -> int:
+        """Threads race, so a count of visits gets one: a seed then repeats the search."""
+        if self.style.threads or budget.visits or not self._is_on_cpu:
+            return self.style.threads or 1
+        return min(self.cores or usable_cores(), MAX_THREADS)
 
     def _think_many(
         self, boards: Sequence[Board], visits: int

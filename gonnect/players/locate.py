@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded
-from gonnect.games.registry import DEFAULT_GAME
+from gonnect.games.registry import DEFAULT_GAME, is_ours, load_game
 
 BOT = "bot.onnx"
 CHECKPOINTS = "checkpoints"
@@ -16,10 +16,16 @@ BUILTIN = "builtin"
 BEST = ":best"
 
 
-def locate_bot(name: str) -> Path:
-    """The file for `builtin`, a bot, a checkpoint, a run, or `RUN:best`."""
-    if name.lower() == BUILTIN:
-        return shipped_bot(DEFAULT_GAME)
+def locate_bot(name: str, game: str | None = None) -> Path:
+    """The file for a bot, a checkpoint, a run, `RUN:best` or `builtin:GAME`.
+
+    A bare `builtin` is the bot of `game`, or else Gonnect's.
+    """
+    if is_builtin(name):
+        game = load_game(name.partition(":")[2].strip() or game or DEFAULT_GAME).name
+        if not has_shipped_bot(game):
+            raise BadInput(f"no bot comes with {game}; to make one: gonnect train game={game}")
+        return shipped_bot(game)
     if name.lower().endswith(BEST):
         run = home_expanded(name[: -len(BEST)])
         if not run.is_dir():
@@ -34,6 +40,14 @@ def locate_bot(name: str) -> Path:
     if not path.exists():
         raise BadInput(f"there is no bot, checkpoint or run at {path}")
     return path / BOT if path.is_dir() else path
+
+
+def is_builtin(name: str) -> bool:
+    return name.lower().partition(":")[0] == BUILTIN and not name.lower().endswith(BEST)
+
+
+def has_shipped_bot(game: str) -> bool:
+    return is_ours(game) and shipped_bot(game).is_file()
 
 
 def shipped_bot(game: str) -> Path:

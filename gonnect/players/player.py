@@ -96,6 +96,8 @@ class Player(ABC):
 
     batched = True
     """Whether a match should give it many games at once, or one after another."""
+    cores: int | None = None
+    """How many it may use for one move, if not all."""
 
     def __init__(self, name: str, seed: Seed = None) -> None:
         self.name = name

@@ -9,11 +9,12 @@ from typing import Any
 
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded
+from gonnect.games.registry import DEFAULT_GAME
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.cpu import EvaluatorFactory
 from gonnect.players.bot import Bot, Style
 from gonnect.players.gtp import GtpPlayer
-from gonnect.players.locate import BEST, BUILTIN, locate_bot, shipped_bot
+from gonnect.players.locate import BEST, BUILTIN, has_shipped_bot, locate_bot
 from gonnect.players.player import Budget, Player, RandomPlayer
 from gonnect.players.rollouts import RolloutPlayer
 from gonnect.randomness import Seed
@@ -27,17 +28,23 @@ _ENGINE = re.compile(r"gtp(?:,(?P<setting>[^:]*))?:(?P<command>.*)", re.IGNORECA
 
 
 def default_player(game: str) -> str:
-    """The shipped bot for its own game, and rollout search for any other."""
-    return BUILTIN if shipped_bot(game).is_file() else DEFAULT_SEARCH
+    """The game's shipped bot, or rollout search if it has none."""
+    if not has_shipped_bot(game):
+        return DEFAULT_SEARCH
+    return BUILTIN if game == DEFAULT_GAME else f"{BUILTIN}:{game}"
 
 
 def load_player(
     spec: str | Path = BUILTIN,
     *,
+    game: str | None = None,
     seed: Seed = None,
     network: Callable[[BotFile], EvaluatorFactory] | None = None,
 ) -> Player:
-    """The player that `spec` names. `network` runs a bot somewhere other than on the CPU."""
+    """The player that `spec` names. A bare `builtin` is the bot of `game`, or else Gonnect's.
+
+    `network` runs a bot somewhere other than on the CPU.
+    """
     spec = str(spec).strip()
     if engine := _ENGINE.fullmatch(spec):
         return _engine(spec, engine["command"].strip(), engine["setting"])
@@ -53,7 +60,7 @@ def load_player(
         return RolloutPlayer(name.lower(), _budget(spec, budget, DEFAULT_ROLLOUTS), seed)
     limits, style = _budget(spec, budget, DEFAULT_VISITS), _style(spec, settings)
     with _naming_a_player(name):
-        file = BotFile.read(locate_bot(name))
+        file = BotFile.read(locate_bot(name, game))
     full_name = ",".join([f"{name}@{limits}", *settings])
     return Bot(
         full_name, file, limits, style, evaluators=network(file) if network else None, seed=seed
@@ -144,5 +151,7 @@ def _style(spec: str, settings: list[str]) -> Style:
             number = math.nan
         if not 0 <= number <= 100:
             raise BadInput(f"{spec}: {key} takes a number from 0 to 100, not {text!r}")
+        if known[key] is int and number % 1:
+            raise BadInput(f"{spec}: {key} takes a whole number, not {text!r}")
         values[key] = known[key](number)
     return Style(**values)

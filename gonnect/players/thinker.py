@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -10,14 +11,17 @@ from gonnect.games.batch import Roots
 from gonnect.inference.cpu import EvaluatorFactory
 from gonnect.players.player import Budget
 from gonnect.search import Search
+from gonnect.search.cache import CachedEvaluator
 from gonnect.search.settings import SearchSettings
 from gonnect.search.tree import node_bytes
-from gonnect.threads import end_if_abandoned
+from gonnect.threads import end_if_abandoned, in_threads
 
 MAX_BYTES = 512 << 20  # For one player's trees. A search that fills them stops there.
 MAX_TREES = 128
 MAX_WIDTH = 16
+MAX_THREADS = 8  # Unless more are asked for. Python's part of a batch soon keeps them waiting.
 MAX_VISITS = 2**31 - 1
+_CACHED_LOGITS = 1 << 23  # 32 MB
 
 
 class Thinker:
@@ -35,14 +39,18 @@ class Thinker:
         self.symmetries = np.zeros(self.trees, int)
         self._roots = Roots(game, self.trees)
         self._last: Board | None = None
+        self._new_network = partial(evaluators, game, max(self.trees, MAX_WIDTH))
+        network, answers = self._new_network(), _CACHED_LOGITS // game.move_count
+        self._cache = CachedEvaluator(network, game.move_count, answers)
         self.search = Search(
             self._roots.follow,
-            evaluators(game, max(self.trees, MAX_WIDTH)),
+            network if visits else self._cache,
             trees=self.trees,
             nodes=self.nodes,
             move_count=game.move_count,
             settings=settings,
         )
+        self._twins: list[Search] = []
 
     def think_many(self, boards: Sequence[Board], random: np.random.Generator) -> None:
         """Search up to `trees` boards, one leaf of each to a batch."""
@@ -56,7 +64,12 @@ class Thinker:
             end_if_abandoned()
 
     def think(
-        self, board: Board, budget: Budget, deadline: float, random: np.random.Generator
+        self,
+        board: Board,
+        budget: Budget,
+        deadline: float,
+        random: np.random.Generator,
+        threads: int = 1,
     ) -> None:
         """Search one board, filling batches by virtual loss. Visits kept from before count."""
         search, limit = self.search, min(budget.visits or MAX_VISITS, MAX_VISITS)
@@ -66,22 +79,39 @@ class Thinker:
             search.start(0, 0)
         self._last = None  # An interrupted batch leaves the tree unfit for reuse.
         self._roots.states[0] = board.state(self.symmetries[0])
-        visits, started = -1, time.monotonic()
-        while search.visits(0) > visits:
-            visits = search.visits(0)
-            # Visits to a known draw fill no batch, so only this returns them to the clock.
-            search.allow(0, min(limit, visits + 4 * MAX_WIDTH))
-            # Wide batches in a small tree would spend its few visits blindly.
-            search.submit(min(MAX_WIDTH, 1 + visits // 8))
-            search.receive()
-            end_if_abandoned()
-            now = time.monotonic()
-            if budget.stopped() or now + (now - started) >= deadline:
+        # Batches in flight are not yet visits, so one thread makes the last ones alone.
+        in_flight = MAX_WIDTH * threads
+        stages = [(1, min(limit, in_flight)), (threads, limit - in_flight)] if threads > 1 else []
+        for count, visits in *stages, (1, limit):
+            grow = partial(_grow, budget=budget, deadline=deadline, visits=visits, threads=count)
+            jobs = [partial(grow, each) for each in self._searches(count)]
+            if not all(in_threads(jobs) if count > 1 else [jobs[0]()]):
                 break
-            started = now
         self._last = board.copy()
+
+    def _searches(self, count: int) -> list[Search]:
+        while len(self._twins) < count - 1:
+            evaluator = self._cache.twin(self._new_network())
+            self._twins.append(self.search.twin(self._roots.twin().follow, evaluator))
+        return [self.search, *self._twins[: count - 1]]
 
     def _reuse(self, board: Board) -> bool:
         moves = board.moves_since(self._last) if self._last else None
         mapping = self.game.symmetries[self.symmetries[0]]
         return moves is not None and all(self.search.descend(0, mapping[m]) for m in moves)
+
+
+def _grow(search: Search, *, budget: Budget, deadline: float, visits: int, threads: int) -> bool:
+    """Grow the first tree to so many visits, or as far as it goes. False if time is up."""
+    started = time.monotonic()
+    # Visits to a known draw fill no batch, so only this limit returns them to the clock.
+    while search.allow_more(0, 4 * MAX_WIDTH * threads, visits):
+        # Wide batches in a small tree would spend its few visits blindly.
+        search.submit(min(MAX_WIDTH, 1 + search.visits(0) // (8 * threads)))
+        search.receive()
+        end_if_abandoned()
+        now = time.monotonic()
+        if budget.stopped() or now + (now - started) >= deadline:
+            return False
+        started = now
+    return True

@@ -1,11 +1,13 @@
 """An evaluator that remembers its latest answers: each search meets part of the last one again."""
 
-from typing import NamedTuple
+import copy
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from gonnect.compiled import inline_kernel, kernel
 from gonnect.search.evaluator import Evaluator
+from gonnect.threads import Turns
 
 _SLOTS_PER_ANSWER = 8
 _UNUSED = np.uint64(0)
@@ -30,8 +32,7 @@ class _Batch(NamedTuple):
 
 class CachedEvaluator:
     def __init__(self, network: Evaluator, move_count: int, answers: int) -> None:
-        self._network, self.planes = network, network.planes
-        self._rows = self.planes.reshape(len(self.planes), -1)
+        self._turns = Turns()
         self._memory = _Memory(
             np.zeros(_SLOTS_PER_ANSWER * answers, np.int32),
             np.full(answers, _UNUSED),
@@ -39,7 +40,18 @@ class CachedEvaluator:
             np.zeros(answers, np.float32),
             np.zeros(1, np.int64),
         )
-        count = len(self.planes)
+        self._equip(network)
+
+    def twin(self, network: Evaluator) -> Self:
+        """For another thread, with the same memory."""
+        other = copy.copy(self)
+        other._equip(network)
+        return other
+
+    def _equip(self, network: Evaluator) -> None:
+        self._network, self.planes = network, network.planes
+        count, move_count = len(self.planes), self._memory.logits.shape[1]
+        self._rows = self.planes.reshape(count, -1)
         self._batch = _Batch(
             np.zeros(count, np.uint64),
             np.zeros(count, np.int32),
@@ -49,13 +61,16 @@ class CachedEvaluator:
         self._misses = 0
 
     def submit(self, count: int) -> None:
-        self._misses = _recall(self._memory, self._batch, self._rows, count)
+        with self._turns.lock:
+            self._misses = _recall(self._memory, self._batch, self._rows, count)
         if self._misses:
             self._network.submit(self._misses)
 
     def wait(self) -> tuple[np.ndarray, np.ndarray]:
         if self._misses:
-            _remember(self._memory, self._batch, self._misses, *self._network.wait())
+            answers = self._network.wait()
+            with self._turns.lock:
+                _remember(self._memory, self._batch, self._misses, *answers)
         return self._batch.logits, self._batch.values
 
 

@@ -1,7 +1,9 @@
 """The one place where Python takes part in a search: it alternates the compiled phases."""
 
+import copy
 import time
 from collections.abc import Callable
+from typing import Self
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from gonnect.search.evaluator import Evaluator
 from gonnect.search.policy import Policy
 from gonnect.search.settings import SearchSettings
 from gonnect.search.tree import ROOT, Leaves, new_forest, new_leaves
+from gonnect.threads import Turns
 
 Follow = Callable[[Leaves, int, np.ndarray], int]
 """The game's phase: fill in so many leaves, observe the unfinished, and return how many."""
@@ -31,16 +34,23 @@ class Search:
         policy: Policy | None = None,
         seed: Seed = None,
     ) -> None:
-        batch = len(evaluator.planes)
         self.forest = new_forest(trees, nodes, move_count)
         self.settings = policy.settings() if policy else settings or SearchSettings()
-        self.evaluator = evaluator
         self.rng = new_rng(seed)
-        self.simulations = 0
-        self._follow = follow
-        self._leaves = new_leaves(batch, nodes, move_count)
-        self._chosen = np.zeros(batch, np.int32)
-        self._count = 0
+        self._turns, self._sizes = Turns(), (nodes, move_count)
+        self._equip(follow, evaluator)
+
+    def _equip(self, follow: Follow, evaluator: Evaluator) -> None:
+        self._follow, self.evaluator = follow, evaluator
+        self.simulations = self._count = 0
+        self._leaves = new_leaves(len(evaluator.planes), *self._sizes)
+        self._chosen = np.zeros(len(evaluator.planes), np.int32)
+
+    def twin(self, follow: Follow, evaluator: Evaluator) -> Self:
+        """For another thread to `submit` and `receive` on the same trees. They take turns there."""
+        other = copy.copy(self)
+        other._equip(follow, evaluator)
+        return other
 
     @property
     def policy(self) -> Policy:
@@ -62,6 +72,12 @@ class Search:
     def visits(self, index: int) -> int:
         return int(self.forest.nodes["visits"][index, ROOT])
 
+    def allow_more(self, index: int, more: int, most: int) -> bool:
+        """Allow a tree `more` visits than it has, up to `most`. False if it is finished still."""
+        with self._turns.lock:
+            self.allow(index, min(most, self.visits(index) + more))
+            return not puct.is_finished(self.forest, index, self.settings)
+
     def descend(self, index: int, move: int) -> bool:
         """Keep what a tree knows of the position after `move`. False if it knows nothing."""
         return tree.descend(self.forest, index, move)
@@ -70,7 +86,8 @@ class Search:
         """Send up to `width` leaves of each unfinished tree to the evaluator; return how many."""
         if width * np.count_nonzero(self.forest.trees["budget"]) > len(self._chosen):
             raise ValueError(f"{width} leaves a tree do not fit a batch of {len(self._chosen)}")
-        self._count = puct.select(self.forest, self.settings, width, self._leaves, self._chosen)
+        with self._turns.lock:
+            self._count = puct.select(self.forest, self.settings, width, self._leaves, self._chosen)
         if self._count:
             planes = self.evaluator.planes
             planes = planes.reshape(*planes.shape[:2], -1)
@@ -85,7 +102,8 @@ class Search:
         logits, values = self.evaluator.wait()
         waited = time.perf_counter() - started
         chosen = self._chosen[: self._count]
-        puct.back_up(self.forest, self.settings, self._leaves, chosen, logits, values, self.rng)
+        with self._turns.lock:
+            puct.back_up(self.forest, self.settings, self._leaves, chosen, logits, values, self.rng)
         self.simulations += self._count
         self._count = 0
         return waited

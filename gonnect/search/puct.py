@@ -50,7 +50,7 @@ def select(
                 break
             at, depth = _find_leaf(forest, index, settings, leaves.path[count])
             if nodes[at].visits > 0:  # A known end of the game, which needs no evaluation.
-                _add_value(nodes, at, nodes[at].value)
+                _add_value(nodes, at, nodes[at].value, 1)
             elif nodes[at].pending > 1:  # Its extra virtual loss steers the next try elsewhere.
                 collisions += 1
             else:
@@ -131,7 +131,7 @@ def back_up(
             row += 1
             if at == ROOT:
                 root.prepare(forest, index, settings, rng)
-        _add_value(nodes, at, node.value)
+        _add_value(nodes, at, node.value, node.pending)
         while nodes[at].proof != UNPROVEN and at != ROOT and prove(nodes, nodes[at].parent):
             at = nodes[at].parent
 
@@ -161,12 +161,12 @@ def _expand(
 
 
 @inline_kernel
-def _add_value(nodes: np.ndarray, leaf: int, value: float) -> None:
-    """Count a visit from a leaf up to the root, and lift the virtual losses on the way."""
+def _add_value(nodes: np.ndarray, leaf: int, value: float, tries: int) -> None:
+    """Count a visit from a leaf up to the root, and lift the virtual losses of so many tries."""
     at = leaf
     while at != NONE:
         node = nodes[at]
         node.total += sign(node, nodes[leaf]) * value
         node.visits += 1
-        node.pending = 0
+        node.pending -= tries
         at = node.parent

@@ -20,7 +20,7 @@ NODE = np.dtype(
     [
         ("total", np.float64),
         ("visits", np.int32),
-        ("pending", np.int32),  # Virtual losses from the batch being selected.
+        ("pending", np.int32),  # Virtual losses from the batches in flight.
         ("parent", np.int32),
         ("child", np.int32),  # The newest; the others follow through `sibling`.
         ("sibling", np.int32),

@@ -2,10 +2,11 @@
 
     python scripts/benchmarks/single_game.py [BOT] [--size N] [--repeats N]
 
-Run it on a quiet machine. It searches on one core.
+Run it on a quiet machine.
 """
 
 import argparse
+import itertools
 import statistics
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from collections.abc import Callable
 
 from gonnect import Board, load_player
 from gonnect.games import Game
+from gonnect.hardware import usable_cores
 from gonnect.inference.cpu import CpuEvaluators
 from gonnect.players import Budget
 from gonnect.players.bot import Bot
@@ -116,6 +118,21 @@ def report_rates(loaded: Bot, size: int, visits: int, repeats: int) -> None:
     )
 
 
+def report_cores(spec: str, size: int, repeats: int) -> None:
+    """Each search starts from nothing, and the two counts of threads take turns."""
+    bot, boards = load_player(spec, seed=0), openings(size)[: 4 * repeats]
+    assert isinstance(bot, Bot)
+    bot.check(boards[0].game)
+    for seconds in 0.1, 1:
+        visits = dict.fromkeys([1, usable_cores()], 0)
+        for board, cores in itertools.product(boards, visits):
+            fork = bot.fork(0)
+            fork.cores = cores
+            visits[cores] += fork.analyse(board, Budget(seconds=seconds)).visits
+        alone, ratio = visits[1] / len(boards), visits[usable_cores()] / visits[1]
+        print(f"visits in {seconds:g} s: {alone:.0f} on one core, {ratio:.2f}× on {usable_cores()}")
+
+
 def report_overrun(spec: str, size: int, seconds: float, moves: int) -> None:
     """Over the first moves of a game with swap, since its opening is a search of its own kind."""
     player, board, worst = load_player(spec, seed=0), Board(size), 0.0
@@ -143,6 +160,7 @@ def main() -> None:
     report_start_up(spec, size, repeats)
     for visits in 200, 800:
         report_rates(bot, size, visits, repeats)
+    report_cores(spec, size, repeats)
     for player in spec, "rave":
         report_overrun(player, size, 0.1, 12 * repeats)
         report_overrun(player, size, 1, 2 * repeats)

@@ -114,7 +114,7 @@ def test_an_analysis_lists_every_legal_move_with_legal_lines():
 def test_virtual_loss_fills_the_batches():
     network = StandIn()
     bot_with(network, 400).analyse(Board(7))
-    assert network.batches.count(thinker.MAX_WIDTH) >= 15
+    assert sum(n >= thinker.MAX_WIDTH - 2 for n in network.batches) >= 15  # Less the cached.
 
 
 def test_the_subtree_of_the_moves_played_is_reused():
@@ -123,17 +123,24 @@ def test_the_subtree_of_the_moves_played_is_reused():
     best = bot.analyse(board).candidates[0]
     network.batches.clear()
     assert bot.analyse(after(board, best.move)).visits == 200
-    assert network.evaluations == 200 - best.visits
+    assert 0 < network.evaluations <= 200 - best.visits  # Less those in the cache.
 
 
 def test_swap_keeps_the_tree_and_undo_starts_a_new_one():
     network = StandIn(likes_the_centre)
     bot, board = bot_with(network, 50), board_after("B2", 7, swap=True)
-    assert bot.analyse(board) == bot.analyse(after(board, "swap"))
-    assert network.evaluations == 50
+    analysis, evaluations = bot.analyse(board), network.evaluations
+    assert bot.analyse(after(board, "swap")) == analysis and network.evaluations == evaluations
     board.undo()
     assert len(bot.analyse(board).candidates) == 49
-    assert network.evaluations == 100
+    assert network.evaluations > evaluations
+
+
+def test_a_position_that_two_orders_of_moves_reach_is_evaluated_once():
+    seen = []
+    network = StandIn(likes_the_centre, lambda planes: seen.append(planes.tobytes()) or 0)
+    assert bot_with(network, 1000).analyse(Board(7, swap=False)).visits == 1000
+    assert len(set(seen)) > 0.95 * len(seen) and len(seen) < 900  # One batch may hold it twice.
 
 
 def test_the_same_stones_with_and_without_ko_are_searched_apart():

@@ -85,9 +85,23 @@ def test_any_game_comes_back_from_a_list_or_from_json(board, separator):
 @given(boards(least=3), st.data())
 @settings(max_examples=100)
 def test_a_damaged_record_opens_whole_or_with_a_notice_or_is_refused(board, data):
-    """The damage is a cut, or a bracket or semicolon that is lost or added among the moves."""
     text = to_sgf(Record(board, comments={2: "why"})).strip()
-    place = data.draw(st.integers(text.index(";B["), len(text) - 1))
+    check_damage(board, text, data.draw(st.integers(text.index(";B["), len(text) - 1)))
+
+
+@pytest.mark.parametrize("game", ["gonnect", "hex", "y"])
+@pytest.mark.parametrize("commented", [1, 2, 3])
+def test_no_damage_round_a_swap_is_passed_over(game, commented):
+    board = Board(4, game)
+    for move in "A1", "swap", "A2", "B1":
+        board.play(move)
+    text = to_sgf(Record(board, comments={commented: "why"})).strip()
+    for place in range(text.index(";B["), len(text)):
+        check_damage(board, text, place)
+
+
+def check_damage(board, text, place):
+    """A cut, or a bracket or semicolon that is lost or added."""
     forms = [text[:place], *(text[:place] + mark + text[place:] for mark in "()[];")]
     if text[place] in "()[];":
         forms.append(text[:place] + text[place + 1 :])

@@ -21,7 +21,7 @@ def test_a_few_seconds_of_training_improve_play(tmp_path, search):
     longer = "samples=12000", "search.visits=16", "selfplay.round_batches=300", "learner.batch=64"
     train(tiny_config(tmp_path, f"search={search}", "checkpoint.max_seconds=600", *longer))
     first, last = (gonnect.load_player(f"{checkpoints(tmp_path)[i]}@1") for i in (0, -1))
-    assert play_match(last, first, load_game(size=4), 100, seed=1).elo.low > 50
+    assert play_match(last, first, load_game(size=4), 1000, seed=1).elo.low > 50
 
 
 def test_a_run_holds_what_the_manual_says(finished_run):

@@ -29,7 +29,7 @@ class Teacher:
     def __init__(self, name: str, game: Game, sizing: Sizing) -> None:
         if split_spec(name)[1]:
             raise BadInput(f"teacher={name}: a teacher does not search, so leave out the @")
-        bot = BotFile.read(locate_bot(name))
+        bot = BotFile.read(locate_bot(name, game.name))
         bot.check(game, f"teacher={name}")
         is_ours = is_our_tower(bot.info.architecture)
         self._evaluators = (evaluators_on(str(sizing.device)) if is_ours else CpuEvaluators)(bot)

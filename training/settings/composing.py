@@ -21,7 +21,7 @@ from gonnect.errors import BadInput
 from gonnect.files import home_expanded
 from gonnect.games.registry import DEFAULT_GAME, game_names, size_within
 from gonnect.patching import patched
-from gonnect.players.locate import BUILTIN
+from gonnect.players.locate import is_builtin
 from gonnect.yaml_files import flattened, read_yaml_text
 
 from ..config import TrainConfig
@@ -68,7 +68,7 @@ def asked_for(composed: DictConfig, overrides: Sequence[str]) -> TrainConfig:
 def _from_anywhere(name: str | None) -> str | None:
     """A path that a resume will find from another folder too."""
     path = home_expanded(name or "", strict=False)
-    return str(path.absolute()) if name and name != BUILTIN and os.path.lexists(path) else name
+    return str(path.absolute()) if name and not is_builtin(name) and os.path.lexists(path) else name
 
 
 def register(overrides: Iterable[str]) -> None:

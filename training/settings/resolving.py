@@ -113,7 +113,7 @@ def _differences(path: Path, saved: TrainConfig, config: TrainConfig) -> dict[st
 
 def _new(asked: TrainConfig) -> TrainConfig:
     asked = _fitted_to_inputs(_on_the_datas_board(asked) if asked.data else asked)
-    bot = BotFile.read(locate_bot(asked.init)) if asked.init else None
+    bot = BotFile.read(locate_bot(asked.init, asked.game)) if asked.init else None
     config = _warm_started(asked, bot) if bot else asked
     config.validate(skip=config.plan.keys)
     if _SYMMETRY in config.plan.keys:

@@ -12,7 +12,15 @@ import numpy as np
 from gonnect.errors import BadInput
 from gonnect.evaluation.rating.history import changed_since
 from gonnect.files import home_expanded, write_atomically
-from gonnect.players.locate import BEST, BOT, CHECKPOINTS, checkpoints, is_run, locate_bot
+from gonnect.players.locate import (
+    BEST,
+    BOT,
+    CHECKPOINTS,
+    checkpoints,
+    is_builtin,
+    is_run,
+    locate_bot,
+)
 
 from .checkpoints import Checkpoint
 from .run import newest_sound
@@ -38,7 +46,7 @@ class Fork:
             return cls(path, [c for c in checkpoints(path) if c not in damaged][-1], checkpoint)
         source = path.absolute().parent.parent
         if path.absolute().parent.name != CHECKPOINTS or not is_run(source):
-            way_out = "; init= starts from a bot" if path.is_file() or name == "builtin" else ""
+            way_out = "; init= starts from a bot" if path.is_file() or is_builtin(name) else ""
             raise BadInput(f"fork={name}, but that is no run, and no checkpoint of one{way_out}")
         kept = {int(folder.name): folder for folder in checkpoints(source)}
         if not re.fullmatch(r"[0-9]{1,20}", path.name) or int(path.name) not in kept:

@@ -168,6 +168,8 @@ def play_match(
     ]
     with ExitStack() as stack:
         forks = [stack.enter_context(closing(p.fork(seeds.pop()))) for _ in shares for p in (a, b)]
+        for fork in forks:
+            fork.cores = 1  # The games share them out.
         tables = zip(forks[::2], forks[1::2], shares, strict=True)
         jobs = [partial(_play, *table, width, referee) for table in tables]
         in_threads(jobs, until=referee.is_done)

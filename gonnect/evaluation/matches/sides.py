@@ -6,7 +6,6 @@ from typing import Protocol
 from gonnect.errors import BadInput
 from gonnect.games import Board, Game, load_game
 from gonnect.games.registry import DEFAULT_GAME
-from gonnect.inference.bot_file import BotInfo
 from gonnect.players import Budget, Player
 from gonnect.players.bot import Bot
 
@@ -36,15 +35,15 @@ class Guest(Player):
 
 def game_name_for(players: Iterable[Player | None], name: str | None) -> str | None:
     """That which is named, else the first bot's."""
-    return str(name).lower() if name else next((bot.game for bot in _bots(players)), None)
+    return str(name).lower() if name else next((b.file.info.game for b in _bots(players)), None)
 
 
 def game_for(players: Sequence[Player | None], name: str | None, size: int | None) -> Game:
-    """By default on the board that the game's first bot was last trained on."""
+    """By default on the usual board of the game's first bot."""
     name = game_name_for(players, name) or DEFAULT_GAME
-    trained = (bot.sizes[-1] for bot in _bots(players) if bot.game == name and bot.sizes)
-    return load_game(name, next(trained, None) if size is None else size)
+    usual = (bot.usual_size for bot in _bots(players) if bot.file.info.game == name)
+    return load_game(name, next(usual, None) if size is None else size)
 
 
-def _bots(players: Iterable[Player | None]) -> list[BotInfo]:
-    return [player.file.info for player in players if isinstance(player, Bot)]
+def _bots(players: Iterable[Player | None]) -> list[Bot]:
+    return [player for player in players if isinstance(player, Bot)]

@@ -25,6 +25,7 @@ from gonnect.records.record import margin_on
 ANALYSIS_VERSION = "0.17.0"
 RESIGN = "resign"
 NO_LIMIT = Budget()
+PONDER_SECONDS = 60  # For each wait. A larger tree would take our own time to prune.
 
 
 class Engine:
@@ -39,6 +40,7 @@ class Engine:
         own_limit: Budget = NO_LIMIT,
         first: str = "black",
         swap_word: str = SWAP,
+        ponders: bool = False,
     ) -> None:
         """Under a clock, the player also keeps within `own_limit`.
 
@@ -50,6 +52,8 @@ class Engine:
         self._boards = [Board(game.size, game.name, swap)]  # One more for each step to undo.
         self._swapped_at: int | None = None  # The place among them of the step that swapped.
         self._first, self._swap_word = first, swap_word
+        self._ponders = ponders
+        self._left_to_opponent: Board | None = None
         self._time_control: Clock | None = None
         self._clocks: dict[int, Clock] = {}  # By seat, since a player's colour may change.
         self._ignores_clocks = False
@@ -77,6 +81,8 @@ class Engine:
             self._commands["lz-analyze"] = self._analyze
         if isinstance(player, Bot):
             self._commands["lz-genmove_analyze"] = self._genmove_analyze
+        elif ponders:
+            raise BadInput(f"only a bot can ponder, since {player.name} keeps no tree")
         player.check(game)
 
     def execute(self, name: str, arguments: list[str]) -> str | Iterator[str]:
@@ -91,6 +97,13 @@ class Engine:
             expected = " ".join(signature.parameters).upper() or "no arguments"
             raise BadInput(f"syntax error: {name} takes {expected}") from None
         return command(*arguments) or ""
+
+    def ponder(self) -> None:
+        """After a move of its own, think until `interrupted`. The next search keeps the tree."""
+        board = self._board
+        if self._ponders and board is self._left_to_opponent and not board.is_over:
+            assert isinstance(self._player, Bot)
+            self._player.analyse(board, Budget(None, PONDER_SECONDS, self.interrupted))
 
     @property
     def _board(self) -> Board:
@@ -176,6 +189,7 @@ class Engine:
         move, clock = self._choose(board), self._clocks.get(self._seat(colour))
         if move != RESIGN:
             self._push(board, move)
+            self._left_to_opponent = self._board
         if clock:
             clock.charge(time.monotonic() - started)
         return move

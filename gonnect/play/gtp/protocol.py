@@ -31,23 +31,24 @@ def converse(engine: Engine, requests: IO[bytes], answers: IO[bytes]) -> None:
         engine.interrupted.wait()  # Clients take the closing blank line for an answer to input.
         write("\n")
 
-    streaming = None
+    waiting = None  # What goes on until the next line comes.
     with ThreadPoolExecutor(1) as pool:
         try:
             for request in _requests(requests):
-                if streaming:
+                if waiting:
                     engine.interrupted.set()
-                    streaming.result()
-                    streaming = None
+                    waiting.result()
+                    waiting = None
                 if not request.id and not request.words and request.is_whole:
                     continue
                 engine.interrupted.clear()
                 sign, answer = _answer(engine, request)
                 if isinstance(answer, str):
                     write(f"{sign}{request.id} {answer}\n\n")
+                    waiting = pool.submit(engine.ponder)
                 else:
                     write(f"{sign}{request.id}\n")
-                    streaming = pool.submit(stream, answer)
+                    waiting = pool.submit(stream, answer)
                 if engine.has_quit:
                     break
         finally:

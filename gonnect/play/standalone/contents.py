@@ -34,7 +34,7 @@ def page_contents(
         "rules": modules.rules_module(game, announce),
         "search": modules.search_module(bot.style.search_settings(), announce),
     }
-    config = views.config(game, levels, {game.name: True}, swap=True)
+    config = views.config(game, levels, {game.name: True}, swap=True, bot=bot.file)
     return {
         "config": config | page_credits(bot.file, game, name),
         "game": {

@@ -26,12 +26,11 @@ _SCRIPT = '<script type="module" src="main.js"></script>'
 
 
 def exported_page(spec: str, announce: Announce) -> bytes:
-    """The page of the bot that `spec` names. It starts on the bot's latest board."""
+    """The page of the bot that `spec` names. It starts on the bot's usual board."""
     bot = load_player(spec)
     if not isinstance(bot, Bot):
         raise BadInput(f"{spec} has no network; export a run, a checkpoint, a bot or builtin")
-    info = bot.file.info
-    game = load_game(info.game, info.sizes[-1] if info.sizes else None)
+    game = load_game(bot.file.info.game, bot.usual_size)
     name = Path(split_spec(spec)[0]).name  # Its folders are nobody else's business.
     return _whole_page(page_contents(bot, name or "The bot", game, levels_of(bot, spec), announce))
 

@@ -12,6 +12,7 @@ from starlette.requests import Request
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import Board, Game, load_game
 from gonnect.games.registry import game_names
+from gonnect.inference.bot_file import BotFile
 from gonnect.play.web import saving, study, trees, views
 from gonnect.play.web.guards import read_body
 from gonnect.play.web.levels import LEVELS, MAX_SECONDS, Level
@@ -20,7 +21,7 @@ from gonnect.play.web.searches import Searches
 from gonnect.play.web.views import View
 from gonnect.players import Analyst, Budget
 from gonnect.players.bot import Bot
-from gonnect.players.locate import shipped_bot
+from gonnect.players.locate import has_shipped_bot, shipped_bot
 from gonnect.records import MAX_BYTES
 
 MAX_MESSAGE_BYTES = 100_000  # The longest game, with a value for each move, takes under half.
@@ -65,9 +66,13 @@ class Api:
         """It loads no player, so the page can show any game's rules at once."""
         game = self._named_game(request)
         levels = list(self._levels.values()) if game is self._game else LEVELS
-        offers = {name: shipped_bot(name).is_file() for name in game_names() if self._player_of}
+        offers = {name: has_shipped_bot(name) for name in game_names() if self._player_of}
         offers[self._game.name] = isinstance(self._player, Bot)
-        return await run_in_threadpool(views.config, game, levels, offers, swap=self._swap)
+        if game is self._game:
+            bot = self._player.file if isinstance(self._player, Bot) else None
+        else:
+            bot = BotFile.read(shipped_bot(game.name)) if offers[game.name] else None
+        return await run_in_threadpool(views.config, game, levels, offers, swap=self._swap, bot=bot)
 
     async def replay(self, request: Request) -> View:
         _, board = await self._read(request)

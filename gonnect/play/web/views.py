@@ -7,6 +7,7 @@ from typing import Any
 from gonnect.games import Board, Game, load_game
 from gonnect.games.contract import COLOUR_NAMES, STONE_NAMES
 from gonnect.games.drawing.scene import Scene
+from gonnect.inference.bot_file import BotFile
 from gonnect.play.web.levels import Level
 from gonnect.play.web.shapes import geometry
 from gonnect.records import MAX_BYTES
@@ -19,7 +20,14 @@ _SWAP_RULE = (
 )
 
 
-def config(game: Game, levels: Sequence[Level], offers: Mapping[str, bool], *, swap: bool) -> View:
+def config(
+    game: Game,
+    levels: Sequence[Level],
+    offers: Mapping[str, bool],
+    *,
+    swap: bool,
+    bot: BotFile | None = None,
+) -> View:
     """`offers` says, of each game that the page may choose, whether a trained bot plays it."""
     return {
         "game": game.name,
@@ -33,6 +41,7 @@ def config(game: Game, levels: Sequence[Level], offers: Mapping[str, bool], *, s
         "about": about(game),
         "swap": swap,
         "levels": [{"key": level.key, "name": level.name} for level in levels],
+        "caveats": bot.info.caveats() if bot else {},
         "max_record_bytes": MAX_BYTES,
         "games": [
             {"name": name, "title": _title(name), "has_bot": offers[name]}

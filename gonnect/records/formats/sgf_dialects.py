@@ -16,7 +16,7 @@ from gonnect.records.sgf_names import (
     RANKS_AND_TEAMS,
     WHITE_OPENS,
 )
-from gonnect.records.transcript import Transcript, action
+from gonnect.records.transcript import SWAPS, Transcript, action
 from gonnect.records.tree import Node
 
 _EVENT = re.compile(r"(?:ut\.)?([a-z]{1,20})\d*\.")  # Little Golem's: `ut` is a user's tournament.
@@ -127,6 +127,8 @@ def _doubts(root: Node) -> Iterator[str]:
     line = root.line()
     for node in line:
         lacks_move = node is not root and not node.move
+        if node.move not in SWAPS and action(node.text("N").partition(";")[0]) in SWAPS:
+            yield "A move is named swap, but is another: a semicolon or bracket may be missing."
         for name, (first, *rest) in node.properties.items():
             is_move = _MOVE.fullmatch(first) or (first and action(first))
             swallowed = _SWALLOWED.search((rest[-1] if rest else first)[-40:])

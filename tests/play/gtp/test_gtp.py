@@ -1,13 +1,14 @@
 import io
 import re
 import threading
+import time
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from players.stand_ins import board_after, bot_with
+from players.stand_ins import StandIn, board_after, bot_with, centrality
 
-from gonnect import load_player
+from gonnect import BadInput, load_player
 from gonnect.games import load_game
 from gonnect.play.gtp.engine import Engine
 from gonnect.play.gtp.protocol import converse
@@ -262,3 +263,35 @@ def test_the_winrate_is_the_analysed_colours_and_a_finished_game_has_none():
     answers = talk("play b B1;play b B2;lz-analyze b 1;play b B3;lz-analyze 1", bot_with(), 3)
     assert re.match(r"=\ninfo move B3 visits \d+ winrate 10000 ", answers[2])
     assert answers[4] == "="
+
+
+def test_a_pondering_engine_thinks_until_the_next_line_and_keeps_what_it_found():
+    network = StandIn(policy=lambda planes: 8 * centrality(planes))
+    engine = Engine(bot := bot_with(network, visits=2), load_game(size=5), ponders=True)
+    counts = []
+
+    class Opponent:
+        lines = iter([b"genmove b\n", b"time_left w 9\n", b"play w B2\n", b"name\n", b""])
+
+        def readline(self, limit):
+            before, deadline = network.evaluations, time.monotonic() + 30
+            while len(counts) in (1, 2) and network.evaluations < before + 200:
+                assert time.monotonic() < deadline
+                time.sleep(0.001)
+            counts.append(network.evaluations)
+            return next(self.lines)
+
+    converse(engine, Opponent(), answers := io.BytesIO())
+    assert answers.getvalue().split() == b"= C3 = = = Gonnect Zero".split()
+    assert counts[3] == network.evaluations  # Not in its own time.
+    assert bot.analyse(board_after("C3", 5), Budget(seconds=0)).visits > 400
+
+
+def test_it_ponders_only_if_asked_and_only_with_a_bot():
+    engine = Engine(bot_with(network := StandIn()), load_game(size=5))
+    engine.execute("genmove", ["b"])
+    before = network.evaluations
+    engine.ponder()
+    assert network.evaluations == before
+    with pytest.raises(BadInput, match="only a bot can ponder"):
+        talk("name", ponders=True)

@@ -1,6 +1,7 @@
 """Whatever is done on the page, no game and no part of a record is lost."""
 
 import json
+import re
 
 import pytest
 
@@ -50,8 +51,9 @@ def test_a_side_line_is_shown_as_one_and_leaves_the_real_game_alone(opened):
     opened.expect("#rejoin").to_be_disabled()
     opened.page.click("#branches button:nth-child(2)")
     opened.shows("#comment", "side")
+    unjudged = re.compile("^3B2.*, black, .*has branches, side line$")  # The graph may judge it.
     opened.expect("#moves .aside").to_have_text(
-        ["3B2, black, has branches, side line", "4B5?, white, mistake, has branches, side line"]
+        [unjudged, "4B5?, white, mistake, has branches, side line"]
     )
     assert saved(opened) == CLEAN
     opened.press("Back to the game")

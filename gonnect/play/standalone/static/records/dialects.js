@@ -1,7 +1,7 @@
 // What an SGF tree says of its game, and of the program whose habits it has.
 
 import { gameCalled } from "./game-names.js";
-import { action, other, squeezed } from "./nodes.js";
+import { action, isSwap, other, squeezed } from "./nodes.js";
 import { ABSTRACT_PLAY } from "./points.js";
 import { exchangePlayers } from "./results.js";
 
@@ -122,6 +122,9 @@ function doubts(root, { pointProperties, steps }) {
   const turn = new RegExp(`^(?:[a-z]{2}|(?:(?:${steps}),?)+)$`, "i");
   const [found, line] = [[], root.line()];
   for (const node of line) {
+    if (!isSwap(node.move) && isSwap(action(node.text("N").split(";")[0]))) {
+      found.push("A move is named swap, but is another: a semicolon or bracket may be missing.");
+    }
     for (const [name, values] of Object.entries(node.properties)) {
       const isStray =
         node !== root && !node.move && ![...pointProperties, "C", "N", "PL"].includes(name);

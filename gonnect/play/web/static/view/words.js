@@ -56,9 +56,12 @@ export function detail() {
   if (state.begun) return `So far: ${state.begun.picks.join(", ")}. ${nextPick()}`;
   if (node.ending) return `${lastMove()} ${ending(node)}`.trim();
   if (result) return `${lastMove()} The record’s result is ${result}.`.trim();
-  if (node.parent === null) return state.config.about.goal;
-  const mayTake = node.can_swap && !is.isBotsTurn();
-  return lastMove() + (mayTake ? " Answer it, or swap to take that move over." : "");
+  // Whoever opens, the player sees one of these two positions.
+  const isEarly = node.parent === null || state.game.tree.nodes[node.parent].parent === null;
+  const caveat = (isEarly && state.config.caveats[state.game.tree.start.size]) || "";
+  if (node.parent === null) return `${state.config.about.goal} ${caveat}`.trim();
+  const swap = node.can_swap && !is.isBotsTurn() && "Answer it, or swap to take that move over.";
+  return [lastMove(), swap, caveat].filter(Boolean).join(" ");
 }
 
 function nextPick() {
