@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--positions", type=whole(1, 10**6), default=2000, help="to score on (%(default)s)")
     add("--seconds", type=_seconds, default=120, help="the solver's time (default: %(default)s)")
     add("--memory", type=whole(1, 2**20), default=1024, metavar="MB", help="default: %(default)s")
+    add("--guide", metavar="BOT", help="a bot whose network orders the moves, for larger boards")
+    add("--proofs", type=Path, metavar="FILE", help="an .npz file to go on from, and to save to")
     options.add_running(parser, json=True)
 
 
@@ -52,16 +54,21 @@ def _seconds(text: str) -> float:
 
 def run(arguments: Namespace) -> None:
     from gonnect.evaluation.solver.exact import Solver
+    from gonnect.evaluation.solver.guided import GuidedSolver
+    from gonnect.evaluation.solver.proofs import kept_in
     from gonnect.hardware import usable_memory
 
     player = options.player(arguments.score, arguments) if arguments.score is not None else None
-    board = _position(arguments, options.game_name(arguments, [player]))
+    guide = options.player(arguments.guide, arguments) if arguments.guide is not None else None
+    board = _position(arguments, options.game_name(arguments, [player, guide]))
     if player:
         player.check(board.game)
-    solver = Solver(board.game, arguments.seconds, min(arguments.memory, usable_memory() >> 21))
-    with progress("Positions searched", None) as advance:
-        solution = solver.solve(board, advance)
-    score = _score(player, solver, board, arguments) if player else None
+    limits = arguments.seconds, min(arguments.memory, usable_memory() >> 21)
+    solver = GuidedSolver(board.game, guide, *limits) if guide else Solver(board.game, *limits)
+    with kept_in(arguments.proofs, solver) if arguments.proofs else nullcontext():
+        with progress("Positions searched", None) as advance:
+            solution = solver.solve(board, advance)
+        score = _score(player, solver, board, arguments) if player else None
     if arguments.json:
         scored = {"score": score and _score_json(player, score)} if player else {}
         print(json.dumps(_solution_json(board, solution, solver) | scored))

@@ -14,12 +14,12 @@ from gonnect.randomness import below
 def observations(game: Game, states: np.ndarray, plane_count: int) -> np.ndarray:
     """uint8 (states, planes, rows, columns)."""
     planes = np.empty((len(states), plane_count, game.point_count), np.uint8)
-    _observe_all(game.rules, states, planes)
+    observe_all(game.rules, states, planes)
     return planes.reshape(len(states), plane_count, *game.shape)
 
 
 @kernel
-def _observe_all(rules: Rules, states: np.ndarray, planes: np.ndarray) -> None:
+def observe_all(rules: Rules, states: np.ndarray, planes: np.ndarray) -> None:
     for index in range(len(states)):
         contract.observe(rules, states[index], planes[index])
 

@@ -26,8 +26,8 @@ class Solution:
     moves: dict[str, int | None]
 
 
-class _OutOfResources(Exception):
-    pass
+class OutOfResources(Exception):
+    """Its message names the limit."""
 
 
 def _ignore(count: int) -> None:
@@ -43,14 +43,14 @@ class Solver:
         self.limit: str | None = None
         """What stopped it: `time`, `memory` or `depth`."""
         self._seconds_left = seconds
-        self._table, self._path = new_table(game, int(megabytes * 2**20)), new_path(game)
+        self.table, self._path = new_table(game, int(megabytes * 2**20)), new_path(game)
         self._steps = max(100, _WORK_PER_SLICE // game.point_count**2)
         self._compile()
 
     @property
     def positions(self) -> int:
         """How many the table holds."""
-        return int(self._table.use["entries"][0])
+        return int(self.table.use["entries"][0])
 
     def solve(self, board: Board, on_positions: Callable[[int], None] = _ignore) -> Solution:
         """The value of a position and of each move, under swap if the board has that rule."""
@@ -94,8 +94,8 @@ class Solver:
                         values[index] = value if is_mover else -value
                         del hopeful[index]
             if hopeful:
-                raise _OutOfResources("depth")
-        except _OutOfResources as limit:
+                raise OutOfResources("depth")
+        except OutOfResources as limit:
             self.limit = str(limit)
         self._seconds_left = deadline - time.monotonic()
         return values
@@ -112,14 +112,14 @@ class Solver:
         return None if hopeful else 0
 
     def _probe(self, state: np.ndarray, attacker: int, depth: int, deadline: float) -> int:
-        search = self.game.rules, self._table, self._path
+        search = self.game.rules, self.table, self._path
         value = begin(*search, state, attacker, depth)
         while value == RUNNING:
             if time.monotonic() >= deadline:
-                raise _OutOfResources("time")
+                raise OutOfResources("time")
             value = resume(*search, self._steps)
         if value == FULL:
-            raise _OutOfResources("memory")
+            raise OutOfResources("memory")
         return value
 
     def _children(self, state: np.ndarray) -> dict[str, np.ndarray]:
@@ -132,7 +132,7 @@ class Solver:
 
     def _compile(self) -> None:
         """Now, so that it does not count against the time."""
-        search = self.game.rules, self._table, self._path
+        search = self.game.rules, self.table, self._path
         begin(*search, self.game.new_state(capped=False), BLACK, 0)
         resume(*search, 0)
 

@@ -7,6 +7,9 @@ so neither can put a value that depends on the path into the table.
 A probe that meets no horizon and proves nothing new is *closed*. Among the open positions that it
 visited, the attacker has no move that leads out to a win, and the defender always has one that
 does not. The attacker can then never win.
+
+A *guided* probe pauses at each new position for advice. That orders the moves, and may set a
+horizon there, so bad advice costs time and cannot cause a wrong value.
 """
 
 from typing import NamedTuple
@@ -19,13 +22,15 @@ from gonnect.games import Game, contract
 from gonnect.games.contract import ONGOING, Rules, copy_state, value_of
 
 MAX_DEPTH = 1000
-RUNNING, FULL = 2, 3  # What a probe reports in place of a value.
+RUNNING, FULL, ASKS = 2, 3, 4  # What a probe reports in place of a value.
 
 _FRAME = np.dtype(
     [(name, np.int64) for name in ("entry", "symmetry", "mover", "count", "tried", "value")]
 )
 # `clock` moves on with each probe, so that clock + depth left says when and how deeply.
-_PROBE = np.dtype([(name, np.int64) for name in ("attacker", "depth", "clock", "ply", "closed")])
+_PROBE = np.dtype(
+    [(name, np.int64) for name in ("attacker", "depth", "clock", "ply", "closed", "guided")]
+)
 
 
 class Path(NamedTuple):
@@ -41,6 +46,8 @@ class Path(NamedTuple):
     """_PROBE (1,)"""
     history: np.ndarray
     """int64 (colours, moves): how well each move has served, to order them by"""
+    advice: np.ndarray
+    """int64 (plies, moves): what orders them in a guided probe"""
 
 
 def new_path(game: Game) -> Path:
@@ -51,6 +58,7 @@ def new_path(game: Game) -> Path:
         frames=np.zeros(plies, _FRAME),
         probe=np.zeros(1, _PROBE),
         history=np.zeros((3, game.move_count), np.int64),
+        advice=np.zeros((plies, game.move_count), np.int64),
     )
 
 
@@ -58,7 +66,7 @@ def new_path(game: Game) -> Path:
 def begin(
     rules: Rules, table: Table, path: Path, state: np.ndarray, attacker: int, depth: int
 ) -> int:
-    """Start a probe. Like `resume`, it returns the value for the mover, RUNNING or FULL."""
+    """Start a probe. Like `resume`, it returns the mover's value, RUNNING, FULL or ASKS."""
     probe = path.probe[0]
     probe.clock += probe.depth + 1
     probe.attacker, probe.depth, probe.ply, probe.closed = attacker, depth, 0, True
@@ -81,7 +89,9 @@ def resume(rules: Rules, table: Table, path: Path, steps: int) -> int:
             value = _leave(table, path, ply)
         if value == FULL or ply == 0:
             return value
-        probe.ply = ply if value == RUNNING else ply - 1
+        probe.ply = ply if value in (RUNNING, ASKS) else ply - 1
+        if value == ASKS:
+            return value
         if value != RUNNING:
             is_same_mover = path.frames[ply].mover == path.frames[ply - 1].mover
             _back_up(table, path, ply - 1, value if is_same_mover else -value)
@@ -98,7 +108,7 @@ def _enter(rules: Rules, table: Table, path: Path, ply: int) -> int:
         return int(value_of(outcome, frame.mover))
     frame.symmetry = describe(rules, table, state)
     key, role = table.images[frame.symmetry], 0 if frame.mover == probe.attacker else 1
-    frame.entry, stamp = find(table, key), probe.clock + probe.depth - ply
+    frame.entry, stamp = find(table, key), probe.clock + (0 if probe.guided else probe.depth - ply)
     if frame.entry != ABSENT:
         entry = table.entries[frame.entry]
         if entry.value != OPEN or entry.searched[role] >= stamp:
@@ -115,7 +125,36 @@ def _enter(rules: Rules, table: Table, path: Path, ply: int) -> int:
         frame.entry = add(table, key)
     table.entries[frame.entry].searched[role] = stamp
     frame.tried, frame.value = 0, -1
-    return RUNNING
+    if probe.guided and _reaches_a_proof(rules, table, path, ply):
+        frame.value = 1
+        return _leave(table, path, ply)
+    return ASKS if probe.guided else RUNNING
+
+
+@kernel
+def advise(path: Path, logits: np.ndarray, value: float, least: float) -> None:
+    """Answer ASKS. The position is left open if the attacker's value there is below `least`."""
+    probe = path.probe[0]
+    frame = path.frames[probe.ply]
+    for move in range(len(logits)):
+        path.advice[probe.ply, move] = int(1000 * logits[move])
+    if (value if frame.mover == probe.attacker else -value) < least:
+        frame.count, frame.value, probe.closed = 0, OPEN, False
+
+
+@kernel
+def _reaches_a_proof(rules: Rules, table: Table, path: Path, ply: int) -> bool:
+    """Whether a move leads to a position that is known to be won. It spares asking."""
+    frame, after = path.frames[ply], path.states[ply + 1]
+    for move in path.moves[ply, : frame.count]:
+        copy_state(path.states[ply], after)
+        contract.play(rules, after, move)
+        if contract.result(rules, after) == ONGOING:
+            entry = find(table, table.images[describe(rules, table, after)])
+            won = 1 if contract.mover(rules, after) == frame.mover else -1
+            if entry != ABSENT and table.entries[entry].value == won:
+                return True
+    return False
 
 
 @inline_kernel
@@ -134,7 +173,8 @@ def _wins_at_once(rules: Rules, path: Path, ply: int) -> bool:
 def _next_move(table: Table, path: Path, ply: int) -> int:
     """Of the untried moves, the one that served here before, else the one that served most."""
     frame, moves = path.frames[ply], path.moves[ply]
-    history, chosen = path.history[frame.mover], frame.tried
+    history = path.advice[ply] if path.probe[0].guided else path.history[frame.mover]
+    chosen = frame.tried
     for index in range(frame.tried, frame.count):
         if table.symmetries[frame.symmetry, moves[index]] == table.entries[frame.entry].best:
             chosen = index

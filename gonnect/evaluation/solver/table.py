@@ -125,3 +125,11 @@ def add(table: Table, key: np.ndarray) -> int:
     table.entries[entry].best = ABSENT
     use.entries += 1
     return entry
+
+
+@kernel
+def add_proofs(table: Table, keys: np.ndarray, values: np.ndarray) -> None:
+    """Into a table with room for them."""
+    for index in range(len(keys)):
+        entry = find(table, keys[index])
+        table.entries[add(table, keys[index]) if entry == ABSENT else entry].value = values[index]

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from players.stand_ins import StandIn, bot_with
 
-from gonnect import Board
+from gonnect import Board, load_player
 from gonnect.evaluation.solver.exact import Solver
+from gonnect.evaluation.solver.guided import GuidedSolver
 from gonnect.evaluation.solver.score import score_player
 from gonnect.games import batch, contract, load_game
 from gonnect.players import Player
@@ -180,3 +182,27 @@ def test_each_slip_is_a_won_position_and_a_move_that_does_not_win():
 
 def test_a_score_is_unknown_rather_than_taken_from_the_easy_positions():
     assert score_player(Oracle(max), Solver(THREE, megabytes=0.003), Board(3), 200, seed=1) is None
+
+
+def misleading(monkeypatch, seed):
+    """A guide whose advice is noise."""
+    random = np.random.default_rng(seed)
+    noise = StandIn(
+        lambda planes: random.normal(size=planes[0].shape), lambda _: random.uniform(-1, 1)
+    )
+    monkeypatch.setattr("gonnect.evaluation.solver.guided.CpuEvaluators", lambda *_, **__: noise)
+    return bot_with()
+
+
+@pytest.mark.parametrize("seed", [None, 1, 2])
+def test_no_advice_changes_a_value_and_draws_are_still_proved(exhaustive, monkeypatch, seed):
+    guide = load_player("builtin") if seed is None else misleading(monkeypatch, seed)
+    states, values = zip(*exhaustive.values(), strict=True)
+    assert GuidedSolver(THREE, guide).values(states) == list(values)
+
+
+def test_a_guide_finds_the_4x4_results_in_fewer_positions():
+    board = after(4, "")
+    plain, guided = Solver(board.game), GuidedSolver(board.game, load_player("builtin"))
+    assert guided.solve(board) == plain.solve(board)
+    assert guided.positions < plain.positions / 2
