@@ -5,4 +5,5 @@ defaults:
 
 root: gumbel
 visits: ${plan:17}
+least_spread: ${plan:0}
 fast_share: 0  # Every search is cheap, so every move gives a policy target.

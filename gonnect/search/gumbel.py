@@ -118,7 +118,7 @@ def _completion(nodes: np.ndarray, rule: Gumbel) -> tuple[float, float]:
         mixed = (mixed + (root.visits - 1) * weighted_value / visited_prior) / root.visits
     if visited < root.edges:
         low, high = min(low, mixed), max(high, mixed)
-    spread = max(high - low, 1e-6)
+    spread = max(high - low, rule.least_spread, 1e-6)
     return mixed, (VISIT_OFFSET + most) * rule.value_scale / spread
 
 

@@ -16,19 +16,21 @@ class Policy(NamedTuple):
     value_scale: float = Gumbel().value_scale
     skips_forced: bool = False
     sharpness: float = 1.0
+    least_spread: float = Gumbel().least_spread
 
     @classmethod
     def of(cls, settings: SearchSettings) -> "Policy":
         puct, rule, dirichlet, gumbel, *rest = settings
-        gumbel = gumbel if rule == GUMBEL else gumbel._replace(candidates=0)
-        return cls._make([*puct, *dirichlet, *gumbel, *rest])
+        candidates = gumbel.candidates if rule == GUMBEL else 0
+        flat = [*puct, *dirichlet, candidates, gumbel.value_scale, *rest, gumbel.least_spread]
+        return cls._make(flat)
 
     def settings(self) -> SearchSettings:
         return SearchSettings(
             Puct(self.c, self.first_play_reduction),
             GUMBEL if self.candidates > 0 else DIRICHLET,
             Dirichlet(self.noise_weight, self.noise_concentration, self.forced_playouts),
-            Gumbel(self.candidates, self.value_scale),
+            Gumbel(self.candidates, self.value_scale, self.least_spread),
             self.skips_forced,
             self.sharpness,
         )

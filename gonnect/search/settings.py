@@ -28,6 +28,8 @@ class Gumbel(NamedTuple):
     """Half of the usual simulations, so that each can be revisited."""
     value_scale: Annotated[float, 0, 100] = 0.1
     """The paper's."""
+    least_spread: Annotated[float, 0, 2] = 0.0
+    """Values that lie closer together than this are not stretched to their full scale."""
 
 
 class Pace(NamedTuple):

@@ -221,11 +221,13 @@ def test_gumbel_draws_candidates_from_the_prior():
     assert np.bincount(moves) / 600 == pytest.approx(np.exp(logits), abs=0.05)
 
 
-def test_gumbel_target_is_the_prior_improved_by_completed_values():
+@pytest.mark.parametrize(("least", "spread"), [(0.0, 0.6), (0.5, 0.6), (0.9, 0.9)])
+def test_gumbel_target_is_the_prior_improved_by_completed_values(least, spread):
     worth, logits = np.array([0.1, 0.4, -0.2]), np.array([1.0, 0.0, 0.5])
     toy = Toy(value=lambda path: -worth[path[0]] if path else 0.0, logits=lambda path: logits)
-    move, value, target = concluded(toy.search(4, Policy(candidates=3), explores=True))
-    improved = np.exp(logits + (50 + 1) * 0.1 * (worth + 0.2) / 0.6)
+    policy = Policy(candidates=3, least_spread=least)
+    move, value, target = concluded(toy.search(4, policy, explores=True))
+    improved = np.exp(logits + (50 + 1) * 0.1 * (worth + 0.2) / spread)
     assert target == pytest.approx(improved / improved.sum(), abs=1e-5)
     assert value == pytest.approx(worth[move])
 

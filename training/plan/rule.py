@@ -4,6 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from gonnect.games import load_game
+from gonnect.games.contract import OPTIONAL_KERNELS, kernels_of
 from gonnect.games.registry import size_nearest
 
 from ..config import TrainConfig
@@ -29,6 +30,7 @@ SAMPLES_PER_WEIGHT = 8
 GROWS_AT = 0.2  # Of what is left of the budget.
 VISITS = {0: 17, 3e6: 25, 15e6: 33}  # From so many samples on.
 CURRICULUM_POINTS = 25, 49, 81
+SCORED_SPREAD = 0.15
 ENDLESS_MINUTES = 1440  # What a run with no budget is planned for.
 _LAUNCH_SECONDS = 0.03  # The least work to give a GPU's step: twice what launching it takes.
 
@@ -107,6 +109,9 @@ class Plan:
         for start, visits in VISITS.items():
             if before < start < age - samples / 4:
                 self._change("search.visits", (start - before) / samples, visits)
+        # A score is played for until the board is full, and most of those moves are equally good.
+        has_scores = kernels_of(type(self._game))["score"] is not OPTIONAL_KERNELS["score"]
+        self._choose("search.least_spread", SCORED_SPREAD if has_scores else 0.0)
         reuse = self._choose("replay.reuse", self._reuse(age))
 
         # A game that is under way for long is mostly played by old weights.

@@ -51,6 +51,11 @@ def test_one_thread_on_a_budget_of_samples_measures_nothing(monkeypatch):
     assert plan("threads=1", "samples=100000").learner.batch == 64
 
 
+def test_only_a_game_with_scores_gets_a_least_spread():
+    assert [plan(f"game={name}").search.least_spread for name in ("hex", "star")] == [0, 0.15]
+    assert plan("game=star", "search.least_spread=0").search.least_spread == 0
+
+
 def test_a_named_setting_wins_and_gets_no_schedule():
     config = plan("minutes=9000", "model=small", "search.visits=12", "learner.batch=48")
     assert (last_tower(config), config.search.visits, config.learner.batch) == ((4, 32), 12, 48)

@@ -55,7 +55,7 @@ def test_a_named_setting_that_has_no_effect_gets_a_notice(run, settings, idle):
     [
         ("+learner.batchsize=8", "did you mean learner.batch"),
         ("+speed=8", "no setting speed"),
-        ("game=havannah evaluation.final_baseline=builtin@4", "plays gonnect, not havannah"),
+        ("game=havannah evaluation.final_baseline=builtin:gonnect", "plays gonnect, not havannah"),
         ("cluster=ray device=cpu:1", "device"),
         ("model.channels=24 learner.symmetry=true", "in sixteens"),
         ("init=builtin learner.symmetry=true", "trained without it"),
