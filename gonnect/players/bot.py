@@ -29,7 +29,7 @@ from gonnect.players.player import (
 from gonnect.players.tactics import unanswerable_threat
 from gonnect.players.thinker import MAX_THREADS, Thinker
 from gonnect.randomness import Seed
-from gonnect.search.outcome import Result
+from gonnect.search.outcome import LEAST_RIVAL_VISITS, Result
 from gonnect.search.settings import Puct, SearchSettings
 from gonnect.threads import takes_turns
 
@@ -50,11 +50,15 @@ class Style:
     """Above zero, draw every move in proportion to visits ** (1 / temperature): a weaker bot."""
     exact: bool = False
     """Never use int8."""
+    caution: float = 0.6
+    """Play the move with the best Q - caution / √visits. At 0, play the most visited."""
     threads: int = 0
     """For one search. At 0, a search with no limit of visits takes the player's `cores`."""
 
     def search_settings(self) -> SearchSettings:
-        return SearchSettings(Puct(self.c, self.fpu), sharpness=self.sharpness)
+        return SearchSettings(
+            Puct(self.c, self.fpu), sharpness=self.sharpness, caution=self.caution
+        )
 
 
 class Bot(Analyst):
@@ -78,8 +82,12 @@ class Bot(Analyst):
 
     @property
     def identity(self) -> str:
-        # Stored ratings know a bot by this, and those of one thread do not name `threads`.
-        style = {k: v for k, v in vars(self.style).items() if k != "threads" or v > 1}
+        # Stored ratings know a bot by this, so these two are named only where they can act.
+        style, visits = vars(self.style).copy(), self.budget.visits or math.inf
+        if self.style.threads <= 1:
+            del style["threads"]
+        if not self.style.caution or visits <= 2 * LEAST_RIVAL_VISITS:
+            del style["caution"]
         settings = ",".join(f"{key}={value:g}" for key, value in style.items())
         return f"{self.file.checksum[:16]}@{self.budget},{settings}"
 

@@ -119,7 +119,7 @@ class Search:
         return outcome.conclude(self.forest, index, self.settings, weights), weights
 
     def keep_near_best(self, index: int, margin: float, weights: np.ndarray) -> None:
-        outcome.keep_near_best(self.forest, index, margin, weights)
+        outcome.keep_near_best(self.forest, index, self.settings, margin, weights)
 
     def lines(self, index: int) -> list[outcome.Line]:
         return outcome.lines(self.forest, index)

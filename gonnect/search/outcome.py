@@ -1,5 +1,6 @@
 """What a finished search says: the best move, its value, and the policy to learn."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,9 @@ import numpy as np
 from gonnect.compiled import kernel, wide
 from gonnect.search.root import decide, draws_candidates
 from gonnect.search.settings import SearchSettings
-from gonnect.search.tree import NONE, ROOT, Forest, best_child, mean_value, sign
+from gonnect.search.tree import NONE, ROOT, UNPROVEN, Forest, best_child, mean_value, sign
+
+LEAST_RIVAL_VISITS = 8
 
 
 class Result(NamedTuple):
@@ -40,6 +43,8 @@ def conclude(forest: Forest, index: int, settings: SearchSettings, weights: np.n
             weights[forest.edge_moves[index, edge]] = forest.edge_priors[index, edge]
         move, value = forest.edge_moves[index, first], mean_value(root)
     else:
+        if not forest.trees[index].explores:
+            best = _surest(nodes, best, settings.caution)
         move, value = nodes[best].move, sign(root, nodes[best]) * mean_value(nodes[best])
     return Result(
         wide(move),
@@ -53,13 +58,32 @@ def conclude(forest: Forest, index: int, settings: SearchSettings, weights: np.n
 
 
 @kernel
-def keep_near_best(forest: Forest, index: int, margin: float, weights: np.ndarray) -> None:
+def _surest(nodes: np.ndarray, most_visited: int, caution: float) -> int:
+    """Of that child and its rivals, the one whose value has the highest lower bound."""
+    if caution == 0 or most_visited == NONE or nodes[ROOT].proof != UNPROVEN:
+        return most_visited
+    least = max(LEAST_RIVAL_VISITS, nodes[most_visited].visits / 5)
+    best, best_bound, at = most_visited, -math.inf, nodes[ROOT].child
+    while at != NONE:
+        child = nodes[at]
+        if child.visits >= least and child.proof == UNPROVEN:
+            bound = sign(nodes[ROOT], child) * mean_value(child) - caution / math.sqrt(child.visits)
+            if bound > best_bound:
+                best, best_bound = at, bound
+        at = child.sibling
+    return best
+
+
+@kernel
+def keep_near_best(
+    forest: Forest, index: int, settings: SearchSettings, margin: float, weights: np.ndarray
+) -> None:
     """Zero the weights of moves with under a third of the best's, or worth `margin` less."""
     nodes = forest.nodes[index]
-    least = max(weights) / 3
+    best = _surest(nodes, best_child(nodes, ROOT), settings.caution)
+    least = (max(weights) if best == NONE else weights[nodes[best].move]) / 3
     for move in range(len(weights)):
         weights[move] *= weights[move] >= least
-    best = best_child(nodes, ROOT)
     at = nodes[ROOT].child if best != NONE else NONE
     while at != NONE:
         value = sign(nodes[ROOT], nodes[at]) * mean_value(nodes[at])

@@ -17,13 +17,16 @@ class Policy(NamedTuple):
     skips_forced: bool = False
     sharpness: float = 1.0
     least_spread: float = Gumbel().least_spread
+    caution: float = 0.0
 
     @classmethod
     def of(cls, settings: SearchSettings) -> "Policy":
-        puct, rule, dirichlet, gumbel, *rest = settings
-        candidates = gumbel.candidates if rule == GUMBEL else 0
-        flat = [*puct, *dirichlet, candidates, gumbel.value_scale, *rest, gumbel.least_spread]
-        return cls._make(flat)
+        flat = settings._asdict()
+        for group in "puct", "dirichlet", "gumbel":
+            flat |= flat.pop(group)._asdict()
+        if flat.pop("root_rule") != GUMBEL:
+            flat["candidates"] = 0
+        return cls(**flat)
 
     def settings(self) -> SearchSettings:
         return SearchSettings(
@@ -33,4 +36,5 @@ class Policy(NamedTuple):
             Gumbel(self.candidates, self.value_scale, self.least_spread),
             self.skips_forced,
             self.sharpness,
+            self.caution,
         )

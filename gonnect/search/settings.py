@@ -63,3 +63,5 @@ class SearchSettings(NamedTuple):
     """Whether a root with one legal move stops after its own evaluation."""
     sharpness: float = 1.0
     """The power to which the network's priors are raised."""
+    caution: float = 0.0
+    """Above zero, a root that does not explore takes the best lower bound, Q - caution / √n."""

@@ -1,7 +1,8 @@
-"""Each game's figures: what a short run learns on its small board, and what its rules cost.
+"""Each game's figures: what a short run learns, what its rules cost, and how its bot plays.
 
     every_game.py learning FOLDER [GAME ...]
     every_game.py cost [GAME ...]
+    every_game.py shipped [GAME ...]
 
 It prints a row of a Markdown table for each game. A run's time is the processor's, with its
 start-up. On a machine that is in use, give --samples: other load cannot change what those teach.
@@ -19,6 +20,7 @@ from gonnect.games import Game, load_game
 from gonnect.games.batch import Roots
 from gonnect.games.registry import game_names
 from gonnect.patching import patched
+from gonnect.players.bot import Bot
 from gonnect.training import load_config, train
 from gonnect.training.reporting.benchmark import Bench
 
@@ -35,6 +37,15 @@ def learning(game: Game, folder: Path, budget: list[str], seed: int) -> str:
     bot, opponent = load_player(f"{run}@{BOT_VISITS}"), load_player(OPPONENT)
     match = play_match(bot, opponent, game, GAMES, seed=seed)
     return f"{game.size} | {game.area} | {spent} | {match.score:.0%} | {match.elo}"
+
+
+def shipped(name: str, games: int, seed: int) -> str:
+    bot = load_player(f"builtin:{name}@200")
+    assert isinstance(bot, Bot)
+    game, spent = load_game(name, bot.file.info.sizes[-1]), bot.file.info.compute
+    match = play_match(bot, load_player("rave@10000"), game, games, seed=seed)
+    cost = f"{spent['seconds'] / 60:.1f} | {spent['samples']:,}"
+    return f"{game.size} | {cost} | {match.score:.0%} | {match.elo}"
 
 
 def cost(game: Game, seconds: float) -> str:
@@ -67,13 +78,18 @@ def main() -> None:
     learns.add_argument("--samples", type=int, help="in place of minutes, and on one thread")
     learns.add_argument("--seed", type=int, default=1)
     costs.add_argument("--seconds", type=float, default=5)
-    for each in learns, costs:
+    plays = measures.add_parser("shipped")
+    plays.add_argument("--count", type=int, default=20, help="of games")
+    plays.add_argument("--seed", type=int, default=1)
+    for each in learns, costs, plays:
         each.add_argument("games", nargs="*", default=game_names()[4:])
     arguments = parser.parse_args()
     for name in arguments.games:
         game = load_game(name)
         if arguments.measure == "cost":
             row = cost(game, arguments.seconds)
+        elif arguments.measure == "shipped":
+            row = shipped(name, arguments.count, arguments.seed)
         else:
             small = load_game(name, game.small_size)
             budget = [f"minutes={arguments.minutes}"]

@@ -113,3 +113,10 @@ def test_playing_never_imports_torch():
         [sys.executable, "-c", program], input=b"genmove b\n", capture_output=True
     )
     assert (done.returncode, done.stdout[:2]) == (0, b"= "), done.stderr
+
+
+def test_stored_ratings_still_know_a_bot_whose_play_is_unchanged():
+    released = "@16,c=1.1,fpu=0.2,sharpness=0.65,variety=0.05,temperature=0,exact=0"
+    assert load_player("builtin@16").identity.endswith(released)
+    assert load_player("builtin@17").identity.endswith("exact=0,caution=0.6")
+    assert load_player("builtin@17,caution=0").identity.endswith("exact=0")

@@ -235,3 +235,18 @@ def test_gumbel_target_is_the_prior_improved_by_completed_values(least, spread):
 @pytest.mark.parametrize("policy", [Policy(), Policy(1.0, 0.1, 0.3, 5.0, 1.0, 4, 0.2, True, 0.5)])
 def test_a_flat_policy_reads_back_as_it_was_given(policy):
     assert Toy().search(1, policy).policy == policy
+
+
+@pytest.mark.parametrize(("caution", "best"), [(0.0, 0), (0.6, 1), (5.0, 0)])
+def test_caution_takes_a_better_move_with_fewer_visits_only_if_its_bound_is_higher(caution, best):
+    worth = 0.0, 0.15, -1.0
+    toy = Toy(
+        value=lambda path: (-1) ** len(path) * worth[path[0]] if path else 0.0,
+        logits=lambda path: np.array([2.0, 0.0, 0.0]) * (not path),
+    )
+    search = toy.search(60, Policy(caution=caution))
+    result, weights = search.conclude(0)
+    assert weights[0] > weights[1] and result.move == best
+    assert result.value == pytest.approx(worth[best])
+    search.keep_near_best(0, 0.1, weights)
+    assert weights[best] > 0 and (weights[0] > 0) == (best == 0)

@@ -71,7 +71,7 @@ def search_exports(settings: SearchSettings) -> Exports:
     @exports.add("keepNearBest", types.void(search, types.float64, floats))
     def _(at: Any, margin: float, weights: Any) -> None:
         move_count = at[0].leaves.moves.shape[1]
-        outcome.keep_near_best(at[0].forest, wide(0), margin, carray(weights, move_count))
+        outcome.keep_near_best(at[0].forest, wide(0), settings, margin, carray(weights, move_count))
 
     @exports.add("line", INT(search, INT, moves, INT, doubles))
     def _(at: Any, move: int, line: Any, most: int, found: Any) -> int:
