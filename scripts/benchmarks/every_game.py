@@ -76,6 +76,7 @@ def main() -> None:
     learns.add_argument("folder", type=Path)
     learns.add_argument("--minutes", type=float, default=3)
     learns.add_argument("--samples", type=int, help="in place of minutes, and on one thread")
+    learns.add_argument("--size", type=int, help="in place of each game's small board")
     learns.add_argument("--seed", type=int, default=1)
     costs.add_argument("--seconds", type=float, default=5)
     plays = measures.add_parser("shipped")
@@ -91,7 +92,7 @@ def main() -> None:
         elif arguments.measure == "shipped":
             row = shipped(name, arguments.count, arguments.seed)
         else:
-            small = load_game(name, game.small_size)
+            small = load_game(name, arguments.size or game.small_size)
             budget = [f"minutes={arguments.minutes}"]
             if arguments.samples:
                 budget = ["minutes=null", f"samples={arguments.samples}", "threads=1"]

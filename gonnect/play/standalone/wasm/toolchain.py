@@ -32,6 +32,7 @@ _PROVIDED = re.compile(
     r"NRT_MemInfo_(alloc_aligned|new_varsize(_dtor)?|varsize_(re)?alloc|varsize_free)"
     r"|numba_attempt_nocopy_reshape|__multi3"
     r"|(exp|expm1|exp2|log|log1p|log2|log10|pow|fmod|hypot|a?(sin|cos|tan)h?|atan2)f?"
+    r"|(sqrt|floor|ceil|trunc)f?"  # Older releases of numba make calls of these too.
 )
 _ADDRESS_IN_PYTHON = "numba.dynamic.globals"
 _IMPORT_SECTION = 2
