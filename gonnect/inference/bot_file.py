@@ -32,7 +32,7 @@ class BotInfo:
     def caveats(self) -> dict[int, str]:
         """What to tell its opponent, for each size that is larger than any it was trained on."""
         sizes = load_game(self.game).sizes
-        if (largest := max(self.sizes, default=None)) not in sizes:
+        if (largest := max(self.sizes, default=0)) not in sizes:
             return {}
         names = {size: load_game(self.game, size).size_name for size in sizes if size >= largest}
         known = names.pop(largest)

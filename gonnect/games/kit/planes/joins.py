@@ -45,10 +45,10 @@ def _walk(
 ) -> None:
     """As `distances.walk`, but each point keeps the first few groups that reach it."""
     front = back = len(queue) // 2  # An entry is a point times _RANKS, plus a rank.
-    for point in range(len(labels)):
-        if labels[point] != NONE:
-            reached[point], groups[point, 0], distances[point, 0] = 1, labels[point], 0
-            queue[back] = point * _RANKS
+    for start in range(len(labels)):
+        if labels[start] != NONE:
+            reached[start], groups[start, 0], distances[start, 0] = 1, labels[start], 0
+            queue[back] = start * _RANKS
             back += 1
     while front < back:
         entry = np.uint32(queue[np.uint32(front)])
