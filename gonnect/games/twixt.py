@@ -172,7 +172,7 @@ class Twixt(GraphGame):
     title = "TwixT"
     sizes = range(5, 27)
     standard_size = 24
-    small_size = 8
+    small_size = 10
     goals = (OPPOSITE_SIDES,)
     facts = ("own_sides",)
     own_planes = for_both(*(f"barred_{jump}" for jump in range(len(JUMPS))))

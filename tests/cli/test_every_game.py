@@ -52,21 +52,22 @@ def test_it_learns_and_every_command_takes_the_game_from_the_bot(trained, cli, t
 
 
 def test_builtin_refuses_another_game_by_name(cli):
-    status, _, err = cli("match", "builtin", "random", "--game", "havannah")
+    status, _, err = cli("match", "builtin:gonnect", "random", "--game", "havannah")
     assert status == 2 and "plays gonnect, not havannah" in err
 
 
 @pytest.mark.parametrize("name", SIZES)
-def test_with_no_bot_the_terminal_plays_rollout_search(name, cli, monkeypatch, tmp_path):
+def test_with_no_player_named_the_terminal_takes_the_games_own(name, cli, monkeypatch, tmp_path):
+    player = "builtin:hex@200" if name == "hex" else "rave@10000"
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.stdin", io.StringIO("b2\nhint\nsave\n"))
     status, out, _ = cli("play", "--game", name, "--size", 4, "--no-swap")
-    assert status == 0 and "rave@10000 plays" in out and "Hint:" in out
+    assert status == 0 and f"{player} plays" in out and "Hint:" in out
     assert load_game(name).wording.goal in out
 
     monkeypatch.setattr("sys.stdin", io.StringIO(""))
     status, out, _ = cli("play", "--load", f"{name}-1.sgf")
-    assert status == 0 and "against rave@10000" in out and "Moves: B2" in out
+    assert status == 0 and f"against {player}" in out and "Moves: B2" in out
 
 
 @pytest.mark.parametrize("name", ["hex", "y", "havannah"])

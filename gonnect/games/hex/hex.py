@@ -1,6 +1,7 @@
 """Hex: on a rhombus, Black joins top and bottom, and White left and right. In misère it loses."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 from gonnect.games.contract import BLACK, WHITE, Wording
 from gonnect.games.kit import Graph, ReachingGame, rhombus
@@ -13,7 +14,7 @@ class Hex(ReachingGame):
     standard_size = 11
     small_size = 7
     goals = (OPPOSITE_SIDES,)
-    facts = ("own_sides",)
+    facts: ClassVar[tuple[str, ...]] = ("own_sides",)
     endings = ("connection",)
     wording = Wording(
         goal="Black joins the top and the bottom. White joins the left and the right.",
@@ -38,6 +39,7 @@ class MisereHex(Hex):
     sizes = range(2, 20)
     small_size = 6
     goals = (replace(OPPOSITE_SIDES, loses=True),)
+    facts = "own_sides", "fills_board"
     wording = Wording(
         goal="Do not join your sides. Black has the top and the bottom, and White the others.",
         rules={

@@ -93,7 +93,7 @@ class Bobina(GraphGame):
     name = "bobina"
     sizes = range(3, 11)
     standard_size = 7
-    small_size = 4
+    small_size = 5
     has_swap = False
     extra_moves = ("grey",)
     longest_turn = 2

@@ -32,6 +32,7 @@ class MisereY(Y):
     title = "Misère Y"
     small_size = 8
     goals = (replace(Y.goals[0], loses=True),)
+    facts = ("fills_board",)
     wording = Wording(
         goal="Do not touch all three sides with one chain of your stones.",
         rules={

@@ -55,6 +55,14 @@ def test_wins_and_loses_are_what_a_stone_there_does(name):
     assert marked
 
 
+@pytest.mark.parametrize("name", ["misere-hex", "misere-y"])
+def test_a_misere_game_shows_who_would_fill_the_board(name):
+    for board in positions(name, every=3):
+        assert set(planes_of(board)["fills_board"].values()) == {
+            255 * (len(board.legal_moves()) % 2)
+        }
+
+
 @pytest.mark.parametrize("name", ["star", "starweb"])
 def test_gain_is_what_a_stone_there_adds_to_the_score(name):
     for board in positions(name, every=11):

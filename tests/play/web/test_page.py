@@ -215,6 +215,13 @@ def test_an_outside_game_gets_its_rules_and_a_button_to_pass(new_tab, serving):
         tab.page.close()
 
 
+def test_a_player_is_told_when_the_board_is_larger_than_the_bot_knows(tab):
+    tab.new_game("Black", size=15)
+    tab.shows("#detail", "not trained on 15x15, only up to 13x13")
+    tab.new_game("Black", size=13)
+    tab.expect("#detail").not_to_contain_text("not trained")
+
+
 def test_another_game_is_chosen_by_its_rules(new_tab, serving):
     with serving(load_player("rave"), 4, player_of=lambda name: load_player("rave")) as url:
         tab = new_tab(url=url)

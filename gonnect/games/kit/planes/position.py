@@ -20,6 +20,7 @@ from gonnect.games.kit.state import (
     SLOT,
     STEPS,
     TIE_WINNER,
+    VACANCIES,
     VIEWER,
     at,
     colour_at,
@@ -31,7 +32,7 @@ from gonnect.games.kit.state import (
 _OF_POINTS = "grey", "own_sides", "chosen"
 _OF_THE_WHOLE = (
     *("is_black", "contract_open", "passed", "wins_ties"),
-    *("loses_ties", "mid_turn", "last_step"),
+    *("loses_ties", "mid_turn", "last_step", "fills_board"),
 )
 FACT_PLANES = *_OF_POINTS, *_OF_THE_WHOLE
 """Those that a game may add to the board and the stones. They come in this order."""
@@ -97,6 +98,7 @@ def observe_position(state: np.ndarray, planes: np.ndarray) -> int:
         state[TIE_WINNER] == other(own),
         state[STEPS] > 0,
         state[IS_LAST_STEP] != 0,
+        state[VACANCIES] % 2 == 1,
     )
     for index in range(len(truths)):
         if state[FACTS] >> (len(_OF_POINTS) + index) & 1:

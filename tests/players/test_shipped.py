@@ -1,0 +1,64 @@
+"""The bots that come with the package, and how they are named."""
+
+import json
+
+import pytest
+
+from gonnect import BadInput, Board, load_player, match
+from gonnect.games import load_game, registry
+from gonnect.inference.bot_file import BotFile
+from gonnect.players import default_player
+from gonnect.players.locate import shipped_bot
+from gonnect.training import load_config
+
+FILES = sorted(shipped_bot("gonnect").parent.glob("*.onnx"))
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_each_fits_its_game_and_has_its_row_in_the_cards(path):
+    bot, game = BotFile.read(path), load_game(path.stem)
+    bot.check(game, path.name)
+    assert load_game(game.name, bot.info.sizes[-1]).area >= 30
+    assert f"`builtin:{game.name}`" in path.with_name("README.md").read_text(encoding="utf-8")
+
+
+def test_together_they_are_under_20_megabytes():
+    assert sum(path.stat().st_size for path in FILES) < 20e6
+
+
+@pytest.mark.all_games
+@pytest.mark.parametrize("name", [path.stem for path in FILES])
+def test_each_beats_random_moves_on_its_standard_board(name):
+    assert match(f"builtin:{name}@4", "random", games=20, seed=1).score > 0.7
+
+
+def test_a_bare_builtin_follows_the_game_and_is_otherwise_gonnects(cli):
+    for spec, game, plays in ("builtin", None, "gonnect"), ("Builtin:HEX@3", "y", "hex"):
+        assert load_player(spec, game=game).file.info.game == plays
+    assert match("builtin@1", "random", game="hex", size=4, games=1).game == "hex"
+    assert cli("match", "builtin@1", "random", "--game", "hex", "--size", 4, "--games", 1)[0] == 0
+    config = load_config("game=hex", "init=builtin", "device=cpu")
+    assert config.model["channels"] == load_player("builtin:hex").file.info.architecture["channels"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [("builtin:clumps", "no bot comes with clumps"), ("builtin:../hex", "there is no game")],
+)
+def test_a_bot_that_is_not_shipped_is_refused(spec, cause):
+    with pytest.raises(BadInput, match=cause):
+        load_player(spec)
+
+
+def test_another_packages_game_does_not_get_the_bot_of_ours_that_it_hides(monkeypatch):
+    assert [*map(default_player, ("gonnect", "nex"))] == ["builtin", "builtin:nex"]
+    monkeypatch.setattr(registry, "_offered", lambda: {"nex": None})
+    assert default_player("nex") == "rave@10000"
+
+
+def test_a_small_bot_keeps_the_standard_board_and_says_that_it_is_new_to_it(cli):
+    arguments = "match", "builtin:nex@1", "random", "--games", 1, "--json"
+    _, out, err = cli(*arguments)
+    assert json.loads(out)["size"] == Board(game="nex").size == 11
+    assert "not trained on 11x11, only up to 6x6" in err
+    assert "not trained" not in cli(*arguments, "--size", 6)[2]
