@@ -61,6 +61,8 @@ def trainer(run: Path, reports: Any, writes_left: float) -> None:
             raise OSError(errno.ENOSPC, "No space left on device")
         real(descriptor)
 
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)  # This script may run under nohup.
     try:
         with patched(os, "fsync", fsync):
             train(load_config(*SETTINGS, f"run_dir={run}"), [listener])
