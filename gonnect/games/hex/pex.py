@@ -55,7 +55,7 @@ class Pex(ReachingGame):
     name = "pex"
     sizes = range(4, 13, 4)
     standard_size = 8
-    small_size = 4
+    small_size = 8
     goals, facts, endings = Hex.goals, Hex.facts, Hex.endings
     landmarks = "green", *(f"phase_{phase}" for phase in range(4))
     wording = replace(Hex.wording, goal=f"{Hex.wording.goal} Cells that share an edge touch.")
