@@ -11,7 +11,7 @@ USUAL = "twixt", "onyx", "coil", "nex", "double-star", "exo-hex"
 
 def every_game(*usual):
     """All but the `usual` ones are left to `make test-all`."""
-    slow = [pytest.mark.all_games]
+    slow = [pytest.mark.slow]
     return [pytest.param(n, marks=[] if n in (usual or USUAL) else slow) for n in game_names()]
 
 

@@ -8,7 +8,7 @@ from gonnect.games.registry import game_names
 api = pytest.importorskip("pettingzoo.test", reason="the pettingzoo extra is not installed")
 
 USUAL = "gonnect", "hex", "y", "havannah"
-GAMES = [n if n in USUAL else pytest.param(n, marks=pytest.mark.all_games) for n in game_names()]
+GAMES = [n if n in USUAL else pytest.param(n, marks=pytest.mark.slow) for n in game_names()]
 
 
 @pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")

@@ -16,7 +16,9 @@ from gonnect.training import load_config, train
 SIZES = {"hex": 4, "y": 5, "havannah": 3, "clumps": 4}
 
 
-@pytest.fixture(scope="module", params=SIZES)
+@pytest.fixture(
+    scope="module", params=["hex", pytest.param("y", marks=pytest.mark.slow), "havannah", "clumps"]
+)
 def trained(request, tmp_path_factory):
     game, path = load_game(request.param, SIZES[request.param]), tmp_path_factory.mktemp("game")
     settings = f"game={game.name}", f"size={game.size}", "samples=8000", "checkpoint.max_seconds=1"

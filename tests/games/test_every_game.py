@@ -32,7 +32,7 @@ def test_it_conforms_on_its_smallest_board(name):
     check_game(name, load_game(name).sizes[0], games=2)
 
 
-@pytest.mark.all_games
+@pytest.mark.slow
 @pytest.mark.parametrize("name", OURS)
 def test_it_conforms_on_larger_boards(name):
     game = load_game(name)
@@ -51,7 +51,7 @@ def test_its_boards(name):
         assert gaps.min() > 0.98 and len(spots) == board.area
 
 
-@pytest.mark.parametrize("every", [20, pytest.param(1, marks=pytest.mark.all_games)])
+@pytest.mark.parametrize("every", [20, pytest.param(1, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("file", FORMATS)
 def test_it_agrees_with_an_outside_referee(shared_data, file, every):
     assert set(disagreements(shared_data / "games" / f"{file}.jsonl", every)) == {None}

@@ -141,12 +141,12 @@ def solved(game, size):
     return Solver(load_game(game, size)).solve(Board(size, game, swap=False))
 
 
-@pytest.mark.parametrize("size", [2, 3, pytest.param(4, marks=pytest.mark.all_games)])
+@pytest.mark.parametrize("size", [2, 3, pytest.param(4, marks=pytest.mark.slow)])
 def test_the_opener_wins_misere_hex_exactly_on_even_boards(size):
     assert solved("misere-hex", size).value == (-1) ** size
 
 
-@pytest.mark.parametrize("size", [3, 4, 5, pytest.param(6, marks=pytest.mark.all_games)])
+@pytest.mark.parametrize("size", [3, 4, 5, pytest.param(6, marks=pytest.mark.slow)])
 def test_the_solver_finds_ys_published_openings(shared_data, size):
     published = json.loads((shared_data / "solved" / "y_openings.json").read_text())["sizes"]
     values = {move.upper(): 1 for move in published[str(size)]["win"]}

@@ -26,7 +26,7 @@ def test_together_they_are_under_20_megabytes():
     assert sum(path.stat().st_size for path in FILES) < 20e6
 
 
-@pytest.mark.all_games
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [path.stem for path in FILES])
 def test_each_beats_random_moves_on_its_standard_board(name):
     assert match(f"builtin:{name}@4", "random", games=20, seed=1).score > 0.7

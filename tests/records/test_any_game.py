@@ -70,7 +70,8 @@ def test_a_position_that_is_set_up_comes_back_with_its_stones_alone(name):
     while len(played.moves) > 3:
         played.undo()
     black, white, grey = map(played.stones, STONES)
-    for stones in (black[1:], white, "white", name, grey), ((), (), "black", name):
+    black = [stone for stone in black if stone != played.steps[0]]
+    for stones in (black, white, "white", name, grey), ((), (), "black", name):
         board = Board.from_stones(played.size, *stones)
         assert facts(parse_record(to_sgf(Record(board))).board) == facts(board)
 

@@ -102,7 +102,7 @@ def test_a_win_on_the_last_allowed_move_counts():
 
 
 @pytest.mark.parametrize(
-    "size", [*range(3, 14), *(pytest.param(n, marks=pytest.mark.all_games) for n in range(14, 20))]
+    "size", [*range(3, 14), *(pytest.param(n, marks=pytest.mark.slow) for n in range(14, 20))]
 )
 def test_random_games_agree_with_the_reference(size):
     for seed in range(max(1, 600 // size**3)):

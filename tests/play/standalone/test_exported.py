@@ -25,8 +25,7 @@ ROOT = Path(__file__).parents[3]
 # Coil has opening stones, turns of several steps, and a pass that decides the colours.
 GAMES = "gonnect", "hex", "coil", "clumps"
 EVERY_GAME = [
-    pytest.param(name, marks=[] if name in GAMES else pytest.mark.all_games)
-    for name in game_names()
+    pytest.param(name, marks=[] if name in GAMES else pytest.mark.slow) for name in game_names()
 ]
 CASES = json.loads((ROOT / "tests/records/cases.json").read_text(encoding="utf-8"))
 
@@ -209,8 +208,8 @@ def assert_same_record(found, record):
 
 
 def as_parameter(case):
-    is_usual = case.get("game", "gonnect") in (*GAMES, "y", "havannah")
-    return pytest.param(case, id=case["name"], marks=[] if is_usual else [pytest.mark.all_games])
+    is_usual = case.get("game", "gonnect") in GAMES
+    return pytest.param(case, id=case["name"], marks=[] if is_usual else [pytest.mark.slow])
 
 
 @pytest.mark.parametrize("case", [*map(as_parameter, CASES)])

@@ -174,9 +174,9 @@ def test_on_a_phone_the_page_fits_and_a_first_tap_only_aims(browser, new_tab):
     ("game", "moves", "ending"),
     [
         ("hex", "B1 A1 B2 A2 B3 C1 A4", "joins its two sides"),
-        pytest.param("y", "A1 D1 B1 C1 B2 A4 B3", "all three sides", marks=pytest.mark.all_games),
+        pytest.param("y", "A1 D1 B1 C1 B2 A4 B3", "all three sides", marks=pytest.mark.slow),
         pytest.param(
-            "havannah", "C3 A1 D3 G7 E4 A2 E5 G6 D5 A3 C4", "a ring", marks=pytest.mark.all_games
+            "havannah", "C3 A1 D3 G7 E4 A2 E5 G6 D5 A3 C4", "a ring", marks=pytest.mark.slow
         ),
     ],
 )

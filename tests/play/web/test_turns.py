@@ -112,7 +112,7 @@ def test_a_contract_is_played_with_extra_moves_from_the_opening_stones(table):
     assert (board.moves, board.is_set_up, board.swapped) == (["E5", "pass"], False, True)
 
 
-@pytest.mark.all_games
+@pytest.mark.slow
 def test_links_are_drawn_and_go_when_their_move_does(table):
     tab = table("twixt", 6)
     tab.play("B1 A2 C3")
@@ -122,7 +122,7 @@ def test_links_are_drawn_and_go_when_their_move_does(table):
     tab.expect("#board .link").to_have_count(0)
 
 
-@pytest.mark.all_games
+@pytest.mark.slow
 def test_a_board_off_the_grid_is_played_by_keys_and_shows_the_score(table):
     tab = table("star-star", 3)
     tab.page.focus("[data-point=S10]")
@@ -136,7 +136,7 @@ def test_a_board_off_the_grid_is_played_by_keys_and_shows_the_score(table):
     tab.shows("#seat-black", f"Score {board.score('black')[0]}")
 
 
-@pytest.mark.all_games
+@pytest.mark.slow
 @pytest.mark.parametrize("name", registry.game_names())
 def test_every_game_is_played_by_clicks_to_its_end(table, name):
     size = next(size for size in load_game(name).sizes if load_game(name, size).area > 12)

@@ -17,6 +17,7 @@ def run(script, *arguments):
     return done
 
 
+@pytest.mark.slow
 def test_the_stand_in_card_runs_the_loop_and_calls_its_figures_simulated():
     brief = "size=4", "model=medium", "selfplay.round_batches=20", "replay.min_positions=300"
     done = run("card.py", "t4", "--json", "--seconds", "4", *brief)

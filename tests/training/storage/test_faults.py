@@ -196,6 +196,7 @@ def test_a_file_system_that_refuses_locks_costs_a_warning(run, monkeypatch):
         assert "no second trainer" in warnings[0]
 
 
+@pytest.mark.slow
 def test_a_run_resumes_after_each_kind_of_fault():
     printed = subprocess.check_output(
         [sys.executable, SCRIPTS / "faults.py", "--faults", "4"], text=True
