@@ -129,5 +129,5 @@ def note_untrained(players: Iterable[Player | None], game: Game) -> None:
 
     bots = [each.file.info for each in players if isinstance(each, Bot)]
     # Only of the first, since a run's early checkpoints are all from its smaller boards.
-    if bots and bots[0].game == game.name and (caveat := bots[0].caveats().get(game.size)):
+    if bots and bots[0].game == game.name and (caveat := bots[0].caveat(game.size)):
         note(caveat)

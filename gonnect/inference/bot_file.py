@@ -29,14 +29,13 @@ class BotInfo:
     compute: dict[str, Any]
     """Its `seconds`, `games`, `samples` and `steps` of training, those before an `init` too."""
 
-    def caveats(self) -> dict[int, str]:
-        """What to tell its opponent, for each size that is larger than any it was trained on."""
-        sizes = load_game(self.game).sizes
-        if (largest := max(self.sizes, default=0)) not in sizes:
-            return {}
-        names = {size: load_game(self.game, size).size_name for size in sizes if size >= largest}
-        known = names.pop(largest)
-        return {n: f"The bot was not trained on {names[n]}, only up to {known}." for n in names}
+    def caveat(self, size: int) -> str | None:
+        """What to tell its opponent, if `size` is larger than any that it was trained on."""
+        largest = max(self.sizes, default=0)
+        if size <= largest or largest not in load_game(self.game).sizes:
+            return None
+        asked, known = (load_game(self.game, each).size_name for each in (size, largest))
+        return f"The bot was not trained on {asked}, only up to {known}."
 
 
 @dataclass(frozen=True)

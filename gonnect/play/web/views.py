@@ -41,7 +41,7 @@ def config(
         "about": about(game),
         "swap": swap,
         "levels": [{"key": level.key, "name": level.name} for level in levels],
-        "caveats": bot.info.caveats() if bot else {},
+        "caveats": {size: text for size in game.sizes if bot and (text := bot.info.caveat(size))},
         "max_record_bytes": MAX_BYTES,
         "games": [
             {"name": name, "title": _title(name), "has_bot": offers[name]}
