@@ -1,14 +1,13 @@
 import numpy as np
 import pytest
+from sample_games import every_game
 
 import gonnect
 from gonnect.games import load_game
-from gonnect.games.registry import game_names
 
 api = pytest.importorskip("pettingzoo.test", reason="the pettingzoo extra is not installed")
 
-USUAL = "gonnect", "hex", "y", "havannah"
-GAMES = [n if n in USUAL else pytest.param(n, marks=pytest.mark.slow) for n in game_names()]
+GAMES = every_game("gonnect", "hex", "y", "havannah")
 
 
 @pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")

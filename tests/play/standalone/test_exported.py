@@ -8,12 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sample_games import played_out
+from sample_games import every_game, played_out
 
 from gonnect import Board, load_player
 from gonnect.evaluation.analysis.review import find_mistakes
 from gonnect.games import SWAP, batch, load_game
-from gonnect.games.registry import game_names
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.runtime import Session
 from gonnect.play.web import study, views
@@ -24,9 +23,7 @@ from gonnect.records import Record, list_games, parse_record, read_record, to_js
 ROOT = Path(__file__).parents[3]
 # Coil has opening stones, turns of several steps, and a pass that decides the colours.
 GAMES = "gonnect", "hex", "coil", "clumps"
-EVERY_GAME = [
-    pytest.param(name, marks=[] if name in GAMES else pytest.mark.slow) for name in game_names()
-]
+EVERY_GAME = every_game(*GAMES)
 CASES = json.loads((ROOT / "tests/records/cases.json").read_text(encoding="utf-8"))
 
 STEPS = """({ steps, ...game }) => {
