@@ -21,6 +21,7 @@ from gonnect.games.batch import Roots
 from gonnect.games.registry import game_names
 from gonnect.patching import patched
 from gonnect.players.bot import Bot
+from gonnect.players.locate import has_shipped_bot
 from gonnect.training import load_config, train
 from gonnect.training.reporting.benchmark import Bench
 
@@ -82,7 +83,8 @@ def main() -> None:
     plays = measures.add_parser("shipped")
     plays.add_argument("--count", type=int, default=20, help="of games")
     plays.add_argument("--seed", type=int, default=1)
-    for each in learns, costs, plays:
+    plays.add_argument("games", nargs="*", default=[*filter(has_shipped_bot, game_names())])
+    for each in learns, costs:
         each.add_argument("games", nargs="*", default=game_names()[4:])
     arguments = parser.parse_args()
     for name in arguments.games:
