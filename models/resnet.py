@@ -4,6 +4,8 @@ Batch norm's statistics go wrong under weight averaging, mixed board sizes and w
 Each block instead begins as the identity, which is enough to train a deep tower.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -18,6 +20,18 @@ def _conv(inputs: int, outputs: int, width: int, gain: float = 1.0) -> nn.Conv2d
     return conv
 
 
+def _rectified(conv: nn.Conv2d, x: Tensor, plus: Tensor | None = None) -> Tensor:
+    """relu(conv(x) + plus). For inference in half precision, cuDNN has it as one kernel."""
+    is_half = x.is_cuda and x.dtype == conv.weight.dtype == torch.float16
+    if not is_half or torch.is_grad_enabled() or conv.in_channels % 8 or conv.out_channels % 8:
+        return (conv(x) if plus is None else conv(x).add_(plus)).relu_()
+    settings: Any = conv.bias, conv.stride, conv.padding, conv.dilation, conv.groups
+    if plus is None:
+        return torch.cudnn_convolution_relu(x, conv.weight, *settings)
+    plus = plus.expand(-1, -1, *x.shape[2:]).contiguous(memory_format=torch.channels_last)
+    return torch.cudnn_convolution_add_relu(x, conv.weight, plus, 1, *settings)
+
+
 class Summary(nn.Module):
     """The whole board as one vector: some channels' mean, and their mean scaled by its size."""
 
@@ -28,7 +42,7 @@ class Summary(nn.Module):
 
     def forward(self, x: Tensor, weights: Tensor) -> Tensor:
         """`weights` is (batch, 2, points), and zero off the board."""
-        points = self.conv(x).relu_().permute(0, 2, 3, 1).flatten(1, 2)
+        points = _rectified(self.conv, x).permute(0, 2, 3, 1).flatten(1, 2)
         return (weights @ points).flatten(1)
 
 
@@ -46,11 +60,13 @@ class Block(nn.Module):
         self.bias = nn.Linear(self.summary.width, inner) if self.summary else None
 
     def forward(self, x: Tensor, weights: Tensor) -> Tensor:
-        y = self.first(self.down(x).relu_() if self.down else x)
+        y, bias = _rectified(self.down, x) if self.down else x, None
         if self.summary and self.bias:
-            y += self.bias(self.summary(x, weights))[:, :, None, None]
-        y = self.second(y.relu_())
-        return (self.up(y.relu_()) if self.up else y).add_(x).relu_()
+            bias = self.bias(self.summary(x, weights))[:, :, None, None]
+        y = _rectified(self.first, y, bias)
+        if self.up:
+            return _rectified(self.up, _rectified(self.second, y), x)
+        return _rectified(self.second, y, x)
 
 
 class ResNet(nn.Module):

@@ -74,15 +74,17 @@ class Muon(torch.optim.Optimizer):
         steps = orthogonalize(nesterov.flatten(2))
         torch._foreach_mul_(weights, 1 - group["lr"] * group["weight_decay"])
         size = 0.2 * max(steps.shape[1:]) ** 0.5
-        torch._foreach_add_(
-            weights, steps.reshape(nesterov.shape).unbind(), alpha=-group["lr"] * size
-        )
+        steps *= group["lr"] * size  # In a CUDA graph the rate is a tensor, which no `alpha` is.
+        torch._foreach_sub_(weights, steps.reshape(nesterov.shape).unbind())
 
     def _adam_step(
         self, weights: list[Tensor], gradients: list[Tensor], group: dict[str, Any]
     ) -> None:
         if group["bias_decay"] and (biases := [weight for weight in weights if weight.ndim == 1]):
             torch._foreach_mul_(biases, 1 - group["lr"] * group["bias_decay"])
+        if on_card := weights[0].is_cuda:  # Or a graph would not count its steps.
+            for weight, count in zip(weights, self._buffers(weights, "step"), strict=True):
+                self.state[weight]["step"] = count.to(weight.device)
         adamw(
             weights,
             gradients,
@@ -91,6 +93,7 @@ class Muon(torch.optim.Optimizer):
             [],
             self._buffers(weights, "step"),
             foreach=True,
+            capturable=on_card,
             amsgrad=False,
             beta1=0.9,
             beta2=0.99,

@@ -31,7 +31,8 @@ class Sizing:
     """Games in one of an actor's batches."""
     lanes: int
     """An actor's batches in flight."""
-    prefetches: bool
+    samplers: int
+    """Threads that draw the learner's batches ahead. With none, it draws its own."""
     cached: int
     """The network's answers that each lane remembers."""
 
@@ -45,6 +46,7 @@ def size_run(config: TrainConfig, device: torch.device) -> Sizing:
     batch = config.selfplay.batch or (_CPU_BATCH if on_cpu else _gpu_batch(device))
     caches = on_cpu if config.selfplay.cache is None else config.selfplay.cache
     prefetches = not on_cpu if config.learner.prefetch is None else config.learner.prefetch
+    samplers = 1 if on_cpu else (actors + 1) // 2
     return Sizing(
         device=device,
         threads=cores if on_cpu or is_mps else actors + 1,
@@ -52,7 +54,7 @@ def size_run(config: TrainConfig, device: torch.device) -> Sizing:
         actors=actors,
         batch=batch,
         lanes=config.selfplay.batches_in_flight or (1 if on_cpu else 2),
-        prefetches=prefetches and not is_mps,
+        samplers=samplers if prefetches and not is_mps else 0,
         cached=caches * _CACHED_SEARCHES * batch * config.search.visits,
     )
 

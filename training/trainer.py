@@ -97,9 +97,8 @@ class Trainer:
         """Pay the samples owed. Whichever side finishes first lends the other its cores."""
         learner, replay, sizing = self._state.learner, self._state.replay, self._sizing
         size, random = self._state.config.learner.batch, self._state.random
-        batches = feed(
-            lambda: learner.upload(replay.sample(size, random)), prefetch=sizing.prefetches
-        )
+        steps = int(replay.owed // size)
+        batches = feed(lambda: learner.upload(replay.sample(size, random)), steps, sizing.samplers)
         with closing(batches):
             while self._owes_a_step() and not self._must_stop():
                 borrows = self._selfplay.is_idle and sizing.device.type == "cpu"

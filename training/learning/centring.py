@@ -24,7 +24,9 @@ class Centring:
     def _note_mean(self, layer: nn.Conv2d | nn.Linear, inputs: tuple[Tensor, ...]) -> None:
         x = inputs[0].detach()
         by_channel = x.movedim(-3, -1) if isinstance(layer, nn.Conv2d) else x
-        self._means[layer] = by_channel.reshape(-1, by_channel.shape[-1]).float().mean(0)
+        self._means[layer] = by_channel.reshape(-1, by_channel.shape[-1]).mean(
+            0, dtype=torch.float32
+        )
 
     @torch.no_grad()
     def _centre_gradients(self, *_: object) -> None:

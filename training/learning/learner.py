@@ -13,12 +13,14 @@ from gonnect.errors import BadInput, Failure
 
 from ...models.resnet import ResNet
 from ..config import TrainConfig
+from ..muon import Muon
 from ..network.devices import compute_dtype
 from ..network.inheritance import carry_weights, has_shape_of
 from ..network.plugins import build_optimizer
 from ..network.torch_inference import network_input
 from ..replay.samples import Batch
 from .centring import Centring
+from .graphs import UpdateGraphs
 from .losses import log_policy, losses
 from .symmetry import Symmetry
 
@@ -61,6 +63,11 @@ class Learner:
             "reply": config.learner.reply_weight,
         }
         self._losses: dict[str, list[Tensor]] = defaultdict(list)
+        # Others' code may ask the device for a value, as f16's loss scaling does.
+        is_ours = type(network) is ResNet and type(self.optimizer) is Muon
+        wants_graphs = device.type == "cuda" and config.selfplay.cuda_graphs
+        self._has_graphs = wants_graphs and is_ours and not self._scaler.is_enabled()
+        self._graphs: UpdateGraphs | None = None
 
     def rate_factor(self, budget_spent: float | None) -> float:
         """A warm-up, then constant, then a straight fall. A longer budget lifts it again."""
@@ -94,6 +101,17 @@ class Learner:
         factor = self.rate_factor(budget_spent)
         for group, rate in zip(self.optimizer.param_groups, self._rates, strict=True):
             group["lr"] = rate * factor
+        if self._has_graphs:
+            self._graphs = self._graphs or UpdateGraphs(self.optimizer, self.device)
+        parts = self._graphs.run(self._update, batch) if self._graphs else self._update(batch)
+        self.samples += len(batch.value)
+        self.steps += 1
+        self.work += self._weight_count * batch.planes[:, 0].numel()
+        self._update_average(len(batch.value))
+        for name, loss in parts.items():
+            self._losses[name].append(loss)
+
+    def _update(self, batch: Batch[Tensor]) -> dict[str, Tensor]:
         is_mixed = self.dtype != torch.float32
         with torch.autocast(self.device.type, self.dtype) if is_mixed else nullcontext():
             prediction = self.network(network_input(batch.planes, torch.float32))
@@ -105,12 +123,7 @@ class Learner:
         nn.utils.clip_grad_norm_(self._parameters, self._config.max_gradient_norm)
         self._scaler.step(self.optimizer)
         self._scaler.update()
-        self.samples += len(batch.value)
-        self.steps += 1
-        self.work += self._weight_count * batch.planes[:, 0].numel()
-        self._update_average(len(batch.value))
-        for name, loss in {"total": total, **parts}.items():
-            self._losses[name].append(loss.detach())
+        return {name: loss.detach() for name, loss in {"total": total, **parts}.items()}
 
     @torch.no_grad()
     def assess(self, batch: Batch[Tensor]) -> dict[str, float]:
@@ -171,6 +184,7 @@ class Learner:
         # The optimizer's settings come from the config, where the user may have changed them.
         current = self.optimizer.state_dict()["param_groups"]
         self.optimizer.load_state_dict({**state["optimizer"], "param_groups": current})
+        self._graphs = None
         if state["scaler"] and self._scaler.is_enabled():
             self._scaler.load_state_dict(state["scaler"])
         self.samples, self.steps = state["samples"], state["steps"]

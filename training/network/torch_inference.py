@@ -31,6 +31,9 @@ def network_input(planes: Tensor, dtype: torch.dtype) -> Tensor:
     return planes.to(dtype, memory_format=torch.channels_last) / ON
 
 
+LAUNCHING = threading.Lock()
+"""Held to queue inference, as all models have one stream, and to record any graph."""
+
 _SMALLEST_BATCH = 8
 _idle: dict[object, list[tuple[nn.Module, dict[Shape, Forward]]]] = defaultdict(list)
 """The networks and graphs of models that are out of use, for the next of their kind.
@@ -47,8 +50,6 @@ def _stream_of(device: torch.device) -> torch.cuda.Stream | None:
 
 
 class SharedModel:
-    _lock = threading.Lock()  # One for all models, as they have one stream.
-
     def __init__(
         self, network: nn.Module, device: torch.device, dtype: torch.dtype, *, graphs: bool = True
     ) -> None:
@@ -56,7 +57,7 @@ class SharedModel:
         self._graphs = graphs and self._stream is not None
         # Only our own tower is known to be what it prints as.
         kind = repr(network) if type(network) is ResNet else object(), device, dtype, graphs
-        with self._lock:
+        with LAUNCHING:
             parts = _idle[kind].pop() if _idle.get(kind) else None
         self._network, self._forwards = parts or (_frozen(network, device, dtype), {})
         self.forward: Forward = partial(_forward, self._network, device, dtype)
@@ -89,7 +90,7 @@ class SharedModel:
     @contextmanager
     def queue(self) -> Iterator[None]:
         """Work done inside joins the model's stream, one thread at a time."""
-        with self._lock, torch.no_grad():
+        with LAUNCHING, torch.no_grad():
             if self._stream is None:
                 yield
             else:

@@ -16,6 +16,7 @@ from gonnect.search import Evaluator, FixedEvaluator, Search
 from gonnect.threads import end_if_abandoned, in_threads
 
 from ..config import TrainConfig
+from ..learning.feed import feed
 from ..learning.learner import Learner
 from ..network.backends import backend_drift, selfplay_backends
 from ..network.devices import choose_device, use_threads
@@ -154,7 +155,7 @@ class Bench:
         exporter = Exporter(network, self.game, plane_count)
         use_threads(1)
         self._backends = selfplay_backends(config.selfplay, self.device, exporter)
-        self.backend = self._backends.load(network, self._calibration)
+        self.backend = self._backends.load(self._learner.average, self._calibration)
 
     def jobs(self) -> dict[str, list[Job]]:
         """By the names that `gonnect bench` gives their rates."""
@@ -195,13 +196,14 @@ class Bench:
         """Drawing a batch, and a step on it."""
         replay, random = self.replay(), np.random.default_rng(0)
         learner, batch = self._learner, self.config.learner.batch
+        steps = 4 + 16 * self.sizing.samplers  # The first draws keep the device waiting.
 
         def job() -> int:
             use_threads(self.sizing.threads if self.device.type == "cpu" else 1)
-            for _ in range(4):
-                learner.step(learner.upload(replay.sample(batch, random)))
+            for drawn in feed(lambda: replay.sample(batch, random), steps, self.sizing.samplers):
+                learner.step(learner.upload(drawn))
             learner.check_finite()  # It waits for the device.
-            return 4 * batch
+            return steps * batch
 
         return job
 

@@ -1,4 +1,5 @@
 import threading
+import warnings
 from contextlib import closing
 
 import numpy as np
@@ -156,6 +157,39 @@ def test_captured_graphs_take_new_weights(tmp_path):
 
 
 @pytest.mark.gpu
+@pytest.mark.parametrize("shape", [{}, {"bottleneck": True}, {"channels": 12}])
+def test_fused_layers_answer_as_plain_ones_do(shape):
+    network, calibration = random_network(blocks=2, **shape), Calibration.random(GAME, "all")
+    backend = TorchBackend("f16", torch.device("cuda"), torch.float16, graphs=True)
+    assert backend.load(network, calibration)
+    assert max(backend_drift(backend, network, calibration)) < 3e-3
+
+
+@pytest.mark.gpu
+def test_recorded_updates_move_the_weights_as_plain_ones_do(tmp_path):
+    """On two boards in turn, and under a rate that changes at every step."""
+    random, batches, moves = np.random.default_rng(0), [], []
+    for size in [4, 5] * 8:
+        batch = empty_batch(load_game(size=size), PLANES, 32)
+        for column in batch:
+            column[:] = random.integers(2, size=column.shape)
+        batch.planes[:] *= 255
+        batch.planes[:, 0] = batch.legal[:] = 255
+        batches.append(batch)
+    for graphs in "false", "true":
+        settings = f"selfplay.cuda_graphs={graphs}", "learner.precision=f32"
+        config = tiny_config(tmp_path, *settings, "learner.symmetry=false")
+        learner = Learner(random_network(), config, torch.device("cuda"))
+        before = torch.cat([w.detach().flatten() for w in learner.network.parameters()])
+        with warnings.catch_warnings(action="error"):
+            for number, batch in enumerate(batches):
+                learner.step(learner.upload(batch), number / len(batches))
+        moves.append(torch.cat([w.flatten() for w in learner.network.parameters()]) - before)
+        assert bool(learner._graphs) == (graphs == "true")
+    assert (moves[1] - moves[0]).norm() < 0.02 * moves[0].norm()
+
+
+@pytest.mark.gpu
 def test_the_gpu_preset_trains_resumes_on_a_cpu_and_plays_on_the_gpu(cli, tmp_path):
     brief = "size=5", "schedule.model.blocks=[[0.5,4]]", "evaluation.final_games=8"
     assert cli("train", "device=cuda", f"run_dir={tmp_path}", "samples=5000", *brief)[0] == 0
@@ -221,7 +255,7 @@ def test_mps_is_called_from_one_thread(tmp_path):
         selfplay.publish(None, Calibration.random(game, "all"), 0)
         selfplay.start_round()
         selfplay.finish_round()
-    assert (threads, sizing.prefetches) == ({threading.current_thread()}, False)
+    assert (threads, sizing.samplers) == ({threading.current_thread()}, 0)
 
 
 def test_a_device_gets_a_batch_under_twice_the_size_that_is_needed():
