@@ -1,9 +1,13 @@
-"""Check a real card in about eight minutes, and write one report. On a CPU it is scaled down."""
+"""Check a real card in about eight minutes, and write one report. On a CPU it is scaled down.
+
+The bot that it trains is kept beside the report.
+"""
 
 import argparse
 import io
 import json
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,7 +20,7 @@ from gonnect import cli
 from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.calibration import Calibration
-from gonnect.players.locate import locate_bot
+from gonnect.players.locate import BOT, locate_bot
 from gonnect.training.network.backends import backend_drift, torch_backends
 from gonnect.training.network.devices import choose_device, describe, idle_gpu_warning
 from gonnect.training.network.inheritance import tower_of
@@ -87,6 +91,8 @@ def main() -> None:
                 failed.append(title)
             lines += f"## {title}{'' if has_passed else ': FAILED'}", f"```\n{text.strip()}\n```"
             arguments.report.write_text("\n\n".join(lines) + "\n", encoding="utf-8")
+        if (bot := Path(run, BOT)).exists():
+            shutil.copy(bot, arguments.report.with_suffix(bot.suffix))
     print(f"The report is {arguments.report}.")
     sys.exit(f"Failed: {', '.join(failed)}." if failed else 0)
 

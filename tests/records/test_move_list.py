@@ -89,6 +89,7 @@ def test_a_list_that_is_legal_only_with_i_is_read_so_and_says_why():
         ("Chess, 8x8\ne4 e5", "record of Chess"),
         ("Dear Ann, how are you?", "neither SGF nor a list of moves"),
         pytest.param("A1 " * 100_001, "more than 100,000 words", id="endless"),
+        pytest.param("A1 " + "*" * 500_001, "more than 500,000 signs", id="all punctuation"),
     ],
 )
 def test_a_faulty_list_is_refused_with_the_cause(text, message):

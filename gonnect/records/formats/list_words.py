@@ -11,6 +11,7 @@ from gonnect.records.results import sgf_result
 from gonnect.records.transcript import action
 
 MAX_WORDS = 100_000
+MAX_SIGNS = 500_000  # Of punctuation. Each is tried as the start of a move.
 MAX_NESTING = 20
 
 COLOURS = {"b": "black", "black": "black", "w": "white", "white": "white"}
@@ -83,6 +84,8 @@ def check_length(text: str) -> None:
     parts = re.split(r"[^\W\d_]++\d*+|\d++|[()\[\]{}]", text, maxsplit=MAX_WORDS)
     if len(parts) > MAX_WORDS or sum(map(text.count, "\r\n")) > MAX_WORDS:
         raise BadInput(f"the move list has more than {MAX_WORDS:,} words or lines")
+    if len(re.sub(r"[^\W_]++|\s++", "", text)) > MAX_SIGNS:
+        raise BadInput(f"the move list has more than {MAX_SIGNS:,} signs of punctuation")
 
 
 def lines_of(text: str, lexicon: Lexicon) -> list[TextLine]:

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from tiny import MODEL
 
+from gonnect import load_player
+
 SCRIPTS = Path(__file__).resolve().parents[3] / "scripts" / "benchmarks"
 
 
@@ -32,3 +34,4 @@ def test_the_check_of_a_card_runs_scaled_down_on_a_cpu(tmp_path):
     report = (tmp_path / "report.md").read_text("utf-8")
     for words in "scaled down", "policy_kl", "training samples", "Finished after", "Elo":
         assert words in report
+    assert load_player(tmp_path / "report.onnx").file.info.sizes == [4]
