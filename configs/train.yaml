@@ -41,7 +41,7 @@ selfplay:
   random_start_moves: 8  # At most. More would leave the positions that games reach.
   drill_share: 0  # Games that begin at a long ladder: for Gonnect from 9x9, once a bot is strong.
   openings: null  # Records, or a file of lines: every game then begins from one of them.
-  cuda_graphs: true  # One launch a batch, instead of one a layer.
+  cuda_graphs: true  # One launch a batch, instead of one a layer. For the learner's steps too.
   cache: null  # Remember the network's latest answers. null: on a CPU, where it is the bottleneck.
 
 replay:

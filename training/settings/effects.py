@@ -89,6 +89,7 @@ def _idle(config: TrainConfig, sizing: Sizing) -> Iterator[tuple[str, str]]:
     ]
     rules.append((selfplay.openings, "with selfplay.openings", "selfplay.", _OTHER_STARTS))
     of_selfplay = [key for key in config.flat() if is_within(key, _OF_SELFPLAY)]
+    of_selfplay.remove("selfplay.cuda_graphs")  # The learner follows it too.
     rules.append((config.data, "with data=, which has no self-play", "", of_selfplay))
     for applies, reason, prefix, names in rules:
         if applies:

@@ -1,9 +1,11 @@
 """Each setting is used, refused, or said to have no effect; and no slip loses a run's work."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import torch
 import yaml
 from tiny import SPEED, TINY, contents, metrics, newest, restored, tiny_config
 from torch import nn
@@ -12,6 +14,8 @@ from gonnect import BadInput
 from gonnect.models.prediction import Prediction
 from gonnect.players.locate import checkpoints
 from gonnect.training import events, load_config, train
+from gonnect.training.settings.effects import idle_settings
+from gonnect.training.sizing import size_run
 
 
 @pytest.fixture(autouse=True)
@@ -48,6 +52,13 @@ def edit(run, old, new):
 def test_a_named_setting_that_has_no_effect_gets_a_notice(run, settings, idle):
     words = notes_of(load_config(f"resume={run}", *settings.split())).split(" has no effect")
     assert {before.split()[-1] for before in words[:-1]} == idle
+
+
+@pytest.mark.parametrize(("device", "notices"), [("cpu", 1), ("cuda", 0)])
+def test_graphs_matter_on_a_card_even_without_selfplay(run, device, notices):
+    config = load_config(f"data={run}", "selfplay.cuda_graphs=false")
+    sizing = replace(size_run(config, torch.device("cpu")), device=torch.device(device))
+    assert len(idle_settings([config], sizing)) == notices
 
 
 @pytest.mark.parametrize(
