@@ -7,9 +7,10 @@ import numpy as np
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
 from gonnect.games.contract import BLACK, EMPTY, GREY, ONGOING, WHITE, Wording, other
 from gonnect.games.geometry import Place
-from gonnect.games.kit import Graph, GraphGame, hexagon, kernels, loops
+from gonnect.games.kit import AnyOf, Goal, Graph, GraphGame, hexagon, kernels, loops
 from gonnect.games.kit import state as kit
 from gonnect.games.kit.boards import rim
+from gonnect.games.kit.planes.goals import observe_goals
 from gonnect.games.kit.planes.position import colour_of, for_both, observe_position
 from gonnect.games.kit.state import CHAIN, MOVER, NONE, POINTS, RESULT, STEPS, TIE_WINNER, at
 
@@ -83,10 +84,12 @@ def survey(state: np.ndarray, stones: np.ndarray, chain: np.ndarray) -> None:
 @allocating_kernel
 def observe(state: np.ndarray, planes: np.ndarray) -> None:
     count = observe_position(state, planes)
-    for side in range(2 if len(planes) > count else 0):
-        colour = colour_of(state, side)
-        first = count + side * len(loops.LOOP_FACTS)
-        loops.observe_loops(state, planes[first:], colour, _tree(colour))
+    if len(planes) > count:
+        for side in range(2):
+            colour = colour_of(state, side)
+            loops.observe_loops(state, planes[count:], colour, _tree(colour))
+            count += len(loops.LOOP_FACTS)
+        observe_goals(state, planes[count:], False)
 
 
 class Bobina(GraphGame):
@@ -97,6 +100,7 @@ class Bobina(GraphGame):
     has_swap = False
     extra_moves = ("grey",)
     longest_turn = 2
+    goals = (Goal("rim", AnyOf(1)),)  # It decides nothing, but no loop crosses a chain from there.
     facts = "grey", "wins_ties", "loses_ties", "mid_turn"
     own_planes = for_both(*loops.LOOP_FACTS)
     endings = "loop", "full-board"
