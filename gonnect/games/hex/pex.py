@@ -37,6 +37,13 @@ _SIDES = (
     ("GY", "Y", "G", "GY"),
 )
 
+# In the grid, the eight cells of A1 to B2 take three rows of three places, and so on. Such blocks
+# alternate like a chessboard's squares, in the ways that keep the most neighbours side by side.
+_BLOCKS = (
+    ["A1G", "B1Y", "B1G", "A1Y", "B2G", "...", "A2Y", "A2G", "B2Y"],
+    ["A1G", "A1Y", "B1Y", "A2Y", "B2G", "B1G", "A2G", "...", "B2Y"],
+)
+
 # The drawing: what a step in x and in y moves by, and each cell's corners from its (x, y).
 _AXES = np.array([(2.817, 0), (-1.619, 2.305)])
 _CORNERS = {
@@ -63,7 +70,7 @@ class Pex(ReachingGame):
     def board(self) -> Graph:
         span, last = range(self.size), self.size - 1
         cells = [(x, y, kind) for y, x, kind in product(span, span, "YG")]
-        names = {_place(x, y, kind): f"{ascii_uppercase[x]}{y + 1}{kind}" for x, y, kind in cells}
+        names = {_place(*cell): _name(*cell) for cell in cells}
         corners = {_place(x, y, k): (x, y) @ _AXES + _CORNERS[(x + y) % 4, k] for x, y, k in cells}
         touching = (pair for x, y in product(span, span) for pair in _touching(x, y))
         geometry = Geometry(
@@ -81,17 +88,22 @@ class Pex(ReachingGame):
         phases = [[_place(*c) for c in cells if (c[0] + c[1]) % 4 == phase] for phase in range(4)]
         green = [_place(*cell) for cell in cells if cell[2] == "G"]
         graph = Graph(
-            width=2 * self.size,
+            width=3 * self.size // 2,
             names=names,
             geometry=geometry,
             landmarks=dict(zip(self.landmarks, [green, *phases], strict=True)),
-            naming=f"the cells are A1Y and A1G to {names[last, 2 * last]} and its green one",
+            naming=f"the cells are A1Y and A1G to {_name(last, last, 'Y')} and its green one",
         )
         return graph.with_sides(sides, OPPOSITE_OWNERS).drawn(marked=green)
 
 
+def _name(x: int, y: int, kind: str) -> str:
+    return f"{ascii_uppercase[x]}{y + 1}{kind}"
+
+
 def _place(x: int, y: int, kind: str) -> Place:
-    return y, 2 * x + (kind == "G")
+    row, column = divmod(_BLOCKS[(x // 2 + y // 2) % 2].index(_name(x % 2, y % 2, kind)), 3)
+    return 3 * (y // 2) + row, 3 * (x // 2) + column
 
 
 def _touching(x: int, y: int) -> list[tuple[Place, Place]]:

@@ -50,6 +50,7 @@ from gonnect.games.kit.state import (
     put,
     regroup,
     sides_in,
+    vacant_points,
 )
 
 COUNTS_SIDES, SHARES_BORDER, COMPARES_GROUPS = range(OWN, OWN + 3)
@@ -61,6 +62,8 @@ SCORED_ENDINGS = {
 PASSING = "You may pass. A full board, or two passes running, ends the game."
 BEST_GROUP = "The better best group wins, or else the better second best, and so on."
 _MOST_TALLY = 127
+# Rows of a table of one colour's groups. The wall is the head of each point that it does not hold.
+_HEAD, _WORTH, _MET_FROM, _COUNTING = range(4)
 
 
 @inline_kernel
@@ -187,45 +190,57 @@ def legal(state: np.ndarray, moves: np.ndarray) -> int:
 
 
 @kernel
-def _joined(state: np.ndarray, heads: np.ndarray, point: int, colour: int) -> tuple[int, int]:
-    """For a stone on an empty point: its group's count, and the worth of the groups it joins."""
+def _joined(state: np.ndarray, groups: np.ndarray, point: int) -> tuple[int, int]:
+    """For a stone on an empty point: its group's count, and the worth of the groups it joins.
+
+    It has no branches, which would be mispredicted half of the time.
+    """
     marks, tally, parts = wide(state[at(point, RIM)]), wide(state[at(point, TALLY)]), 0
     for index in range(degree(state, point)):
         near = neighbour(state, point, index)
-        if colour_at(state, near) == colour:
-            head, is_new = wide(heads[near]), True
-            for earlier in range(index):
-                is_new &= heads[neighbour(state, point, earlier)] != head
-            tally -= _shared(state, point, near)
-            if is_new:
-                marks, tally = marks | state[at(head, MARKS)], tally + state[at(head, TALLY)]
-                parts += _worth(state, count_at(state, head))
+        head = np.uint32(groups[_HEAD, np.uint32(near)])
+        is_new, groups[_MET_FROM, head] = groups[_MET_FROM, head] != point, point
+        marks |= state[at(wide(head), MARKS)]
+        tally += is_new * state[at(wide(head), TALLY)]
+        tally -= (head != state[POINTS]) & _shared(state, point, near)
+        parts += is_new * groups[_WORTH, head]
     return _count(state, marks, tally), parts
 
 
 @allocating_kernel
+def _observe_side(state: np.ndarray, planes: np.ndarray, side: int) -> int:
+    """Returns the side's total, or its best group's worth if groups are compared."""
+    colour, counts, gains = colour_of(state, side), planes[2 * side], planes[2 * side + 1]
+    wall, total, best, counting = wide(state[POINTS]), 0, 0, 0
+    groups = np.empty((4, wall + 1), np.int16)
+    fill(groups[_HEAD], wall)
+    fill(groups[_MET_FROM], NONE)
+    fill(groups[_WORTH], 0)
+    fill(counts, amount(0))
+    fill(gains, margin(0))
+    for point in range(wall):
+        if colour_at(state, point) == colour:
+            head = groups[_HEAD, point] = head_of(state, point)
+            count = count_at(state, head)
+            counts[point] = amount(count)
+            if head == point:
+                worth = groups[_WORTH, head] = _worth(state, count)
+                total, best = total + worth, max(best, worth)
+                groups[_COUNTING, counting] = head
+                counting += count > 0
+    for point in vacant_points(state):
+        count, parts = _joined(state, groups, wide(point))
+        gain = _worth(state, count) - (best if state[COMPARES_GROUPS] else parts)
+        counts[point], gains[point] = amount(count), margin(gain)
+    observe_joins(state, planes[6 + side * len(JOIN_FACTS) :], colour, groups[_COUNTING, :counting])
+    return best if state[COMPARES_GROUPS] else total
+
+
+@allocating_kernel
 def _observe_scores(state: np.ndarray, planes: np.ndarray) -> int:
-    heads = np.empty(state[POINTS] + 1, np.int16)
-    for point in range(len(heads)):
-        heads[point] = head_of(state, point)
-    lead, labels = 0, np.empty_like(heads)
-    labels[-1] = NONE
-    for side in range(2):
-        colour, counts, gains = colour_of(state, side), planes[2 * side], planes[2 * side + 1]
-        total, best, _ = _summary(state, colour, wide(np.iinfo(np.int16).max))
-        lead += (best if state[COMPARES_GROUPS] else total) * (1 - 2 * side)
-        for point in range(len(counts)):
-            count = gain = 0
-            if colour_at(state, point) == colour:
-                count = count_at(state, wide(heads[point]))
-            elif colour_at(state, point) == EMPTY:
-                count, parts = _joined(state, heads, point, colour)
-                gain = _worth(state, count) - (best if state[COMPARES_GROUPS] else parts)
-            counts[point], gains[point] = amount(count), margin(gain)
-            labels[point] = heads[point] if count and colour_at(state, point) == colour else NONE
-        observe_joins(state, planes[6 + side * len(JOIN_FACTS) :], colour, labels)
+    lead = _observe_side(state, planes, 0) - _observe_side(state, planes, 1)
     fill(planes[4], margin(lead))
-    fill(planes[5], ON * (leader(state) == colour_of(state, 0)))
+    fill(planes[5], ON * (lead > 0 if lead else leader(state) == colour_of(state, 0)))
     return 6 + 2 * len(JOIN_FACTS)
 
 

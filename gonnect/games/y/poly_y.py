@@ -68,7 +68,6 @@ def observe(state: np.ndarray, out: np.ndarray) -> None:
         if count_of(way) == 3 and _corners_by(state, way) & is_open:
             ways[found] = way
             found += 1
-    no_bars = np.zeros(state[kit.POINTS] + 1, np.int16)
     for side in range(2):
         colour, takes = position.colour_of(state, side), out[count + 2 * side]
         position.fill(takes, 0)
@@ -77,7 +76,7 @@ def observe(state: np.ndarray, out: np.ndarray) -> None:
             takes[point] = ON * (_corners_by(state, marks[point]) & is_open != 0)
         held = count_of(wide(state[CORNERS + colour]))
         position.fill(out[count + 2 * side + 1], ON * held // (state[SIDES] // 2 + 1))
-        reach, goal = measure(state, colour, every_side, 0, no_bars), kit.goal_at(0, colour)
+        reach, goal = measure(state, colour, every_side, 0, state[:0]), kit.goal_at(0, colour)
         write_goal(state, out[count + 4 + side * _GOAL_PLANES :], reach, state[goal:], ways[:found])
 
 

@@ -4,11 +4,16 @@ import math
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from games.walks import OURS, after, groups, planes_of, random_steps, set_up, touching
 
 from gonnect.games import load_game
 from gonnect.games.board import other_colour
+from gonnect.games.contract import BLACK
+from gonnect.games.kit import state as kit
+from gonnect.games.kit.planes.joins import observe_joins
+from gonnect.games.kit.planes.lanes import LANES
 
 
 def positions(name, seed=0, every=7):
@@ -85,6 +90,29 @@ def test_joins_are_the_distances_to_the_nearest_groups_that_count(name):
             path = first + second - (board[point] is None)
             for fact, cost in ("nearest", first), ("third", third), ("path", path):
                 assert planes[f"own_groups_{fact}"][point] == round(510 / (2 + cost))
+
+
+def test_joins_take_more_groups_than_there_are_lanes():
+    game = load_game("iris", 8)
+    places = [place for place in game.graph.names if sum(place) % 3 == 0]  # No two touch.
+    stones = np.zeros(game.point_count, np.int8)
+    points = np.array([*map(game.graph.point, places)], np.int16)
+    stones[points] = BLACK
+    state, planes = game.new_state(), np.empty((5, game.point_count), np.uint8)
+    kit.set_up(state, stones, BLACK)
+    observe_joins(state, planes, BLACK, points)
+    assert len(points) > LANES
+    assert set(planes[0, points]) == {255}
+    assert set(planes[1, points]) == {170}
+
+
+@pytest.mark.parametrize("size", [4, 8, 12])
+def test_pex_fills_its_grid_and_most_neighbours_are_beside_each_other(size):
+    game = load_game("pex", size)
+    gaps = np.array([abs(np.subtract(*edge)).max() for edge in game.geometry.edges])
+    assert 9 * game.area == 8 * game.point_count
+    assert gaps.max() == 2
+    assert (gaps == 1).mean() > 0.85
 
 
 def test_a_loop_is_threatened_two_stones_before_it_closes():

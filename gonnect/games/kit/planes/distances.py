@@ -1,9 +1,9 @@
-"""Shortest paths on a grid or a graph, for the distance planes of connection games."""
+"""Shortest paths on a grid, and the steps from distances to planes."""
 
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
-from gonnect.games.kit.state import degree, neighbour
+from gonnect.games.contract import ON
 
 FAR = 100  # Unreachable. Twice this fits a byte, so a sum cannot wrap.
 
@@ -41,36 +41,28 @@ def _sweep(old: np.ndarray, new: np.ndarray, cost: np.ndarray, stride: int, slan
     return bool(changed)
 
 
-@allocating_kernel
-def walk(state: np.ndarray, distance: np.ndarray, cost: np.ndarray, bars: np.ndarray) -> None:
-    """As `spread`, on a state's graph and for costs of 0, 1 or FAR. The arrays are by point.
+@kernel
+def sort_pair(low: np.ndarray, high: np.ndarray) -> None:
+    for cell in range(len(low)):
+        low[cell], high[cell] = min(low[cell], high[cell]), max(low[cell], high[cell])
 
-    Bit i of a point's `bars` shuts the way to its neighbour i. Free points join the queue at its
-    front and others at its back, so a point's first distance is its least.
-    """
-    queue = np.empty(2 * len(cost), np.int16)
-    front = back = len(cost)
-    for point in range(len(cost)):
-        if distance[point] == 0:
-            front -= 1
-            queue[front] = point
-        elif distance[point] < FAR:
-            queue[back] = point
-            back += 1
-    while front < back:
-        point = wide(queue[np.uint32(front)])
-        front += 1
-        so_far, barred = distance[np.uint32(point)], bars[np.uint32(point)]
-        for index in range(degree(state, point)):
-            near = np.uint32(neighbour(state, point, index))
-            if (distance[near] == FAR) & (cost[near] < FAR) & (barred >> index & 1 == 0):
-                distance[near] = min(so_far + cost[near], FAR - 1)
-                if cost[near]:
-                    queue[np.uint32(back)] = near
-                    back += 1
-                else:
-                    front -= 1
-                    queue[np.uint32(front)] = near
+
+@kernel
+def add_branch(distance: np.ndarray, cost: np.ndarray, path: np.ndarray) -> None:
+    """The point's own stone is part of every branch, and counts once."""
+    for cell in range(len(path)):
+        path[cell] = min(np.uint8(path[cell] + distance[cell] - cost[cell]), np.uint8(FAR))
+
+
+@kernel
+def write_route(path: np.ndarray, route: np.ndarray) -> int:
+    """Mark where a plane of paths is at its best, and return that value."""
+    best = np.uint8(0)
+    for point in range(len(path)):
+        best = max(best, path[point])
+    for point in range(len(path)):
+        route[point] = ON * ((path[point] == best) & (best > 0))
+    return wide(best)
 
 
 _NEARNESS = np.array([round(255 * 2 / (2 + d)) * (d < FAR) for d in range(256)], np.uint8)

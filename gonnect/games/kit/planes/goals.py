@@ -9,13 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
-from gonnect.games.contract import EMPTY, GREY, ON
-from gonnect.games.kit.planes.distances import FAR, nearness, spread, walk
+from gonnect.games.contract import EMPTY, GREY
+from gonnect.games.kit.planes.distances import (
+    FAR,
+    add_branch,
+    nearness,
+    sort_pair,
+    spread,
+    write_route,
+)
+from gonnect.games.kit.planes.lanes import new_lanes, read_lane, walk
 from gonnect.games.kit.planes.position import colour_of, fill
 from gonnect.games.kit.state import (
     GOALS,
     NEEDED,
-    POINTS,
     RANKS,
     RIM,
     SIDES,
@@ -45,12 +52,11 @@ class Reach(NamedTuple):
 @allocating_kernel
 def observe_goals(state: np.ndarray, planes: np.ndarray, last_first: bool) -> None:
     """For each goal in turn, the mover's planes and then the opponent's."""
-    no_bars = np.zeros(0 if state[SLANT] else state[POINTS] + 1, np.int16)
     for side in range(2):
         colour, span, first = colour_of(state, side), 0, 0
         for goal in range(state[GOALS]):
             span |= state[goal_at(goal, colour) + SPAN]
-        reach = measure(state, colour, span, 0, no_bars)
+        reach = measure(state, colour, span, 0, state[:0])
         for goal in range(state[GOALS]):
             record = state[goal_at(state[GOALS] - 1 - goal if last_first else goal, colour) :]
             count = record[RANKS] + len(PATH_FACTS)
@@ -77,13 +83,18 @@ def measure(state: np.ndarray, colour: int, span: int, shut: int, bars: np.ndarr
     for mark in range(state[SIDES]):
         if span >> mark & 1:
             _start(rims, 1 << mark, cost, distance[_row_of(span, mark)])
-    for row in range(len(costs)):
-        if not state[SLANT]:
-            walk(state, distance[row], cost, bars)
-        elif row:
-            _copy(cost, costs[row])
     if state[SLANT]:
+        for row in range(1, len(costs)):
+            _copy(cost, costs[row])
         spread(distance.reshape(-1), costs.reshape(-1), stride, stride + state[SLANT])
+    else:
+        lanes = new_lanes(state)
+        for point in range(len(lanes)):
+            for row in range(len(distance) if rims[point] else 0):
+                lanes[point, row] = distance[row, point]
+        walk(state, lanes, cost, bars)
+        for row in range(len(distance)):
+            read_lane(lanes, row, distance[row])
     return Reach(span, cost, distance)
 
 
@@ -100,20 +111,20 @@ def write_goal(
         if goal[SPAN] >> mark & 1:
             _copy(reach.distance[_row_of(reach.span, mark)], spare)
             for rank in range(ranks):
-                _sort(rows[rank], spare)
+                sort_pair(rows[rank], spare)
     if len(ways) == 0:
         _copy(cost, path)
         for rank in range(goal[NEEDED]):
-            _add_branch(rows[rank], cost, path)
+            add_branch(rows[rank], cost, path)
     for way in ways:
         _copy(cost, spare)
         for mark in range(state[SIDES]):
             if way >> mark & 1:
-                _add_branch(reach.distance[_row_of(reach.span, mark)], cost, spare)
-        _sort(path, spare)
+                add_branch(reach.distance[_row_of(reach.span, mark)], cost, spare)
+        sort_pair(path, spare)
     for row in range(ranks + 1):
         _write_nearness(state, rows[row], planes[row])
-    _write_route(planes[ranks], planes[ranks + 1], planes[ranks + 2])
+    fill(planes[ranks + 2], write_route(planes[ranks], planes[ranks + 1]))
 
 
 @inline_kernel
@@ -142,32 +153,9 @@ def _copy(source: np.ndarray, target: np.ndarray) -> None:
 
 
 @kernel
-def _sort(low: np.ndarray, high: np.ndarray) -> None:
-    for cell in range(len(low)):
-        low[cell], high[cell] = min(low[cell], high[cell]), max(low[cell], high[cell])
-
-
-@kernel
-def _add_branch(distance: np.ndarray, cost: np.ndarray, path: np.ndarray) -> None:
-    """The point's own stone is part of every branch, and counts once."""
-    for cell in range(len(path)):
-        path[cell] = min(np.uint8(path[cell] + distance[cell] - cost[cell]), np.uint8(FAR))
-
-
-@kernel
 def _write_nearness(state: np.ndarray, distance: np.ndarray, plane: np.ndarray) -> None:
     width, stride, origin = _frame(state)
     for row in range(width):
         source, target = distance[origin + row * stride :], plane[row * width :]
         for column in range(width):
             target[column] = nearness(source[column])
-
-
-@kernel
-def _write_route(path: np.ndarray, route: np.ndarray, race: np.ndarray) -> None:
-    best = np.uint8(0)
-    for point in range(len(path)):
-        best = max(best, path[point])
-    for point in range(len(path)):
-        route[point] = ON * ((path[point] == best) & (best > 0))
-    fill(race, wide(best))
