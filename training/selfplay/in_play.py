@@ -154,8 +154,10 @@ def _make_move(
     rng: np.ndarray,
 ) -> None:
     result, pace = conclude(forest, game, settings, weights), habits.pace
-    move = result.move
-    if result.is_target:
+    # Even a forced step within a turn is learned: searches ask its value, and no position is alike.
+    is_mid_turn = contract.is_mid_turn(rules, playing.states[game])
+    move, is_target = result.move, result.is_target or (is_mid_turn and forest.trees[game].explores)
+    if is_target:
         encode_policy(weights, playing.policies[game, playing.positions[game]])
         playing.positions[game] += 1
     warmth = 0.5 ** (playing.lengths[game] / habits.cooling_moves)
@@ -166,7 +168,7 @@ def _make_move(
             if weights[other] > 0:
                 weights[other] = (weights[other] / top) ** (1 / temperature)
         move = weighted(rng, weights)
-    _record(rules, playing, game, move, result.value, result.is_target)
+    _record(rules, playing, game, move, result.value, is_target)
 
 
 @kernel

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from gonnect.compiled import inline_kernel, kernel, wide
+from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
 from gonnect.games.contract import BLACK, Wording
 from gonnect.games.geometry import Place
 from gonnect.games.kit import Graph, ScoredGame, hexagon, kernels, scoring
@@ -69,6 +69,15 @@ def rollout_move(state: np.ndarray, rng: np.ndarray) -> int:
     return kernels.draw_allowed(state, rng, _allows)
 
 
+@allocating_kernel
+def observe(state: np.ndarray, planes: np.ndarray) -> None:
+    """A stone on the rim is shown with the one that must follow it."""
+    if state[CHOSEN] != NONE and _is_rim(state, wide(state[CHOSEN])):
+        state = state.copy()
+        scoring.place(state, _opposite(state, wide(state[CHOSEN])), wide(state[kit.MOVER]))
+    scoring.observe(state, planes)
+
+
 class Iris(ScoredGame):
     name = "iris"
     sizes = range(3, 9)
@@ -78,7 +87,7 @@ class Iris(ScoredGame):
     longest_turn = 2
     compares_groups = True
     facts = "chosen", "passed", "last_step"
-    kernels = (*ScoredGame.kernels, start, play, legal, rollout_move)
+    kernels = (*ScoredGame.kernels, start, play, legal, rollout_move, observe)
     wording = Wording(
         goal="Hold the most cells of the rim with one group.",
         rules={

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from tiny import tiny_config
 
-from gonnect.games import load_game
+from gonnect.games import Board, load_game
 from gonnect.search import FixedEvaluator
 from gonnect.training.replay.games import split
 from gonnect.training.selfplay.actor import Actor
@@ -20,7 +20,8 @@ class SureOfItself(FixedEvaluator):
 
 
 def played(path, *overrides, lanes=1, batches=1500, network=FixedEvaluator, game=GAME):
-    evaluators = [network((8, 4, *game.shape), game.move_count) for _ in range(lanes)]
+    shape = 8, game.plane_count("stones"), *game.shape
+    evaluators = [network(shape, game.move_count) for _ in range(lanes)]
     actor = Actor(game, tiny_config(path, *overrides), evaluators, np.random.SeedSequence(0))
     for _ in range(batches // 100):
         actor.play(100)
@@ -34,6 +35,21 @@ def test_games_are_legal_and_no_two_lanes_share_a_seed(tmp_path, search):
     np.testing.assert_equal(read_shard(tmp_path / "shard.npz", "gonnect"), games)
     count = len(games.lengths)
     assert len({one.moves.tobytes() for one in split(games, count)}) > 0.9 * count > 50
+
+
+def test_a_forced_step_within_a_turn_is_learned(tmp_path):
+    iris = load_game("iris", 3)
+    plain = "selfplay.random_start_share=0", "search.fast_share=0"
+    games = played(tmp_path, *plain, batches=300, game=iris)
+    forced = []
+    for one in split(games, len(games.lengths)):
+        board = Board(3, "iris")
+        for step, move in enumerate(one.moves):
+            if board.is_mid_turn and len(board.legal_steps()) == 1 and one.has_policy[step - 1]:
+                forced.append(one.has_policy[step])
+            board.step(iris.move_names[move])
+    assert len(forced) > 10
+    assert all(forced)
 
 
 def test_fast_searches_give_no_policy_target(tmp_path):
