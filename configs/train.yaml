@@ -25,7 +25,7 @@ teacher: null  # A bot whose network gives the targets for those games.
 seed: 1
 device: auto  # CUDA if it works, else the CPU.
 threads: null  # null: every core that the process may use.
-features: all  # A small network cannot count liberties or distances for itself.
+features: ${training_features:}  # Mostly `all`: a small network cannot count liberties or distances.
 curriculum: ${plan:null}  # Smaller boards to learn on first.
 curriculum_samples: 1_000_000  # The most on each of those boards...
 curriculum_share: 0.3  # ...and on all of them, of the budget: a short run still ends on its own board.

@@ -63,6 +63,7 @@ def _check_description(game: Game) -> None:
     sets = game.feature_sets
     _require("stones" in sets, game, "there is a feature set `stones`")
     _require(sets.get("all") == len(game.planes), game, "the feature set `all` has every plane")
+    _require(game.training_features in sets, game, "`training_features` names a feature set")
     for move in [*np.flatnonzero(game.on_board), *range(game.point_count, game.move_count)]:
         found = game.parse_move(f" {game.move_names[move].lower()} ")
         _require(found == move, game, "each move has a name of its own")

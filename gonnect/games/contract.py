@@ -76,6 +76,8 @@ class Game(ABC):
     """Those that follow `planes`, for feature sets that are longer than `all`."""
     feature_sets: ClassVar[Mapping[str, int]]
     """Prefixes of the planes, by length. `stones`, of 0 and ON, tells positions apart."""
+    training_features: ClassVar[str] = "all"
+    """The feature set that a new network reads, unless the user names another."""
     kernels: ClassVar[Sequence[Callable[..., Any]]]
     """A kernel with the name of each field of `Rules`."""
     wording: ClassVar[Wording]

@@ -19,7 +19,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded
-from gonnect.games.registry import DEFAULT_GAME, game_names, size_within
+from gonnect.games.registry import DEFAULT_GAME, game_names, load_game, size_within
 from gonnect.patching import patched
 from gonnect.players.locate import is_builtin
 from gonnect.yaml_files import flattened, read_yaml_text
@@ -85,13 +85,22 @@ def register(overrides: Iterable[str]) -> None:
     )
     OmegaConf.register_new_resolver("plan", lambda stand_in: stand_in, replace=True)
     OmegaConf.register_new_resolver("size_within", _size_within, replace=True)
+    OmegaConf.register_new_resolver("training_features", _training_features, replace=True)
     OmegaConf.register_new_resolver("sweep_dir", _sweep_dir, replace=True)
 
 
-def _size_within(points: int, _root_: DictConfig) -> int:
+def _known_game(settings: DictConfig) -> str:
     """An unknown game is refused later, by name."""
-    name = str(_root_.game).lower()
-    return size_within(name if name in game_names() else DEFAULT_GAME, points)
+    name = str(settings.game).lower()
+    return name if name in game_names() else DEFAULT_GAME
+
+
+def _size_within(points: int, _root_: DictConfig) -> int:
+    return size_within(_known_game(_root_), points)
+
+
+def _training_features(_root_: DictConfig) -> str:
+    return load_game(_known_game(_root_)).training_features
 
 
 def _sweep_dir(run_dir: str | None, now: str) -> str:

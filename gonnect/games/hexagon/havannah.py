@@ -7,13 +7,15 @@ from gonnect.games.contract import DRAWN, EMPTY, ON, ONGOING, Wording, other
 from gonnect.games.kit import AnyOf, Goal, Graph, GraphGame, hexagon
 from gonnect.games.kit import state as kit
 from gonnect.games.kit.kernels import KERNELS
-from gonnect.games.kit.loops import closes_loop
+from gonnect.games.kit.loops import LOOP_FACTS, closes_loop, observe_loops
 from gonnect.games.kit.planes.goals import observe_goals
 from gonnect.games.kit.planes.position import colour_of, fill, for_both, observe_position
 from gonnect.games.kit.state import MOVER, NONE, RESULT
 
 RING, BRIDGE, FORK, FULL_BOARD = range(4)
 FIRST_CORNER = 6  # Of the marks. The six edges come first.
+_RING_FACTS = *LOOP_FACTS, "small_ring"
+_RING_PLANES = len(_RING_FACTS)
 
 
 @inline_kernel
@@ -54,6 +56,20 @@ def play(state: np.ndarray, move: int) -> None:
     state[MOVER] = other(state[MOVER])
 
 
+@kernel
+def _observe_small_rings(state: np.ndarray, plane: np.ndarray, colour: int) -> None:
+    """How much is built of the best ring of six through each cell that is still possible."""
+    fill(plane, 0)
+    for centre in range(len(plane)):
+        built = open_cells = 0
+        for index in range(kit.degree(state, centre)):
+            found = kit.colour_at(state, kit.neighbour(state, centre, index))
+            built, open_cells = built + (found == colour), open_cells + (found == EMPTY)
+        for index in range(6 if built + open_cells == 6 else 0):
+            cell = kit.neighbour(state, centre, index)
+            plane[cell] = max(plane[cell], ON * built // 6)
+
+
 @allocating_kernel
 def observe(state: np.ndarray, planes: np.ndarray) -> None:
     count = observe_position(state, planes)
@@ -63,7 +79,11 @@ def observe(state: np.ndarray, planes: np.ndarray) -> None:
             fill(wins, 0)
             for point in kit.vacant_points(state):
                 wins[point] = ON * (_win_by(state, wide(point), colour) != NONE)
-        observe_goals(state, planes[count + 2 :], False)
+        count += 2 + observe_goals(state, planes[count + 2 :], False)
+    for side in range(2 if len(planes) > count else 0):
+        colour, rings = colour_of(state, side), planes[count + side * _RING_PLANES :]
+        observe_loops(state, rings, colour, kit.PARENT)
+        _observe_small_rings(state, rings[_RING_PLANES - 1], colour)
 
 
 class Havannah(GraphGame):
@@ -75,6 +95,8 @@ class Havannah(GraphGame):
     small_size = 4
     goals = Goal("fork", AnyOf(3, range(6))), Goal("bridge", AnyOf(2, range(FIRST_CORNER, 12)))
     own_planes = for_both("wins")
+    extra_planes = for_both(*_RING_FACTS)
+    training_features = "rings"
     endings = ("ring", "bridge", "fork", "full-board")
     kernels = (*KERNELS, start, play, observe)
     wording = Wording(

@@ -34,7 +34,10 @@ class GraphGame(Game):
         position = cls.position_planes()
         goals = (plane for goal in cls.goals for plane in goal.planes)
         cls.planes = *position, *cls.landmarks, *cls.own_planes, *goals, *cls.last_planes
-        cls.feature_sets = MappingProxyType({"stones": len(position), "all": len(cls.planes)})
+        sets = {"stones": len(position), "all": len(cls.planes)}
+        if cls.training_features not in sets:
+            sets[cls.training_features] = len(cls.planes) + len(cls.extra_planes)
+        cls.feature_sets = MappingProxyType(sets)
         cls.has_grey = "grey" in cls.facts
 
     @classmethod

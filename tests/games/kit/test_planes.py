@@ -124,6 +124,16 @@ def test_a_loop_is_threatened_two_stones_before_it_closes():
     assert marked("C3 D3 E4 E5", "threatens") == {"C4", "D5"}
 
 
+def test_havannahs_small_rings_are_those_that_the_opponent_has_not_entered():
+    def built(white):
+        board = set_up("havannah", 4, "C3 D3 E4", white)
+        plane = board.planes("rings")[board.game.plane_names("rings").index("own_small_ring")]
+        return {cell: plane.flat[board.game.parse_point(cell)] for cell in ("C4", "E5", "G7")}
+
+    assert built("") == {"C4": 127, "E5": 127, "G7": 0}
+    assert built("D5") == {"C4": 42, "E5": 42, "G7": 0}
+
+
 def test_twixts_paths_go_round_an_enemy_link():
     free, barred = (planes_of(after("twixt", 6, m)) for m in ("D6 A2 E6 A5", "D6 B2 E6 D3"))
     assert free["own_sides_nearest"]["B3"] == round(510 / (2 + 2))

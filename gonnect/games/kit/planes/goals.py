@@ -50,8 +50,8 @@ class Reach(NamedTuple):
 
 
 @allocating_kernel
-def observe_goals(state: np.ndarray, planes: np.ndarray, last_first: bool) -> None:
-    """For each goal in turn, the mover's planes and then the opponent's."""
+def observe_goals(state: np.ndarray, planes: np.ndarray, last_first: bool) -> int:
+    """For each goal in turn, the mover's planes and then the opponent's. Returns their count."""
     for side in range(2):
         colour, span, first = colour_of(state, side), 0, 0
         for goal in range(state[GOALS]):
@@ -63,6 +63,7 @@ def observe_goals(state: np.ndarray, planes: np.ndarray, last_first: bool) -> No
             ways = record[WAYS : WAYS + record[WAY_COUNT]]
             write_goal(state, planes[first + side * count :], reach, record, ways)
             first += 2 * count
+    return first
 
 
 @allocating_kernel
