@@ -10,11 +10,12 @@ start-up. On a machine that is in use, give --samples: other load cannot change 
 
 import argparse
 import time
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 
-from gonnect import load_player
+from gonnect import Board, load_player
 from gonnect.evaluation.matches.match import play_match
 from gonnect.games import Game, load_game
 from gonnect.games.batch import Roots
@@ -28,6 +29,18 @@ from gonnect.training.reporting.benchmark import Bench
 BOT_VISITS, OPPONENT, GAMES = 64, "rave@1000", 100
 
 
+def openings(game: Game) -> list[Board]:
+    """None, for random ones, unless a random stone would throw the game's bidding away."""
+    if "grey" not in game.extra_moves:
+        return []
+    cells, boards = Board(game.size, game.name).legal_steps(), []
+    for pair in permutations([cell for cell in cells if cell != "grey"], 2):
+        boards.append(Board(game.size, game.name))
+        for cell in pair:
+            boards[-1].play(f"grey,{cell}")
+    return boards
+
+
 def learning(game: Game, folder: Path, budget: list[str], seed: int) -> str:
     run, started = folder / game.name, time.process_time()
     settings = f"game={game.name}", f"size={game.size}", f"seed={seed}", f"run_dir={run}"
@@ -36,7 +49,7 @@ def learning(game: Game, folder: Path, budget: list[str], seed: int) -> str:
         raise SystemExit("It was stopped.")
     spent = f"{ended.counters.samples:,} | {time.process_time() - started:.0f} s"
     bot, opponent = load_player(f"{run}@{BOT_VISITS}"), load_player(OPPONENT)
-    match = play_match(bot, opponent, game, GAMES, seed=seed)
+    match = play_match(bot, opponent, game, GAMES, openings=openings(game), seed=seed)
     return f"{game.size} | {game.area} | {spent} | {match.score:.0%} | {match.elo}"
 
 
@@ -44,7 +57,8 @@ def shipped(name: str, games: int, seed: int) -> str:
     bot = load_player(f"builtin:{name}@200")
     assert isinstance(bot, Bot)
     game, spent = load_game(name, bot.file.info.sizes[-1]), bot.file.info.compute
-    match = play_match(bot, load_player("rave@10000"), game, games, seed=seed)
+    opponent = load_player("rave@10000")
+    match = play_match(bot, opponent, game, games, openings=openings(game), seed=seed)
     cost = f"{spent['seconds'] / 60:.1f} | {spent['samples']:,}"
     return f"{game.size} | {cost} | {match.score:.0%} | {match.elo}"
 
