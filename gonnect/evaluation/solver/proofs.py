@@ -32,14 +32,14 @@ def kept_in(path: Path, solver: Solver) -> Iterator[None]:
     """The solver starts with the file's proofs, and they are saved however it ends."""
     file = check_output(path, PROOFS)
     if file.is_file() and file.stat().st_size:
-        _load(file, solver)
+        load_proofs(file, solver)
     try:
         yield
     finally:
         write_output(path, PROOFS, _to_bytes(solver))
 
 
-def _load(path: Path, solver: Solver) -> None:
+def load_proofs(path: Path, solver: Solver) -> None:
     table = solver.table
     with ZipFile(path) as archive:
         if sum(part.file_size for part in archive.infolist()) > table.keys.nbytes + 2**30:
