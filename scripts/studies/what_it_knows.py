@@ -19,6 +19,8 @@ from gonnect.evaluation.matches.statistics import share_interval
 from gonnect.evaluation.pictures.boards import board_figure
 from gonnect.evaluation.pictures.saving import save_figure
 from gonnect.evaluation.solver.exact import Solver
+from gonnect.evaluation.solver.guided import GuidedSolver
+from gonnect.evaluation.solver.proofs import kept_in
 from gonnect.hardware import usable_cores
 from gonnect.players import Analyst, Player
 
@@ -34,14 +36,21 @@ def board_after(moves: str, size: int = 13) -> Board:
     return board
 
 
-def solved() -> None:
+def draw_solved(name: str, board: Board, solver: Solver) -> None:
+    values = solver.solve(board).moves
+    chances = {move: chances_of(value) for move, value in values.items() if value is not None}
+    figure = board_figure(board, chances, title=f"{board.turn.title()} to move", chances=True)
+    save_figure(figure, IMAGES / f"solved-{name}.png")
+
+
+def solved(bot: str, proofs: Path) -> None:
     for name, size, moves in ("3x3", 3, ""), ("4x4", 4, ""), ("4x4-corner", 4, "A1"):
         board = board_after(moves, size)
-        values = Solver(board.game).solve(board).moves
-        chances = {move: chances_of(value) for move, value in values.items() if value is not None}
-        title = f"{board.turn.title()} to move"
-        figure = board_figure(board, chances, title=title, chances=True)
-        save_figure(figure, IMAGES / f"solved-{name}.png")
+        draw_solved(name, board, Solver(board.game))
+    board = board_after("", 5)
+    solver = GuidedSolver(board.game, load_player(bot), seconds=7200, megabytes=2000)
+    with kept_in(proofs, solver):
+        draw_solved("5x5", board, solver)
 
 
 def opening_map(bot: str, moves: str) -> str:
@@ -107,13 +116,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["solved", "maps", "games"])
     parser.add_argument("--bot", default="builtin")
+    parser.add_argument("--proofs", type=Path, default=Path("5x5.npz"), help="to resume from")
     parser.add_argument("--openings", nargs="+", default=OPENINGS, metavar="MOVES")
     parser.add_argument("--games", type=int, default=256, help="from each opening")
     parser.add_argument("--visits", type=int, default=16, help="a move, in those games")
     arguments = parser.parse_args()
     with ThreadPoolExecutor(usable_cores()) as pool:
         if arguments.part == "solved":
-            solved()
+            solved(arguments.bot, arguments.proofs)
         elif arguments.part == "maps":
             print(*pool.map(opening_map, [arguments.bot] * len(MAPS), MAPS), sep="\n")
         else:
