@@ -60,7 +60,7 @@ def test_builtin_refuses_another_game_by_name(cli):
 
 @pytest.mark.parametrize("name", SIZES)
 def test_with_no_player_named_the_terminal_takes_the_games_own(name, cli, monkeypatch, tmp_path):
-    player = f"builtin:{name}@200" if name in ("hex", "y", "havannah") else "rave@10000"
+    player = "rave@10000" if name == "clumps" else f"builtin:{name}@200"
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.stdin", io.StringIO("b2\nhint\nsave\n"))
     status, out, _ = cli("play", "--game", name, "--size", 4, "--no-swap")
