@@ -3,6 +3,9 @@
 Behind a ReLU every input is positive, so a step in a unit's weights shifts its output everywhere
 at once. Those shifts drown what it has learned, and soon leave it dead. So the layer W·x + b is
 trained as W·(x − μ) + c, for the batch's mean input μ, and b = c − W·μ follows.
+
+μ is the mean over the board's points. No loss holds the rest of the grid in check, and a mean that
+it had a part in would shift the board's outputs at every step, ever more as it drifted.
 """
 
 import torch
@@ -15,18 +18,25 @@ class Centring:
     def __init__(self, network: nn.Module, optimizer: torch.optim.Optimizer) -> None:
         self._means: dict[nn.Conv2d | nn.Linear, Tensor] = {}
         self._moving: list[tuple[Tensor, Tensor, Tensor, Tensor]] = []
+        self._shares = torch.empty(0)
         for layer in network.modules():
             if isinstance(layer, nn.Linear) or (isinstance(layer, nn.Conv2d) and layer.groups == 1):
                 layer.register_forward_pre_hook(self._note_mean)
         optimizer.register_step_pre_hook(self._centre_gradients)
         optimizer.register_step_post_hook(self._move_biases)
 
+    def note_board(self, board: Tensor) -> None:
+        """For the next pass: (batch, rows, columns), and zero off the board."""
+        board = board.flatten().float()
+        self._shares = board / board.sum()
+
     def _note_mean(self, layer: nn.Conv2d | nn.Linear, inputs: tuple[Tensor, ...]) -> None:
         x = inputs[0].detach()
         by_channel = x.movedim(-3, -1) if isinstance(layer, nn.Conv2d) else x
-        self._means[layer] = by_channel.reshape(-1, by_channel.shape[-1]).mean(
-            0, dtype=torch.float32
-        )
+        rows = by_channel.reshape(-1, by_channel.shape[-1]).float()
+        is_by_point = len(rows) == len(self._shares)
+        with torch.autocast(x.device.type, enabled=False):
+            self._means[layer] = self._shares @ rows if is_by_point else rows.mean(0)
 
     @torch.no_grad()
     def _centre_gradients(self, *_: object) -> None:

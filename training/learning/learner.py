@@ -32,8 +32,7 @@ class Learner:
         average = copy.deepcopy(network)
         self.network = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.optimizer = build_optimizer(config.optimizer, self.network)
-        if config.learner.centring:
-            Centring(self.network, self.optimizer)
+        self._centring = Centring(self.network, self.optimizer) if config.learner.centring else None
         self.symmetry = None
         if config.learner.symmetry:
             assert isinstance(network, ResNet)
@@ -112,6 +111,8 @@ class Learner:
             self._losses[name].append(loss)
 
     def _update(self, batch: Batch[Tensor]) -> dict[str, Tensor]:
+        if self._centring:
+            self._centring.note_board(batch.planes[:, 0])
         is_mixed = self.dtype != torch.float32
         with torch.autocast(self.device.type, self.dtype) if is_mixed else nullcontext():
             prediction = self.network(network_input(batch.planes, torch.float32))

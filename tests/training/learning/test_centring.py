@@ -1,12 +1,17 @@
+import numpy as np
 import pytest
 import torch
 import yaml
 from tiny import newest, tiny_config
 from torch import nn
 
+from gonnect.games import load_game
+from gonnect.models.resnet import ResNet
 from gonnect.training import load_config, train
 from gonnect.training.learning.centring import Centring
+from gonnect.training.learning.learner import Learner
 from gonnect.training.muon import Muon
+from gonnect.training.replay.samples import Batch, empty_batch
 
 LAYERS = {
     "convolution": (lambda: nn.Conv2d(8, 16, 3), (32, 8, 5, 5), (8, 1, 1)),
@@ -59,6 +64,28 @@ def test_layers_with_no_bias_to_move_or_with_groups_learn_as_they_would_without_
         fit(network, optimizer, torch.rand(8, 4, 3, 3))
         weights.append(network.state_dict())
     torch.testing.assert_close(*weights, rtol=0, atol=0)
+
+
+def test_what_lies_off_the_board_has_no_part_in_the_mean(tmp_path):
+    """A new tower's blocks do nothing, so only a mean could carry it to the first layer."""
+    game, random = load_game("hex", 4), np.random.default_rng(0)
+    batch = Batch(*map(np.ones_like, empty_batch(game, 8, 16)))
+    batch.policy[:] = random.dirichlet(np.ones(game.move_count), 16)
+    batch.planes[:] = random.integers(256, size=batch.planes.shape)
+    board = np.tri(4, dtype=bool)
+    batch.planes[:, 0], batch.legal[:] = 255 * board, board.flatten()
+    batch.policy[:] *= batch.legal
+    batch.reply[:] = 0
+    config = tiny_config(tmp_path, "learner.symmetry=false", "learner.warmup_samples=0")
+    config, stems = config.changed({"learner.ownership_weight": 0, "learner.reply_weight": 0}), []
+    for outside in 0, 255:
+        torch.manual_seed(0)
+        learner = Learner(ResNet(8, blocks=1, stem_width=1), config, torch.device("cpu"))
+        batch.planes[:, 1:, ~board] = outside
+        learner.step(learner.upload(batch))
+        stems.append(learner.network.stem.state_dict())
+    torch.testing.assert_close(*stems)
+    assert stems[0]["bias"].abs().max() > 0.001
 
 
 def test_it_is_on_by_default_and_a_run_saved_without_the_setting_goes_on_without_it(tmp_path):
