@@ -30,7 +30,7 @@ def test_it_learns_and_every_command_takes_the_game_from_the_bot(trained, cli, t
     game, run = trained
     assert f"games/ended_by_{game.endings[0]}" in metrics(run)[-2]
     first, last = (load_player(f"{path}@1") for path in (checkpoints(run)[0], run))
-    assert play_match(last, first, game, 200, seed=0, threads=1).elo.low > 0
+    assert play_match(last, first, game, 1000, seed=0, threads=1).elo.low > 0
 
     def figures(*arguments):
         status, out, err = cli(*arguments, "--json", "--seed", 1)

@@ -34,9 +34,10 @@ class Centring:
         x = inputs[0].detach()
         by_channel = x.movedim(-3, -1) if isinstance(layer, nn.Conv2d) else x
         rows = by_channel.reshape(-1, by_channel.shape[-1]).float()
-        is_by_point = len(rows) == len(self._shares)
-        with torch.autocast(x.device.type, enabled=False):
-            self._means[layer] = self._shares @ rows if is_by_point else rows.mean(0)
+        if len(rows) == len(self._shares):  # Autocast leaves a call with `out` in f32.
+            self._means[layer] = torch.mv(rows.T, self._shares, out=rows.new_empty(rows.shape[1]))
+        else:
+            self._means[layer] = rows.mean(0)
 
     @torch.no_grad()
     def _centre_gradients(self, *_: object) -> None:
