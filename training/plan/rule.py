@@ -106,13 +106,16 @@ class Plan:
         sizing, age = self._sizing, self._age(tower, 1)
         before = age - samples
         self._choose("search.visits", _visits_at(before))
+        reuse = self._choose("replay.reuse", self._reuse(before))
         for start, visits in VISITS.items():
             if before < start < age - samples / 4:
                 self._change("search.visits", (start - before) / samples, visits)
+                if reuse != self._reuse(start):
+                    reuse = self._reuse(start)
+                    self._change("replay.reuse", (start - before) / samples, reuse)
         # A score is played for until the board is full, and most of those moves are equally good.
         has_scores = kernels_of(type(self._game))["score"] is not OPTIONAL_KERNELS["score"]
         self._choose("search.least_spread", SCORED_SPREAD if has_scores else 0.0)
-        reuse = self._choose("replay.reuse", self._reuse(age))
 
         # A game that is under way for long is mostly played by old weights.
         lanes, positions = sizing.actors * sizing.lanes, samples / reuse

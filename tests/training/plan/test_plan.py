@@ -63,6 +63,12 @@ def test_a_named_setting_wins_and_gets_no_schedule():
     assert config.learner.warmup_samples % 48 == 0
 
 
+@pytest.mark.parametrize("minutes", [5, 150, 200, 250, 400, 3000])
+def test_the_reuse_suits_the_visits_that_are_in_force(minutes):
+    for stage in Schedule(plan("size=13", f"minutes={minutes}")).stages():
+        assert stage.replay.reuse == {17: 2.5, 25: 3.8, 33: 4}[stage.search.visits]
+
+
 def test_with_no_budget_the_moments_are_samples():
     steps = Schedule(plan("minutes=null")).steps
     assert steps
