@@ -3,7 +3,7 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: train test test-all pytest lint peers gpu-check
+.PHONY: train test test-all pytest lint installed peers gpu-check
 
 # Settings go in ARGS, as in: make train ARGS="size=9 minutes=15"
 train: .venv/has-package
@@ -21,6 +21,9 @@ lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python .ci/check_wheel.py
+
+installed: lint
+	.ci/run_installed
 
 gpu-check: .venv/has-dev
 	$(BIN)/python scripts/benchmarks/gpu_check.py $(ARGS)
