@@ -8,6 +8,7 @@ own quantiser takes most of a second.
 import platform
 from collections import Counter
 from collections.abc import Iterator
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -68,18 +69,20 @@ def _split(planes: np.ndarray) -> tuple[list[int], list[int]]:
     return [row for row in rows if row not in held_out], held_out or rows
 
 
-def _weight_limit() -> int:
-    """Without VNNI, an x86 multiply-add saturates at 16 bits unless weights keep to 7."""
+def _sums_saturate() -> bool:
+    """Without VNNI, an x86 multiply-add holds the sum of two products in 16 bits."""
     is_x86 = platform.machine().lower() in ("x86_64", "amd64")
-    return 63 if is_x86 and not cpu_features() & {"avx512vnni", "avxvnni"} else 127
+    return is_x86 and not cpu_features() & {"avx512vnni", "avxvnni"}
 
 
 class _Rewriter:
     def __init__(self, model: onnx.ModelProto) -> None:
         self._model = model
         self._weights = {tensor.name: tensor for tensor in model.graph.initializer}
+        self._readers = Counter(name for node in model.graph.node for name in node.input)
         self._results = dict(self._integer_steps())
         self._measured: dict[str, np.ndarray] = {}
+        self._ranges: dict[str, tuple[float, float]] = {}
         self._scales: dict[str, float] = {}
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
@@ -87,14 +90,13 @@ class _Rewriter:
     def _integer_steps(self) -> Iterator[tuple[str, str]]:
         """Each step's own output, and its result: that of its ReLU, if nothing else reads it."""
         nodes = self._model.graph.node
-        readers = Counter(name for node in nodes for name in node.input)
         relus = {node.input[0]: node.output[0] for node in nodes if node.op_type == "Relu"}
         integer: set[str] = set()
         for node in nodes:
             is_sum = node.op_type == "Add" and not integer.isdisjoint(node.input)
             if self._is_tower_convolution(node) or (is_sum and self._are_activations(node)):
                 output = node.output[0]
-                result = relus.get(output, output) if readers[output] == 1 else output
+                result = relus.get(output, output) if self._readers[output] == 1 else output
                 integer.add(result)
                 yield output, result
 
@@ -117,8 +119,8 @@ class _Rewriter:
 
     def rewrite(self, measured: dict[str, np.ndarray]) -> onnx.ModelProto:
         self._measured = measured
-        for name, tensor in measured.items():
-            low, high = min(float(tensor.min()), 0.0), max(float(tensor.max()), 1e-6)
+        self._ranges = self._needed_ranges()
+        for name, (low, high) in self._ranges.items():
             self._scales[name] = scale = (high - low) / 255
             self._constant(f"{name}:scale", np.float32(scale))
             self._constant(f"{name}:zero", np.uint8(round(-low / scale)))
@@ -138,6 +140,18 @@ class _Rewriter:
             functions=self._model.functions,
         )
 
+    def _needed_ranges(self) -> dict[str, tuple[float, float]]:
+        """A term of a rectified sum need go no lower than the other term can make up for."""
+        lows = {name: min(float(tensor.min()), 0.0) for name, tensor in self._measured.items()}
+        highs = {name: max(float(tensor.max()), 1e-6) for name, tensor in self._measured.items()}
+        for node in self._model.graph.node:
+            is_rectified = self._results.get(node.output[0], node.output[0]) != node.output[0]
+            if node.op_type == "Add" and is_rectified:
+                for term, other in permutations(node.input):
+                    if self._readers[term] == 1:
+                        lows[term] = max(lows[term], -highs[other])
+        return {name: (lows[name], highs[name]) for name in lows}
+
     def _integer_step(self, node: onnx.NodeProto, made: set[str]) -> None:
         result = self._results[node.output[0]]
         for name in node.input[: 1 if node.op_type == "Conv" else 2]:
@@ -155,10 +169,18 @@ class _Rewriter:
         self._add("DequantizeLinear", _integer(result), result)  # Pruned if nothing reads it.
         made.add(result)
 
+    def _weight_limit(self, input_name: str) -> int:
+        """The most that saturates no sum over two neighbouring channels. Few are large at once."""
+        if not _sums_saturate():
+            return 127
+        inputs, (low, high) = self._measured[input_name], self._ranges[input_name]
+        pairs = (inputs[:, 1:] + inputs[:, :-1]).max() if inputs.shape[1] > 1 else 2 * high
+        return int(127 / max(1, (pairs - 2 * low) / (high - low)))
+
     def _convolution_constants(self, node: onnx.NodeProto) -> tuple[list[str], list[str]]:
         weights, *bias = (numpy_helper.to_array(self._weights[n]) for n in node.input[1:] if n)
         peaks = np.abs(weights).reshape(len(weights), -1).max(1)
-        scale = np.maximum(peaks, 1e-3) / _weight_limit()
+        scale = np.maximum(peaks, 1e-3) / self._weight_limit(node.input[0])
         integers, scales, zeros = _integer(f"{node.output[0]}:weight")
         kernels, step = weights.reshape(*weights.shape[:2], -1), scale[:, None, None]
         rounded = round_keeping_sums(kernels / step)
