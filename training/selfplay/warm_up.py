@@ -8,6 +8,7 @@ from gonnect.search.cache import CachedEvaluator
 
 from ..config import TrainConfig
 from ..replay.window import Replay
+from . import in_play
 from .actor import Actor
 
 
@@ -28,3 +29,5 @@ def warm_up(config: TrainConfig) -> None:
         actor.play(16)
         replay.add(actor.take()[0])
     replay.sample(1, np.random.default_rng(0))
+    (lane,) = actor.lanes
+    in_play.read_in(game.rules, lane.games, lane.unfinished(), 0)
