@@ -98,3 +98,11 @@ def test_an_address_that_is_not_one_is_refused_and_writes_nothing(cli, tmp_path)
         "train", "cluster=ray", "cluster.address=head", f"run_dir={tmp_path / 'r'}"
     )
     assert (status, "HOST:PORT" in err, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_a_report_from_ray_leaves_print_as_it_is(monkeypatch):
+    tqdm_ray = pytest.importorskip("ray.experimental.tqdm_ray")
+    monkeypatch.setattr(tqdm_ray, "_manager", None)
+    monkeypatch.setattr("builtins.print", before := print)
+    tqdm_ray.instance()  # As before each report.
+    assert print is before

@@ -3,3 +3,5 @@
 import os
 
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+# Or Ray's first report replaces `print` for good, and no kernel that prints can be compiled.
+os.environ["RAY_TQDM_PATCH_PRINT"] = "0"
