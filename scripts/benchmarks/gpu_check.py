@@ -58,10 +58,12 @@ def main() -> None:
     parser.add_argument("report", type=Path, nargs="?", default=Path("runs", "gpu-check.md"))
     parser.add_argument("overrides", nargs="*", help="more settings for bench and train")
     parser.add_argument("--device", default="auto")
+    parser.add_argument("--minutes", type=float, help="of training; 5 on a card")
     arguments = parser.parse_intermixed_args()
     device = choose_device(arguments.device)
     is_card = device.type == "cuda"
     size, minutes, seconds, games = (13, 5, 3, 200) if is_card else (4, 0.05, 0.03, 4)
+    minutes = arguments.minutes or minutes
     board = f"device={device}", f"size={size}", *arguments.overrides
     lines = [
         f"# {describe(device)}",
