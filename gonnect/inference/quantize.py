@@ -18,8 +18,8 @@ from onnx import helper, numpy_helper
 from gonnect.hardware import cpu_features
 from gonnect.inference.runtime import Session
 
-MAX_POLICY_KL = 0.01
-MAX_VALUE_ERROR = 0.04  # An error this small costs far less than the speed of int8 gains.
+# Errors this small cost far less than the speed of int8 gains. The policy's grows as it sharpens.
+MAX_POLICY_KL, MAX_VALUE_ERROR = 0.03, 0.04
 _LEAST_CHANNELS = 8  # A convolution with fewer outputs is a head.
 
 

@@ -1,9 +1,11 @@
 import numpy as np
 import onnx
 import onnx.parser
+import pytest
 
-from gonnect import VectorEnv, load_player
+from gonnect import Board, VectorEnv, load_player
 from gonnect.games import load_game
+from gonnect.games.batch import observations
 from gonnect.inference.cpu import CpuEvaluators
 from gonnect.inference.quantize import MAX_POLICY_KL, quantize, round_keeping_sums
 
@@ -16,8 +18,10 @@ def test_a_trained_network_is_well_within_the_limit_in_int8():
     assert drift.acceptable and drift.policy_kl < MAX_POLICY_KL / 2
 
 
-def test_the_builtin_bot_is_accurate_enough_to_play_the_standard_board_in_int8():
-    file, game, planes = load_player("builtin").file, load_game(), VectorEnv(1, 13).observe("tolls")
+@pytest.mark.parametrize("name", ["gonnect", "hex", "y", "havannah"])
+def test_a_builtin_bot_is_accurate_enough_to_play_its_standard_board_in_int8(name):
+    file, game = load_player(f"builtin:{name}").file, load_game(name)
+    planes = observations(game, Board(game=name).state()[None], len(file.info.planes))
     answers = []
     for exact in False, True:
         evaluator = CpuEvaluators(file, exact=exact)(game, 1)
