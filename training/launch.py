@@ -24,7 +24,7 @@ from .replay.dataset import Dataset
 from .reporting.logs import MetricsFile, TensorBoard
 from .settings.composing import as_config
 from .settings.effects import idle_settings
-from .settings.resolving import changes, changes_since
+from .settings.resolving import changes, changes_in_force
 from .sizing import check_memory, size_run
 from .state import TrainingState
 from .storage.forks import Fork
@@ -78,7 +78,7 @@ def _train(config: TrainConfig, listeners: Sequence[Listener]) -> events.Ended:
         if changed.keys() & {"evaluation.baseline", "evaluation.visits"}:
             state.examiner.start_anew()
         run.clear_partial_files()
-        for key, (old, new) in changed.items():
+        for key, (old, new) in changes_in_force(path, config, state.schedule.taken).items():
             report.note(f"Changed {key} from {old} to {new}.")
         for notice in idle_settings(stages, sizing):
             report.note(notice)
@@ -99,7 +99,8 @@ def _train(config: TrainConfig, listeners: Sequence[Listener]) -> events.Ended:
 
 def _branch(fork: Fork, config: TrainConfig, run: Run, report: "_Audience") -> None:
     """Afterwards the run has a checkpoint, and goes on as any other does."""
-    changed, spent = changes_since(fork, config), fork.checkpoint.counters
+    changed = changes_in_force(fork.source, config, fork.checkpoint.state["steps_taken"])
+    spent = fork.checkpoint.counters
     if "seed" in changed:
         fork.reseed(config.seed)
     run.clear_partial_files()

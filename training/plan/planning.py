@@ -7,9 +7,8 @@ from ..network.devices import choose_device, describe
 from ..sizing import Sizing, size_run
 from .rates import rates_of
 from .rule import Plan
+from .schedule import SCHEDULE
 from .start import Start
-
-SCHEDULE = "schedule."
 
 
 def machine_of(config: TrainConfig) -> str:

@@ -1,6 +1,7 @@
 """Settings that change within a run."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fnmatch import fnmatch
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from gonnect.errors import BadInput
 
 from ..config import TrainConfig
 
+SCHEDULE = "schedule."
 GROWING = "features", "model.blocks", "model.channels", "model.head_channels"
 _SCHEDULED = *GROWING, "search.*", "selfplay.*", "replay.*", "rehearsal.*", "learner.*"
 _MOST_STEPS = 200
@@ -37,10 +39,10 @@ class Step(NamedTuple):
 class Schedule:
     """A step that was taken stays taken, even if a longer budget puts its moment ahead again."""
 
-    def __init__(self, config: TrainConfig) -> None:
+    def __init__(self, config: TrainConfig, taken: Iterable[str] = ()) -> None:
         self._config = config
         self.steps = sorted(_steps(config), key=lambda step: step.moment)
-        self.taken: set[str] = set()
+        self.taken = set(taken)
 
     def advance(self, samples: int, budget_spent: float | None) -> list[Step]:
         """Take the steps that are due, and return them."""
@@ -51,6 +53,14 @@ class Schedule:
 
     def in_force(self) -> TrainConfig:
         return self._after(step for step in self.steps if step.name in self.taken)
+
+    def from_now_on(self) -> TrainConfig:
+        """The settings in force, with a schedule of only the steps to come."""
+        ahead: dict[str, list[list[Any]]] = {}
+        for step in self.steps:
+            if step.name not in self.taken:
+                ahead.setdefault(SCHEDULE + step.key, []).append([step.moment, step.value])
+        return replace(self.in_force(), schedule={}).changed(ahead)
 
     def stages(self) -> list[TrainConfig]:
         """The settings at the start, and after each moment."""

@@ -1,6 +1,6 @@
 """From what the user asked for to what the run will use: stored, inherited or planned."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,8 +18,8 @@ from ..network.devices import choose_device
 from ..network.inheritance import tower_of
 from ..network.lineage import features_of
 from ..network.plugins import check_trusted, is_our_tower
-from ..plan.planning import SCHEDULE, machine_of, planned
-from ..plan.schedule import GROWING
+from ..plan.planning import machine_of, planned
+from ..plan.schedule import GROWING, SCHEDULE, Schedule
 from ..plan.start import Start
 from ..storage.checkpoints import Checkpoint
 from ..storage.forks import Fork
@@ -85,17 +85,22 @@ def changes(path: Path, config: TrainConfig) -> dict[str, tuple[Any, Any]]:
     return _differences(path, saved, config)
 
 
-def changes_since(fork: Fork, config: TrainConfig) -> dict[str, tuple[Any, Any]]:
-    """The same against the run that a new one branches off."""
-    saved = saved_config(fork.source)
-    assert saved is not None
-    return _differences(fork.source, replace(saved, fork=config.fork), config)
+def changes_in_force(
+    source: Path, config: TrainConfig, taken: Collection[str]
+) -> dict[str, tuple[Any, Any]]:
+    """What changes for a run or its fork from here on, after the steps that it has `taken`."""
+    saved = replace(saved_config(source) or config, fork=config.fork)
+    return _unequal(*(Schedule(settings, taken).from_now_on() for settings in (saved, config)))
+
+
+def _unequal(saved: TrainConfig, config: TrainConfig) -> dict[str, tuple[Any, Any]]:
+    old, new = saved.flat(), config.flat()
+    keys = [key for key in old | new if not is_within(key, [*UNSAVED, "plan"])]
+    return {key: (old.get(key), new.get(key)) for key in keys if old.get(key) != new.get(key)}
 
 
 def _differences(path: Path, saved: TrainConfig, config: TrainConfig) -> dict[str, tuple[Any, Any]]:
-    old, new = saved.flat(), config.flat()
-    keys = [key for key in old | new if not is_within(key, [*UNSAVED, "plan"])]
-    found = {key: (old.get(key), new.get(key)) for key in keys if old.get(key) != new.get(key)}
+    found = _unequal(saved, config)
     for key, (before, after) in found.items():
         if is_within(key, _FIXED) and key not in config.plan.keys:
             way_out = "use another run_dir"

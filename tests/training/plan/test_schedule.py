@@ -58,6 +58,14 @@ def test_naming_a_setting_on_a_resume_ends_its_schedule_and_is_logged(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("way", ["resume={run}", "fork={run} run_dir={run}-fork"])
+def test_changes_are_told_from_the_value_that_a_step_has_set(tmp_path, way):
+    run = tmp_path / "run"
+    train(tiny_config(run, "schedule.search.visits=[[100,9]]", "schedule.replay.reuse=[[100,3]]"))
+    notes = notes_of(load_config(*way.format(run=run).split(), "search.visits=6", "replay.reuse=3"))
+    assert [note for note in notes if "Changed" in note] == ["Changed search.visits from 9 to 6."]
+
+
 def test_the_rate_falls_over_the_end_of_a_budget_and_not_without_one(tmp_path):
     learner = new_state(tiny_config(tmp_path, "learner.warmup_samples=0")).learner
     factors = [learner.rate_factor(spent) for spent in (0, 0.5, 0.75, 1, None)]
