@@ -26,7 +26,7 @@ installed: lint
 	.ci/run_installed
 
 gpu-check: .venv/has-dev
-	$(BIN)/python scripts/benchmarks/gpu_check.py $(ARGS)
+	$(BIN)/python scripts/benchmarks/gpu_check.py runs/gpu-check.md $(ARGS)
 
 peers: .venv/has-peers
 	$(BIN)/python scripts/benchmarks/comparisons/peers.py $(ARGS)

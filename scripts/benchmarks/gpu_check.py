@@ -55,16 +55,14 @@ def half_precision(device: torch.device, size: int) -> tuple[bool, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("report", type=Path, nargs="?", default=Path("runs", "gpu-check.md"))
+    parser.add_argument("report", type=Path)
     parser.add_argument("overrides", nargs="*", help="more settings for bench and train")
     parser.add_argument("--device", default="auto")
-    parser.add_argument("--minutes", type=float, help="of training; 5 on a card")
     arguments = parser.parse_intermixed_args()
     device = choose_device(arguments.device)
     is_card = device.type == "cuda"
     size, minutes, seconds, games = (13, 5, 3, 200) if is_card else (4, 0.05, 0.03, 4)
-    minutes = arguments.minutes or minutes
-    board = f"device={device}", f"size={size}", *arguments.overrides
+    settings = f"device={device}", f"size={size}", f"minutes={minutes}", *arguments.overrides
     lines = [
         f"# {describe(device)}",
         f"torch {torch.__version__}, Python {platform.python_version()}, {platform.platform()}.",
@@ -74,12 +72,12 @@ def main() -> None:
     arguments.report.parent.mkdir(parents=True, exist_ok=True)
     failed = []
     with tempfile.TemporaryDirectory() as run:
-        train = "train", *board, f"minutes={minutes}", f"run_dir={run}", "evaluation.final_games=0"
+        train = "train", *settings, f"run_dir={run}", "evaluation.final_games=0"
         match = "match", f"{run}@16", "builtin@16", "--size", size, "--games", games
         parts = {
             "The GPU tests": lambda: gpu_tests() if is_card else (True, "Skipped."),
             "Half precision": lambda: half_precision(device, size),
-            "Rates": lambda: gonnect("bench", *board, "--seconds", seconds),
+            "Rates": lambda: gonnect("bench", *settings, "--seconds", seconds),
             "Training": lambda: gonnect(*train),
             "Against the built-in bot": lambda: gonnect(*match, "--device", device),
         }

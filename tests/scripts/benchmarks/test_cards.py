@@ -30,7 +30,8 @@ def test_the_stand_in_card_runs_the_loop_and_calls_its_figures_simulated():
 
 
 def test_the_check_of_a_card_runs_scaled_down_on_a_cpu(tmp_path):
-    run("gpu_check.py", tmp_path / "report.md", "--device", "cpu", *MODEL, "threads=1")
+    settings = *MODEL, "threads=1", "minutes=0.025"
+    run("gpu_check.py", tmp_path / "report.md", "--device", "cpu", *settings)
     report = (tmp_path / "report.md").read_text("utf-8")
     for words in "scaled down", "policy_kl", "training samples", "Finished after", "Elo":
         assert words in report
