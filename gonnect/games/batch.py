@@ -110,6 +110,7 @@ def _follow_paths(
     count: int,
     state: np.ndarray,
     planes: np.ndarray,
+    takes_wins: bool,
 ) -> int:
     """The game's phase of a search: play out each leaf's path, and describe where it ends.
 
@@ -126,6 +127,8 @@ def _follow_paths(
         move_count[leaf] = contract.legal(rules, state, moves[leaf])
         if move_count[leaf] == 0:
             value[leaf] = value_of(contract.result(rules, state), mover[leaf])
+        elif takes_wins and depth[leaf] > 0 and contract.forced_win(rules, state) >= 0:
+            move_count[leaf], value[leaf] = 0, 1.0
         else:
             contract.observe(rules, state, planes[rows])
             rows += 1
@@ -135,9 +138,10 @@ def _follow_paths(
 class Roots:
     """The positions at the roots of a search's trees."""
 
-    def __init__(self, game: Game, count: int) -> None:
+    def __init__(self, game: Game, count: int, *, takes_wins: bool = False) -> None:
+        """With `takes_wins`, a line ends as won where the game sees a `forced_win`."""
         self.states = np.tile(game.new_state(), (count, 1))
-        self._rules = game.rules
+        self._rules, self._takes_wins = game.rules, takes_wins
         self._scratch = game.new_state()
 
     def twin(self) -> Self:
@@ -147,4 +151,6 @@ class Roots:
         return other
 
     def follow(self, leaves: tuple, count: int, planes: np.ndarray) -> int:
-        return _follow_paths(self._rules, self.states, leaves, count, self._scratch, planes)
+        return _follow_paths(
+            self._rules, self.states, leaves, count, self._scratch, planes, self._takes_wins
+        )

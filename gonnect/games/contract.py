@@ -32,7 +32,7 @@ ON = 255  # A plane's 1.0.
 
 
 class Rules(NamedTuple):
-    """The addresses of a game's kernels. It may leave out the last four."""
+    """The addresses of a game's kernels. It may leave out the last five."""
 
     start: int
     play: int
@@ -47,6 +47,7 @@ class Rules(NamedTuple):
     is_reversed: int
     score: int
     links: int
+    forced_win: int
 
 
 @dataclass(frozen=True)
@@ -284,7 +285,7 @@ _ROLLOUT_MOVE = types.FunctionType(_INT(_STATE, types.uint64[::1]))
 _SCORE = types.FunctionType(_INT(_STATE, _INT, types.int16[::1]))
 _KINDS = (
     *(_START, _PLAY, _LEGAL, _QUERY, _QUERY, _QUERY, _OBSERVE, _SURVEY, _ROLLOUT_MOVE),
-    *(_QUERY, _QUERY, _SCORE, _LEGAL),
+    *(_QUERY, _QUERY, _SCORE, _LEGAL, _QUERY),
 )
 _entry_point = cache(entry_point)  # Games that share a kernel compile it once.
 
@@ -304,11 +305,17 @@ def _no_links(state: np.ndarray, ends: np.ndarray) -> int:
     return 0
 
 
+@kernel
+def _no_move(state: np.ndarray) -> int:
+    return -1
+
+
 OPTIONAL_KERNELS = {
     "is_mid_turn": _never,
     "is_reversed": _never,
     "score": _no_score,
     "links": _no_links,
+    "forced_win": _no_move,
 }
 
 
@@ -394,6 +401,12 @@ def score(rules: Rules, state: np.ndarray, colour: int, values: np.ndarray) -> i
 def links(rules: Rules, state: np.ndarray, ends: np.ndarray) -> int:
     """Write the two points of each link to int16 (8 * points,). Returns how many links."""
     return function_at(rules.links, _LEGAL)(state, ends)
+
+
+@inline_kernel
+def forced_win(rules: Rules, state: np.ndarray) -> int:
+    """In a game that goes on, a move that is sure to win; or -1, which proves nothing."""
+    return function_at(rules.forced_win, _QUERY)(state)
 
 
 @inline_kernel

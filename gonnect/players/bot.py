@@ -10,6 +10,7 @@ import numpy as np
 
 from gonnect.games import Board, Game
 from gonnect.games.batch import winning_move
+from gonnect.games.contract import forced_win
 from gonnect.games.turns import turn_name
 from gonnect.hardware import usable_cores
 from gonnect.inference.bot_file import BotFile
@@ -224,9 +225,11 @@ def _names(thinker: Thinker, index: int) -> dict[int, str]:
 
 
 def _short_win(board: Board, result: Result) -> str | None:
-    """A win in one; else a win in two, if the search stopped at its proof of a longer one."""
+    """A win in one; else one in two for a longer proven one, or one that the search missed."""
     game, state = board.game, board.state()
     move = winning_move(game.rules, state, game.move_count)
     if move < 0 and result.proof > 0 and result.proof_length > 3:
         move = unanswerable_threat(game.rules, state, game.move_count)
+    if move < 0 and result.proof <= 0 and result.visits > 1:
+        move = forced_win(game.rules, state)
     return game.move_names[move] if move >= 0 else None

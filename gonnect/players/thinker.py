@@ -37,7 +37,7 @@ class Thinker:
         self.trees = min(MAX_TREES, most // self.nodes)
         self.game, self.visits = game, visits
         self.symmetries = np.zeros(self.trees, int)
-        self._roots = Roots(game, self.trees)
+        self._roots = Roots(game, self.trees, takes_wins=True)
         self._last: Board | None = None
         self._new_network = partial(evaluators, game, max(self.trees, MAX_WIDTH))
         network, answers = self._new_network(), _CACHED_LOGITS // game.move_count

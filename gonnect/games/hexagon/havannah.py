@@ -4,34 +4,22 @@ import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
 from gonnect.games.contract import DRAWN, EMPTY, ON, ONGOING, Wording, other
+from gonnect.games.hexagon.havannah_wins import FIRST_CORNER, FULL_BOARD, forced_win, win_by
 from gonnect.games.kit import AnyOf, Goal, Graph, GraphGame, hexagon
 from gonnect.games.kit import state as kit
 from gonnect.games.kit.kernels import KERNELS
-from gonnect.games.kit.loops import LOOP_FACTS, closes_loop, observe_loops
+from gonnect.games.kit.loops import LOOP_FACTS, observe_loops
 from gonnect.games.kit.planes.goals import observe_goals
 from gonnect.games.kit.planes.position import colour_of, fill, for_both, observe_position
 from gonnect.games.kit.state import MOVER, NONE, RESULT
 
-RING, BRIDGE, FORK, FULL_BOARD = range(4)
-FIRST_CORNER = 6  # Of the marks. The six edges come first.
 _RING_FACTS = *LOOP_FACTS, "small_ring"
 _RING_PLANES = len(_RING_FACTS)
 
 
 @inline_kernel
-def _win_by(state: np.ndarray, point: int, colour: int) -> int:
-    """The ending that a stone on an empty point brings about, or NONE."""
-    marks = kit.marks_with(state, point, colour)
-    if kit.count_of(marks >> FIRST_CORNER) >= 2:
-        return BRIDGE
-    if kit.count_of(marks % 2**FIRST_CORNER) >= 3:
-        return FORK
-    return RING if closes_loop(state, point, colour, kit.PARENT) else NONE
-
-
-@inline_kernel
 def _place(state: np.ndarray, point: int, colour: int) -> None:
-    ending = _win_by(state, point, colour)
+    ending = win_by(state, point, colour)
     kit.put(state, point, colour)
     if ending != NONE:
         kit.end_game(state, colour, ending, point)
@@ -78,7 +66,7 @@ def observe(state: np.ndarray, planes: np.ndarray) -> None:
             wins, colour = planes[count + side], colour_of(state, side)
             fill(wins, 0)
             for point in kit.vacant_points(state):
-                wins[point] = ON * (_win_by(state, wide(point), colour) != NONE)
+                wins[point] = ON * (win_by(state, wide(point), colour) != NONE)
         count += 2 + observe_goals(state, planes[count + 2 :], False)
     for side in range(2 if len(planes) > count else 0):
         colour, rings = colour_of(state, side), planes[count + side * _RING_PLANES :]
@@ -98,7 +86,7 @@ class Havannah(GraphGame):
     extra_planes = for_both(*_RING_FACTS)
     training_features = "rings"
     endings = ("ring", "bridge", "fork", "full-board")
-    kernels = (*KERNELS, start, play, observe)
+    kernels = (*KERNELS, start, play, observe, forced_win)
     wording = Wording(
         goal="Make a ring, a bridge between two corners, or a fork between three edges.",
         rules={

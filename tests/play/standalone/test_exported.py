@@ -156,6 +156,22 @@ def test_the_search_proves_a_win_that_an_untrained_network_cannot_see(engine_of)
     assert (found["value"], found["proven"]) == (1, True)
 
 
+@pytest.mark.slow
+def test_the_search_takes_a_games_forced_win_as_a_proof(engine_of):
+    """White's E9 threatens two rings."""
+
+    def analysed(moves, visits):
+        search = (
+            "([game, budget]) => engine.bot.analyse(engine.boards(game).at(-1), budget, signal)"
+        )
+        game, budget = {"size": 8, "moves": moves.split()}, {"visits": visits, "seconds": 60}
+        found = engine_of("havannah")(search, [game, budget])
+        return found["value"], found["proven"]
+
+    moves = "A7 A4 B9 A8 B8 C8 B7 C7 C9 D9 B6 C6 B5 E8 C4 D6 C2"
+    assert (analysed(moves, 2), analysed(f"{moves} E9", 160)) == ((1, True), (-1, True))
+
+
 @pytest.mark.parametrize("level", [level.key for level in LEVELS])
 def test_every_level_takes_a_win_in_one(engine_of, level):
     game = {"size": 3, "moves": ["A1", "C1", "A2", "C2"]}

@@ -47,7 +47,7 @@ def rules_exports(game: type[Game]) -> Exports:
     def _(state: Any, length: int, ends: Any, room: int) -> int:
         return links(carray(state, length), carray(ends, room))
 
-    for name in "mover", "result", "ending", "is_mid_turn", "is_reversed":
+    for name in "mover", "result", "ending", "is_mid_turn", "is_reversed", "forced_win":
         exports.add(name, INT(*_STATE))(_query(kernels[name]))
     return exports
 

@@ -44,7 +44,7 @@ export class Bot {
   #analyseStep(board, budget, signal) {
     return this.#search(board, budget, signal, (search) => {
       let [found, candidates] = [search.conclude(), search.candidates()];
-      const win = winInOne(board);
+      const win = shortWin(board, search);
       if (win) {
         const visits = candidates.find(({ move }) => move === win)?.visits ?? 1;
         candidates = candidates.filter(({ move }) => move !== win);
@@ -81,7 +81,7 @@ export class Bot {
     const { variety } = this.style;
     const temperature = level.temperature || this.style.temperature;
     return this.#search(board, level, signal, (search) => {
-      const win = winInOne(board);
+      const win = shortWin(board, search);
       if (win) return { move: win, value: 1 };
       const isOpening = board.played.length + board.tookSwap <= 2 * board.rules.size;
       const varies = !temperature && variety > 0 && search.visits > 1 && isOpening;
@@ -135,10 +135,12 @@ function mustStand(board, turn) {
   return wins || after.canSwap || board.canSwap;
 }
 
-function winInOne({ rules, state }) {
+/** A win in one; else, after a search, one that the rules can foresee. */
+function shortWin({ rules, state }, search) {
   const mover = rules.mover(state);
   const wins = (move) => rules.result(rules.after(state, [move])) === mover;
-  return rules.moveNames[rules.legal(state).find(wins)];
+  const foreseen = () => (search.visits > 1 ? rules.forcedWin(state) : -1);
+  return rules.moveNames[rules.legal(state).find(wins) ?? foreseen()];
 }
 
 /** An index, in proportion to its weight; -1 if none has any. */

@@ -64,6 +64,11 @@ export class Rules {
     return this.endings[this.#call("ending", state)];
   }
 
+  /** A move that is sure to win, or -1. */
+  forcedWin(state) {
+    return this.#call("forced_win", state);
+  }
+
   isMidTurn(state) {
     return this.#call("is_mid_turn", state) !== 0;
   }

@@ -58,7 +58,8 @@ export class Search {
       }
       before = this.visits;
       const depth = this.#call("select", Math.min(limit, before + VISITS_PER_CALL), this.#moves);
-      if (depth >= 0) this.#backUp(rules, rules.after(root, this.#moves.items.subarray(0, depth)));
+      if (depth < 0) continue;
+      this.#backUp(rules, rules.after(root, this.#moves.items.subarray(0, depth)), depth);
     }
   }
 
@@ -85,10 +86,12 @@ export class Search {
     });
   }
 
-  #backUp(rules, state) {
-    const [mover, legal] = [rules.mover(state), rules.legal(state)];
-    let value;
-    if (legal.length) {
+  #backUp(rules, state, depth) {
+    const mover = rules.mover(state);
+    let [legal, value] = [rules.legal(state), 0];
+    if (legal.length && depth > 0 && rules.forcedWin(state) >= 0) {
+      [legal, value] = [[], 1];
+    } else if (legal.length) {
       const answer = this.network.evaluate(rules.observe(state), rules.shape);
       this.#floats.items.set(answer.logits);
       value = answer.value;
