@@ -1,7 +1,7 @@
 """The matches on the built-in bot's card.
 
-`--first FILE` adds those against the one-hour bot, which is the oldest version in git of
-models/pretrained/gonnect.onnx. Together they take about 40 minutes on two cores.
+`--first FILE` adds those against the first release's bot, which is models/pretrained/gonnect.onnx
+at commit bd90429.
 """
 
 import argparse

@@ -129,7 +129,12 @@ def test_init_takes_the_plan_up_from_what_the_bot_cost():
     assert (warm.model["blocks"], warm.features, warm.curriculum) == (4, "tolls", [])
     assert warm.search.visits > fresh.search.visits
     assert warm.optimizer["lr"] < fresh.optimizer["lr"]
-    assert (fresh.learner.symmetry, warm.learner.symmetry) == (True, False)
+
+
+def test_weights_are_shared_unless_the_bot_of_init_was_trained_without():
+    released = Path(__file__).parents[2] / "stored" / "v1" / "run"
+    assert plan("size=13").learner.symmetry and plan("init=builtin").learner.symmetry
+    assert not plan(f"init={released}").learner.symmetry
 
 
 def test_a_bot_from_the_plan_can_grow_into_a_named_model(run):

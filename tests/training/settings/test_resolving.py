@@ -17,6 +17,8 @@ from gonnect.training import events, load_config, train
 from gonnect.training.settings.effects import idle_settings
 from gonnect.training.sizing import size_run
 
+RELEASED_RUN = Path(__file__).parents[2] / "stored" / "v1" / "run"
+
 
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
@@ -69,7 +71,7 @@ def test_graphs_matter_on_a_card_even_without_selfplay(run, device, notices):
         ("game=havannah evaluation.final_baseline=builtin:gonnect", "plays gonnect, not havannah"),
         ("cluster=ray device=cpu:1", "device"),
         ("model.channels=24 learner.symmetry=true", "in sixteens"),
-        ("init=builtin learner.symmetry=true", "trained without it"),
+        (f"init={RELEASED_RUN} learner.symmetry=true", "trained without it"),
         ("run_dir=~nobody-at-all/x", "no home folder"),
     ],
 )
