@@ -1,4 +1,4 @@
-"""The matches on the built-in bot's card.
+"""Matches for the built-in bot's card.
 
 `--first FILE` adds those against the first release's bot, which is models/pretrained/gonnect.onnx
 at commit bd90429.
