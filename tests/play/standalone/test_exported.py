@@ -22,7 +22,8 @@ from gonnect.records import Record, list_games, parse_record, read_record, to_js
 
 ROOT = Path(__file__).parents[3]
 # Coil has opening stones, turns of several steps, and a pass that decides the colours.
-GAMES = "gonnect", "hex", "coil", "clumps"
+GAMES = "gonnect", "hex", "clumps"
+COIL = pytest.param("coil", marks=pytest.mark.slow)
 EVERY_GAME = every_game(*GAMES)
 CASES = json.loads((ROOT / "tests/records/cases.json").read_text(encoding="utf-8"))
 
@@ -186,7 +187,7 @@ def test_the_bot_takes_a_strong_first_move_over_and_does_not_offer_one(engine_of
     assert reply("G7") == SWAP and reply("A1") != SWAP and reply() not in ("G7", "A1")
 
 
-@pytest.mark.parametrize("name", ["clumps", "coil"])
+@pytest.mark.parametrize("name", ["clumps", COIL])
 def test_a_best_line_has_the_colours_of_its_stones(engine_of, name):
     board = random_game(name, 5, seed=0, most=3)
     found = asked(engine_of(name), "analyse", game=sent(board), milliseconds=100)
@@ -195,7 +196,7 @@ def test_a_best_line_has_the_colours_of_its_stones(engine_of, name):
         assert candidate["colours"] == study.colours_along(board, candidate["line"])
 
 
-@pytest.mark.parametrize("name", ["gonnect", "clumps", "coil"])
+@pytest.mark.parametrize("name", ["gonnect", "clumps", COIL])
 @pytest.mark.parametrize("seed", range(2))
 def test_the_graph_judges_moves_as_python_does(engine_of, name, seed):
     board = random_game(name, 5, seed)

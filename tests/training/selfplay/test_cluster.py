@@ -53,6 +53,7 @@ def cluster():
 NODE = {"num_cpus": 1, "num_gpus": 0, "object_store_memory": 100 << 20, "include_dashboard": False}
 
 
+@pytest.mark.slow
 def test_a_run_on_two_nodes_loses_one_and_goes_on_and_takes_it_back(cluster, tmp_path):
     assert cluster.address.startswith("127.0.0.1:")
     node, notes, games_at = cluster.add_node(**NODE), [], []
