@@ -15,7 +15,7 @@ def test_a_trained_network_is_well_within_the_limit_in_int8():
     for _ in range(20):
         env.step(env.random_moves())
     _, drift = quantize(load_player("builtin").file.model, env.observe("tolls"), env.legal_mask())
-    assert drift.acceptable and drift.policy_kl < MAX_POLICY_KL / 2
+    assert drift.acceptable and drift.policy_kl < 0.01
 
 
 @pytest.mark.parametrize("name", ["gonnect", "hex", "y", "havannah"])
