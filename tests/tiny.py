@@ -1,6 +1,7 @@
 """A run that takes about a second, and ways to look inside one."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,7 @@ from gonnect.training.state import TrainingState
 from gonnect.training.storage.checkpoints import Checkpoint
 from gonnect.training.storage.run import Run
 
+RELEASED_RUN = Path(__file__).parent / "stored" / "v1" / "run"
 MODEL = ["model.blocks=1", "model.channels=16", "model.pool_every=1", "model.head_channels=8"]
 SPEED = [
     "device=cpu",

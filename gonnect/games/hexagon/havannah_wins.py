@@ -35,10 +35,8 @@ def forced_win(state: np.ndarray) -> int:
     if count:
         return win
     states = np.empty((MOST_THREATS + 1, len(state)), np.int16)
-    tries, left = (
-        np.empty((MOST_THREATS, state[POINTS]), np.int16),
-        np.empty(MOST_THREATS, np.int64),
-    )
+    tries = np.empty((MOST_THREATS, state[POINTS]), np.int16)
+    left = np.empty(MOST_THREATS, np.int64)
     copy_state(state, states[0])
     depth, left[0] = 0, _list_tries(state, colour, NONE, tries[0])
     while depth >= 0:
@@ -49,7 +47,9 @@ def forced_win(state: np.ndarray) -> int:
         move, after = wide(tries[depth, left[depth]]), states[depth + 1]
         copy_state(states[depth], after)
         kit.put(after, move, colour)
-        block, count = _wins(after, colour) if _may_threaten(states[depth], after, move) else (0, 0)
+        if not _may_threaten(states[depth], after, move):
+            continue
+        block, count = _wins(after, colour)
         if count > 1:
             return wide(tries[0, left[0]])
         if count == 1 and depth + 1 < MOST_THREATS:

@@ -21,8 +21,8 @@ from gonnect.players import Budget
 from gonnect.records import Record, list_games, parse_record, read_record, to_json, to_sgf
 
 ROOT = Path(__file__).parents[3]
-# Coil has opening stones, turns of several steps, and a pass that decides the colours.
 GAMES = "gonnect", "hex", "clumps"
+# Coil has opening stones, turns of several steps, and a pass that decides the colours.
 COIL = pytest.param("coil", marks=pytest.mark.slow)
 EVERY_GAME = every_game(*GAMES)
 CASES = json.loads((ROOT / "tests/records/cases.json").read_text(encoding="utf-8"))

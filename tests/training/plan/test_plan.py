@@ -5,7 +5,7 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tiny import newest
+from tiny import RELEASED_RUN, newest
 
 from gonnect.training import events, load_config, train
 from gonnect.training.plan import rates
@@ -132,9 +132,8 @@ def test_init_takes_the_plan_up_from_what_the_bot_cost():
 
 
 def test_weights_are_shared_unless_the_bot_of_init_was_trained_without():
-    released = Path(__file__).parents[2] / "stored" / "v1" / "run"
     assert plan("size=13").learner.symmetry and plan("init=builtin").learner.symmetry
-    assert not plan(f"init={released}").learner.symmetry
+    assert not plan(f"init={RELEASED_RUN}").learner.symmetry
 
 
 def test_a_bot_from_the_plan_can_grow_into_a_named_model(run):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import torch
 import yaml
-from tiny import SPEED, TINY, contents, metrics, newest, restored, tiny_config
+from tiny import RELEASED_RUN, SPEED, TINY, contents, metrics, newest, restored, tiny_config
 from torch import nn
 
 from gonnect import BadInput
@@ -16,8 +16,6 @@ from gonnect.players.locate import checkpoints
 from gonnect.training import events, load_config, train
 from gonnect.training.settings.effects import idle_settings
 from gonnect.training.sizing import size_run
-
-RELEASED_RUN = Path(__file__).parents[2] / "stored" / "v1" / "run"
 
 
 @pytest.fixture(autouse=True)
