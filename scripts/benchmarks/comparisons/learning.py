@@ -18,7 +18,7 @@ from gonnect.games import load_game
 from gonnect.players import load_player
 
 SIZE = 7
-TRY_MINUTES, TEXTBOOK_MINUTES, DEFAULT_MINUTES = 4, 30, 3
+TRY_MINUTES, TEXTBOOK_MINUTES, DEFAULT_MINUTES = 2, 15, 1.5
 TRIES = {
     "sgd-4x32": ["optimizer=sgd", "optimizer.lr=0.03", "model.blocks=4"],
     "adamw-4x32": ["optimizer=adamw", "optimizer.lr=0.002", "model.blocks=4"],
