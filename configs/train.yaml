@@ -28,7 +28,8 @@ threads: null  # null: every core that the process may use.
 features: ${training_features:}  # Mostly `all`: a small network cannot count liberties or distances.
 curriculum: ${plan:null}  # Smaller boards to learn on first.
 curriculum_samples: 1_000_000  # The most on each of those boards...
-curriculum_share: 0.3  # ...and on all of them, of the budget: a short run still ends on its own board.
+curriculum_share: ${plan:0.3}  # ...and on all of them, of the budget: a short run still ends on its own board.
+curriculum_ratio: ${plan:1}  # Each has this many times as much of that share as the one before.
 schedule: {}  # Changes within the run, as in schedule.search.visits=[[0.5,25]].
 
 selfplay:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import MISSING, asdict, dataclass, field, fields, is_dataclass, make_dataclass
 from functools import reduce
+from itertools import accumulate
 from importlib.util import find_spec
 from typing import Any
 
@@ -206,6 +207,7 @@ class TrainConfig:
     threads: int | None = _within(1, 1024)
     curriculum_samples: int = _within(1)
     curriculum_share: float = _within(0.01, 1)
+    curriculum_ratio: float = _within(0.1, 10, default=1.0)
     schedule: dict[str, Any] = field(default_factory=dict)
     plan: PlanConfig = field(default_factory=PlanConfig)
 
@@ -250,7 +252,8 @@ class TrainConfig:
     def size_at(self, samples: int, budget_spent: float) -> int:
         """The board to play on after so many samples, and such a share of the budget."""
         boards = self.small_boards()
-        by_budget = int(len(boards) * budget_spent / self.curriculum_share)
+        ends = list(accumulate(self.curriculum_ratio**i for i in range(len(boards))))
+        by_budget = sum(end <= ends[-1] * budget_spent / self.curriculum_share for end in ends)
         stage = max(samples // self.curriculum_samples, by_budget)
         return boards[stage] if stage < len(boards) else self.size
 

@@ -11,6 +11,8 @@ size: ${size_within:49}
 minutes: 30
 features: stones
 curriculum: []
+curriculum_share: 0.3
+curriculum_ratio: 1
 
 model:
   blocks: 2  # With the next, the best of the three tries of the learning benchmark.

@@ -28,7 +28,7 @@ def planned(config: TrainConfig, start: Start) -> TrainConfig:
     sizing = _sizing(config)
     chosen = Plan(config, sizing, rates_of(config, sizing), start).chosen
     # A curriculum is chosen once, since a run never goes back to a smaller board.
-    keys = sorted(chosen.keys() - {"curriculum"})
+    keys = sorted(key for key in chosen if not key.startswith("curriculum"))
     return config.changed(chosen | {"plan.keys": keys, "plan.machine": machine_of(config)})
 
 

@@ -138,6 +138,11 @@ class Plan:
         sizes = {size_nearest(self._game.name, points) for points in CURRICULUM_POINTS}
         smaller = sorted(size for size in sizes if size < self._game.size)
         self._choose("curriculum", [] if self._start.architecture else smaller[-2:])
+        # A young network learns more about a large board from a small one's quicker games.
+        is_large = self._game.area >= 2 * CURRICULUM_POINTS[-1]
+        lingers = is_large and self.chosen.get("curriculum")
+        self._choose("curriculum_share", 0.85 if lingers else 0.3)
+        self._choose("curriculum_ratio", 4.0 if lingers else 1.0)
 
     def _samples(self, tower: Tower) -> float:
         """What the rest of the budget buys on the run's own board."""

@@ -48,7 +48,12 @@ def _idle(config: TrainConfig, sizing: Sizing) -> Iterator[tuple[str, str]]:
             "selfplay.",
             ["random_start_moves"],
         ),
-        (not config.small_boards(), "without a curriculum", "curriculum_", ["samples", "share"]),
+        (
+            not config.small_boards(),
+            "without a curriculum",
+            "curriculum_",
+            ["samples", "share", "ratio"],
+        ),
         (
             not any(size < config.size for size in config.rehearsal.sizes),
             "without a smaller board in rehearsal.sizes",

@@ -56,6 +56,23 @@ def test_only_a_game_with_scores_gets_a_least_spread():
     assert plan("game=star", "search.least_spread=0").search.least_spread == 0
 
 
+@pytest.mark.parametrize(
+    ("overrides", "sizes"),
+    [
+        ("size=13", [7, 7, 9, 9, 9, 13]),
+        ("size=9", [5, 7, 7, 9, 9, 9]),
+        ("size=13 curriculum=[5,7]", [5, 7, 7, 13, 13, 13]),
+        ("size=13 curriculum_share=0.5", [7, 9, 9, 9, 13, 13]),
+        ("size=13 curriculum_ratio=1", [7, 7, 7, 7, 9, 13]),
+    ],
+)
+def test_most_of_a_short_run_for_a_large_board_is_on_the_last_small_one(overrides, sizes):
+    config = plan(*overrides.split())
+    assert [config.size_at(0, spent) for spent in (0, 0.16, 0.18, 0.31, 0.84, 0.86)] == sizes
+    assert config.size_at(2_000_000, 0) == config.size
+    assert not [key for key in config.plan.keys if key.startswith("curriculum")]
+
+
 def test_a_named_setting_wins_and_gets_no_schedule():
     config = plan("minutes=9000", "model=small", "search.visits=12", "learner.batch=48")
     assert (last_tower(config), config.search.visits, config.learner.batch) == ((4, 32), 12, 48)
