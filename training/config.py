@@ -5,8 +5,8 @@ import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import MISSING, asdict, dataclass, field, fields, is_dataclass, make_dataclass
 from functools import reduce
-from itertools import accumulate
 from importlib.util import find_spec
+from itertools import accumulate
 from typing import Any
 
 from gonnect.errors import BadInput
