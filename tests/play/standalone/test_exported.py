@@ -274,7 +274,9 @@ def test_a_whole_game_is_played_by_clicks_and_saved(open_tab, offline, page_of):
         tab.stones(),
         read_record(tab.save()).board,
     )
-    assert board.is_over and (verdict == "You win!") == ((board.winner == "black") != board.swapped)
+    yours, its = ("white", "black") if board.swapped else ("black", "white")
+    assert board.is_over
+    assert verdict == {yours: "You win!", its: "The bot wins", None: "A draw"}[board.winner]
     assert stones == {p: colour for colour in ("black", "white") for p in board.stones(colour)}
     tab.page.reload()
     tab.has_moves(len(board.moves))

@@ -22,7 +22,8 @@ def test_a_whole_game_with_swap_undo_hints_saving_and_loading(tab):
     verdict, stones, saved = tab.page.inner_text("#headline"), tab.stones(), tab.save()
     record = read_record(saved)
     assert record.board.is_over and record.board.swapped and record.black == "Human"
-    assert verdict == {"black": "You win!", "white": "The bot wins"}[record.board.winner]
+    verdicts = {"black": "You win!", "white": "The bot wins", None: "A draw"}
+    assert verdict == verdicts[record.board.winner]
     assert stones == {p: c for c in ("black", "white") for p in record.board.stones(c)}
     tab.new_game("Black")
     tab.has_moves(0)
