@@ -17,10 +17,10 @@ from gonnect.games import load_game
 from gonnect.players import Player
 
 HANDICAP = 10
-TRIES = {
-    "4x32": Settings(blocks=4, channels=32, simulations=32, games=32, batch=128, rate=1e-3),
-    "2x32": Settings(blocks=2, channels=32, simulations=16, games=32, batch=64, rate=3e-3),
+TRIES = {  # A tie goes to the first, which ends stronger than the second.
     "3x16": Settings(blocks=3, channels=16, simulations=8, games=64, batch=128, rate=5e-3),
+    "2x32": Settings(blocks=2, channels=32, simulations=16, games=32, batch=64, rate=3e-3),
+    "4x32": Settings(blocks=4, channels=32, simulations=32, games=32, batch=128, rate=1e-3),
 }
 GAME = load_game("hex", SIZE)
 
