@@ -1,7 +1,7 @@
 """The plan's formulas. docs/plan.md states them, and docs/methods.md has their evidence."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from gonnect.games import load_game
 from gonnect.games.contract import OPTIONAL_KERNELS, kernels_of
@@ -16,6 +16,12 @@ from .start import Start
 class Tower(NamedTuple):
     blocks: int
     channels: int
+
+    @classmethod
+    def of(cls, blocks: object, channels: object) -> Self:
+        """A user's network may mean anything by these, and ours refuses bad ones when built."""
+        sizes = (blocks, 4), (channels, 32)
+        return cls(*(n if isinstance(n, int) and 0 < n < 1e6 else usual for n, usual in sizes))
 
     @property
     def weights(self) -> int:
@@ -69,10 +75,10 @@ class Plan:
     def _network(self) -> Tower:
         """The largest tower that gets enough samples, grown from the one that suits the start."""
         model = self._start.architecture or self._config.model
-        now = Tower(model.get("blocks", 4), model.get("channels", 32))
+        now = Tower.of(model.get("blocks"), model.get("channels"))
         self._last = now
         if not {"model.blocks", "model.channels"} <= set(self._config.plan.keys):
-            return Tower(*(self._choose(f"model.{key}", n) for key, n in now._asdict().items()))
+            return Tower.of(*(self._choose(f"model.{key}", n) for key, n in now._asdict().items()))
         towers = LADDER
         if self._start.architecture:
             towers = [now, *(t for t in LADDER if min(t[0] - now[0], t[1] - now[1]) >= 0)]
