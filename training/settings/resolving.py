@@ -9,7 +9,7 @@ from gonnect.errors import BadInput
 from gonnect.files import check_version, home_expanded
 from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import BOT, CONFIG, is_run, locate_bot
+from gonnect.players.locate import BOT, CONFIG, is_builtin, is_run, locate_bot
 
 from ..config import UNSAVED, TrainConfig, can_share_weights, is_within
 from ..data.sources import usual_board
@@ -28,6 +28,8 @@ from .schema import check, typed
 
 _FIXED = "game", "size", "preset", "features", "init", "fork", "optimizer._target_", "model"
 _SYMMETRY, _LAMBDA = "learner.symmetry", "replay.value_lambda"
+_FIRST_BUILTIN = {"blocks": 4, "channels": 32}
+"""Commands name models that fitted it, and must go on working as the built-in bot grows."""
 
 
 def settled(asked: TrainConfig, template: TrainConfig | None = None) -> TrainConfig:
@@ -183,6 +185,10 @@ def _warm_started(asked: TrainConfig, bot: BotFile) -> TrainConfig:
         own = [*named, *GROWING] if "model" in named else named
         kept = {key: value for key, value in asked.model.items() if f"model.{key}" in own}
         asked.model = bot.info.architecture | kept
+    if is_tower and is_builtin(asked.init or "") and asked.game == "gonnect":
+        for key, least in _FIRST_BUILTIN.items():
+            if asked.model[key] in range(least, bot.info.architecture[key]):
+                asked.model[key] = bot.info.architecture[key]
     if not is_tower:
         asked.plan.keys = [key for key in asked.plan.keys if not is_within(key, ["model"])]
     if "features" not in named:

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tiny import RELEASED_RUN, newest
 
+from gonnect import load_player
 from gonnect.training import events, load_config, train
 from gonnect.training.plan import rates
 from gonnect.training.plan.planning import planned
@@ -146,6 +147,11 @@ def test_init_takes_the_plan_up_from_what_the_bot_cost():
     assert (warm.model["blocks"], warm.features, warm.curriculum) == (4, "tolls", [])
     assert warm.search.visits > fresh.search.visits
     assert warm.optimizer["lr"] < fresh.optimizer["lr"]
+
+
+@pytest.mark.parametrize("model", ["model=small", "model.channels=40", "model.blocks=4"])
+def test_a_model_that_fitted_the_first_built_in_bot_is_raised_to_todays(model):
+    assert plan("init=builtin", model).model == load_player("builtin").file.info.architecture
 
 
 def test_weights_are_shared_unless_the_bot_of_init_was_trained_without():
