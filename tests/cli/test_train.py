@@ -88,6 +88,7 @@ def test_a_sweep_gives_each_job_a_folder_and_rate_compares_them(cli, tmp_path):
         ("game=hex selfplay.drill_share=0.1", "hex .* has no drills"),
         ("optimizer.lr=0", "lr > 0"),
         ("model.blocks=0", "1 to 200 blocks"),
+        ("model.bottleneck=maybe", "model.bottleneck must be true or false"),
         ("model.channels=-1", "channels >= 2"),
         ("model.channels=wide", "cannot build the model.*wide"),
         ("init=builtin model.blocks=null", "cannot build the model.*None"),

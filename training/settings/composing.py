@@ -26,10 +26,11 @@ from gonnect.yaml_files import flattened, read_yaml_text
 
 from ..config import TrainConfig
 from ..network.devices import choose_device
+from ..network.plugins import is_our_tower
 from ..storage.run import RUNS
 from .overrides import as_overrides, forgiving, key_of
 from .resolving import run_path, settled, stored_config
-from .schema import check, explain, typed
+from .schema import check, explain, switch, typed
 
 CONFIG_MODULE, CONFIG_NAME = "gonnect.configs", "train"
 _READ_AT_EVERY_START = "data", "teacher", "selfplay.openings"
@@ -62,6 +63,8 @@ def asked_for(composed: DictConfig, overrides: Sequence[str]) -> TrainConfig:
     config.plan.keys = [key for key, value in unresolved if str(value).startswith("${plan:")]
     config.plan.named = sorted({key_of(override) for override in overrides})
     config.game = config.game.lower()
+    if is_our_tower(config.model) and isinstance(word := config.model.get("bottleneck"), str):
+        config.model["bottleneck"] = switch("model.bottleneck", word)
     return config.changed({key: _from_anywhere(config.get(key)) for key in _READ_AT_EVERY_START})
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, fields, is_dataclass
 from typing import Any, cast
 
-from omegaconf import OmegaConf
+from omegaconf import BooleanNode, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from gonnect.errors import BadInput
@@ -22,6 +22,14 @@ def typed(settings: Mapping[str, Any], source: object = None) -> TrainConfig:
         return cast(TrainConfig, OmegaConf.to_object(merged))
     except OmegaConfBaseException as error:
         raise BadInput(f"{source}: {explain(error)}" if source else explain(error)) from None
+
+
+def switch(key: str, word: str) -> bool:
+    """Read `no` or `On` as the schema would, for a setting that it does not cover."""
+    try:
+        return bool(BooleanNode().validate_and_convert(word))
+    except OmegaConfBaseException:
+        raise BadInput(f"{key} must be true or false, not {word!r}") from None
 
 
 def check(config: TrainConfig) -> None:

@@ -204,3 +204,9 @@ def test_a_run_that_never_trains_says_so(tmp_path):
 def test_a_run_that_throws_most_games_away_says_so():
     assert "Most positions leave" in notes_of(tiny_config("r", "replay.reuse=0.2", "samples=320"))
     assert "Most positions leave" not in notes_of(tiny_config("s", "selfplay.round_batches=10"))
+
+
+@pytest.mark.parametrize("word", ["no", "Off", "false", "yes", "ON", "true"])
+def test_the_towers_switch_is_read_as_the_others_are(word):
+    config = load_config(f"model.bottleneck={word}", f"learner.centring={word}")
+    assert config.model["bottleneck"] is config.learner.centring
