@@ -70,8 +70,8 @@ class Lane:
             cooling_moves=game.size,
             random_start_share=random_start_share(config, game),
             random_start_moves=selfplay.random_start_moves,
-            drill_share=1.0 if openings else float(selfplay.drill_share if game.has_drills else 0),
         )
+        self._drill_share = 1.0 if openings else selfplay.drill_share * game.has_drills
         self._drill_random = np.random.default_rng(*seed.spawn(1))
         if openings:  # They take the place of drills, and may be longer.
             self.games = self.games._replace(drills=np.zeros_like(self.games.moves))
@@ -85,12 +85,12 @@ class Lane:
             in_play.restart(game.rules, self.games, index, moves, scratch, rng)
 
     def deal_drills(self) -> None:
-        """Replace those that games have started from."""
-        if self._habits.drill_share:
-            for index in np.flatnonzero(self.games.drill_lengths == 0):
-                moves = self._drill()
+        """Settle how each row's next game begins. A drill is slow to make, so none is spare."""
+        if self._drill_share:
+            for index in np.flatnonzero(self.games.drill_lengths == in_play.UNDEALT):
+                moves = self._drill() if self._drill_random.random() < self._drill_share else ()
                 self.games.drills[index, : len(moves)] = moves
-                self.games.drill_lengths[index] = len(moves)
+                self.games.drill_lengths[index] = len(moves) or in_play.NO_DRILL
 
     def submit(self) -> None:
         rules, search = self.game.rules, self.search

@@ -25,7 +25,6 @@ class Habits(NamedTuple):
     """The moves in which the temperature falls halfway to `late_temperature`."""
     random_start_share: float
     random_start_moves: int
-    drill_share: float
 
 
 class GamesInPlay(NamedTuple):
@@ -40,9 +39,10 @@ class GamesInPlay(NamedTuple):
     positions: np.ndarray  # int32 (games,)
     policies: np.ndarray  # uint8 (games, cap, move_count); the first `positions` are in use
     drills: np.ndarray  # int16 (games, points): the moves of each row's next drill
-    drill_lengths: np.ndarray  # int32 (games,): zero where it has none
+    drill_lengths: np.ndarray  # int32 (games,): or `UNDEALT`, or `NO_DRILL`
 
 
+UNDEALT, NO_DRILL = 0, -1
 GAMES, MOVES, POSITIONS = range(3)
 
 
@@ -117,16 +117,16 @@ def _start_next(
     scratch: np.ndarray,
     rng: np.ndarray,
 ) -> None:
-    if playing.drill_lengths[game] > 0 and uniform(rng) < habits.drill_share:
+    if playing.drill_lengths[game] > 0:
         _clear(playing, game)
         for ply in range(playing.drill_lengths[game]):
             _record(rules, playing, game, wide(playing.drills[game, ply]), 0.0, False)
-        playing.drill_lengths[game] = 0
     else:
         is_random = uniform(rng) < habits.random_start_share
         # Short openings come most often, since swap is judged after one move.
         moves = 1 + int(uniform(rng) ** 2 * habits.random_start_moves) if is_random else 0
         restart(rules, playing, game, moves, scratch, rng)
+    playing.drill_lengths[game] = UNDEALT
 
 
 @kernel

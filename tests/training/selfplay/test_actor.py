@@ -86,3 +86,12 @@ def test_a_share_of_games_start_from_fresh_drills_on_boards_that_have_them(
     drills = [one.moves[:n].tobytes() for one in later if (n := one.has_policy.argmax())]
     assert len(drills) / len(later) == pytest.approx(expected, abs=0.12)
     assert len(set(drills)) == len(drills)
+
+
+def test_only_the_games_that_will_start_from_a_drill_wait_for_one_to_be_made(tmp_path):
+    game, config = load_game(size=9), tiny_config(tmp_path, "size=9", "selfplay.drill_share=0.1")
+    network = FixedEvaluator((256, game.plane_count("stones"), *game.shape), game.move_count)
+    actor = Actor(game, config, [network], np.random.SeedSequence(0))
+    for _ in range(3):
+        actor.play(1)
+    assert 10 < (actor.lanes[0].games.drill_lengths > 0).sum() < 45
