@@ -15,7 +15,7 @@ from .replay.window import bytes_per_position
 from .selfplay.actor import tree_nodes
 
 _CPU_BATCH = 64  # Larger ones gain little speed, and more games at once make each one staler.
-_MOST_GPU_ACTORS = 8  # Together they outrun any one card.
+_MOST_GPU_ACTORS = 16  # They feed an H200 about as much as it can take.
 _CACHED_SEARCHES = 3  # Of each game. Little of an older tree is met again.
 _BASE_BYTES = 1 << 30  # Python, torch and the kernels.
 
