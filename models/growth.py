@@ -6,6 +6,9 @@ from torch import Tensor
 from .resnet import ResNet
 
 READ_A_SUMMARY = "hidden.weight", "bias.weight"
+# A trained stem's outputs are about a tenth of a new one's. The optimizer's steps do not scale with
+# a layer's inputs, so added channels at full strength would drown the old ones in noise.
+_ADDED_STRENGTH = 0.1
 
 
 @torch.no_grad()
@@ -26,6 +29,7 @@ def grow(small: ResNet, large: ResNet) -> None:
             raise ValueError("it needs as many channels, head_channels and features, or more")
         target[: len(source)] = 0
         target[tuple(map(slice, source.shape))] = source
+    large.stem.weight[small.stem.out_channels :] *= _ADDED_STRENGTH
 
 
 def _by_channel(name: str, tensor: Tensor) -> Tensor:

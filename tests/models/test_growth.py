@@ -2,8 +2,14 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gonnect.games import load_game
+from gonnect.inference.bot_file import BotFile
+from gonnect.inference.calibration import Calibration
 from gonnect.models.growth import grow
 from gonnect.models.resnet import ResNet
+from gonnect.players.locate import locate_bot
+from gonnect.training.network.inheritance import tower_of
+from gonnect.training.network.torch_inference import network_input
 
 
 def trained(**shape):
@@ -39,3 +45,14 @@ def test_all_that_was_added_can_learn():
         optimizer.step()
     for name in "stem.weight", "blocks.0.first.weight", "blocks.2.first.weight":
         assert (large.state_dict()[name] != before[name])[6:].any(), name
+
+
+def test_added_channels_begin_as_faint_as_those_of_a_shipped_bot():
+    small = tower_of(BotFile.read(locate_bot("builtin")))
+    planes, old = small.stem.in_channels, small.stem.out_channels
+    torch.manual_seed(0)
+    large = ResNet(planes, blocks=6, channels=2 * old, pool_every=2, stem_width=1)
+    grow(small, large)
+    inputs = torch.from_numpy(Calibration.random(load_game(size=13), "tolls").planes)
+    outputs = large.stem(network_input(inputs, torch.float32)).relu()
+    assert 0.2 < outputs[:, old:].norm() / outputs[:, :old].norm() < 2
