@@ -15,7 +15,7 @@ from .replay.window import bytes_per_position
 from .selfplay.actor import tree_nodes
 
 _CPU_BATCH = 64  # Larger ones gain little speed, and more games at once make each one staler.
-_MOST_GPU_ACTORS = 16  # They feed an H200 about as much as it can take.
+_MOST_GPU_ACTORS = 16  # On an H200, 14 played half as much again as 8. More are unmeasured.
 _CACHED_SEARCHES = 3  # Of each game. Little of an older tree is met again.
 _BASE_BYTES = 1 << 30  # Python, torch and the kernels.
 
