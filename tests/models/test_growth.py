@@ -9,6 +9,7 @@ from gonnect.models.growth import grow
 from gonnect.models.resnet import ResNet
 from gonnect.players.locate import locate_bot
 from gonnect.training.network.inheritance import tower_of
+from gonnect.training.network.lineage import features_of
 from gonnect.training.network.torch_inference import network_input
 
 
@@ -48,11 +49,12 @@ def test_all_that_was_added_can_learn():
 
 
 def test_added_channels_begin_as_faint_as_those_of_a_shipped_bot():
-    small = tower_of(BotFile.read(locate_bot("builtin")))
+    bot = BotFile.read(locate_bot("builtin"))
+    small = tower_of(bot)
     planes, old = small.stem.in_channels, small.stem.out_channels
     torch.manual_seed(0)
     large = ResNet(planes, blocks=6, channels=2 * old, pool_every=2, stem_width=1)
     grow(small, large)
-    inputs = torch.from_numpy(Calibration.random(load_game(size=13), "tolls").planes)
+    inputs = torch.from_numpy(Calibration.random(load_game(size=13), features_of(bot)).planes)
     outputs = large.stem(network_input(inputs, torch.float32)).relu()
     assert 0.2 < outputs[:, old:].norm() / outputs[:, :old].norm() < 2
