@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Self
 
@@ -27,39 +26,13 @@ from gonnect.players.player import (
     require_ongoing,
     snapshot,
 )
+from gonnect.players.style import Style
 from gonnect.players.tactics import unanswerable_threat
 from gonnect.players.thinker import MAX_THREADS, Thinker
 from gonnect.randomness import Seed
-from gonnect.search.outcome import LEAST_RIVAL_VISITS, Result
-from gonnect.search.settings import Puct, SearchSettings
+from gonnect.search.outcome import Result
+from gonnect.search.settings import SearchSettings
 from gonnect.threads import takes_turns
-
-
-@dataclass(frozen=True)
-class Style:
-    """The settings that may follow a bot's budget, as in `PATH@200,c=1.5`."""
-
-    c: float = Puct().c
-    """PUCT's exploration constant."""
-    fpu: float = Puct().first_play_reduction
-    """The first-play reduction."""
-    sharpness: float = 0.65
-    """The power of the priors. Gumbel's targets teach a policy that is too sure for PUCT."""
-    variety: float = 0.05
-    """In the opening, draw among the well-visited moves within this value of the best."""
-    temperature: float = 0.0
-    """Above zero, draw every move in proportion to visits ** (1 / temperature): a weaker bot."""
-    exact: bool = False
-    """Never use int8."""
-    caution: float = 0.6
-    """Play the move with the best Q - caution / √visits. At 0, play the most visited."""
-    threads: int = 0
-    """For one search. At 0, a search with no limit of visits takes the player's `cores`."""
-
-    def search_settings(self) -> SearchSettings:
-        return SearchSettings(
-            Puct(self.c, self.fpu), sharpness=self.sharpness, caution=self.caution
-        )
 
 
 class Bot(Analyst):
@@ -68,29 +41,22 @@ class Bot(Analyst):
         name: str,
         file: BotFile,
         budget: Budget,
-        style: Style = Style(),
+        style: Style | None = None,
         *,
         evaluators: EvaluatorFactory | None = None,
         seed: Seed = None,
     ) -> None:
         super().__init__(name, budget, seed)
-        self.file, self.style = file, style
+        self.file, self.style = file, style or Style.suiting(budget)
         self.batched = budget.seconds is None
-        self._evaluators = evaluators or CpuEvaluators(file, exact=style.exact)
+        self._evaluators = evaluators or CpuEvaluators(file, exact=self.style.exact)
         self._is_on_cpu = evaluators is None
         self._thinkers: dict[bool, Thinker] = {}
         self._exact = ExactNetwork(file, name)
 
     @property
     def identity(self) -> str:
-        # Stored ratings know a bot by this, so these two are named only where they can act.
-        style, visits = vars(self.style).copy(), self.budget.visits or math.inf
-        if self.style.threads <= 1:
-            del style["threads"]
-        if not self.style.caution or visits <= 2 * LEAST_RIVAL_VISITS:
-            del style["caution"]
-        settings = ",".join(f"{key}={value:g}" for key, value in style.items())
-        return f"{self.file.checksum[:16]}@{self.budget},{settings}"
+        return f"{self.file.checksum[:16]}@{self.budget},{self.style.identity(self.budget)}"
 
     @property
     def usual_size(self) -> int | None:
@@ -110,6 +76,9 @@ class Bot(Analyst):
         other = super().fork(seed)
         other._thinkers = {}
         return other
+
+    def search_settings(self, game: Game) -> SearchSettings:
+        return self.style.search_settings(game, len(self.file.info.planes))
 
     def evaluate(self, boards: Iterable[Board]) -> Answer:
         """The network's own policy, value and ownership for each board, with no search."""
@@ -152,7 +121,7 @@ class Bot(Analyst):
         thinker = self._thinkers.get(visits is None)
         if thinker is None or (thinker.game, thinker.visits) != (game, visits):
             self.file.check(game, self.name)
-            thinker = Thinker(game, self._evaluators, self.style.search_settings(), visits)
+            thinker = Thinker(game, self._evaluators, self.search_settings(game), visits)
             self._thinkers[visits is None] = thinker
         return thinker
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,12 @@ from gonnect.files import home_expanded
 from gonnect.games.registry import DEFAULT_GAME
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.cpu import EvaluatorFactory
-from gonnect.players.bot import Bot, Style
+from gonnect.players.bot import Bot
 from gonnect.players.gtp import GtpPlayer
 from gonnect.players.locate import BEST, BUILTIN, has_shipped_bot, locate_bot
 from gonnect.players.player import Budget, Player, RandomPlayer
 from gonnect.players.rollouts import RolloutPlayer
+from gonnect.players.style import Style
 from gonnect.randomness import Seed
 
 DEFAULT_SEARCH = "rave@10000"
@@ -58,7 +60,8 @@ def load_player(
         if settings:
             raise BadInput(f"{spec}: {name} is a fixed yardstick, and takes no settings")
         return RolloutPlayer(name.lower(), _budget(spec, budget, DEFAULT_ROLLOUTS), seed)
-    limits, style = _budget(spec, budget, DEFAULT_VISITS), _style(spec, settings)
+    limits = _budget(spec, budget, DEFAULT_VISITS)
+    style = _style(spec, settings, Style.suiting(limits))
     with _naming_a_player(name):
         file = BotFile.read(locate_bot(name, game))
     full_name = ",".join([f"{name}@{limits}", *settings])
@@ -138,8 +141,8 @@ def _budget(spec: str, text: str, default: int) -> Budget:
     )
 
 
-def _style(spec: str, settings: list[str]) -> Style:
-    known = {key: type(default) for key, default in vars(Style()).items()}
+def _style(spec: str, settings: list[str], defaults: Style) -> Style:
+    known = {key: type(default) for key, default in vars(defaults).items()}
     values: dict[str, Any] = {}
     for setting in settings:
         key, _, text = (part.strip().lower() for part in setting.partition("="))
@@ -154,4 +157,4 @@ def _style(spec: str, settings: list[str]) -> Style:
         if known[key] is int and number % 1:
             raise BadInput(f"{spec}: {key} takes a whole number, not {text!r}")
         values[key] = known[key](number)
-    return Style(**values)
+    return replace(defaults, **values)

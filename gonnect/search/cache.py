@@ -7,10 +7,10 @@ import numpy as np
 
 from gonnect.compiled import inline_kernel, kernel
 from gonnect.search.evaluator import Evaluator
+from gonnect.search.keys import key_of
 from gonnect.threads import Turns
 
 _SLOTS_PER_ANSWER = 8
-_UNUSED = np.uint64(0)
 
 
 class _Memory(NamedTuple):
@@ -35,7 +35,7 @@ class CachedEvaluator:
         self._turns = Turns()
         self._memory = _Memory(
             np.zeros(_SLOTS_PER_ANSWER * answers, np.int32),
-            np.full(answers, _UNUSED),
+            np.zeros(answers, np.uint64),
             np.zeros((answers, move_count), np.float32),
             np.zeros(answers, np.float32),
             np.zeros(1, np.int64),
@@ -79,7 +79,7 @@ def _recall(memory: _Memory, batch: _Batch, rows: np.ndarray, count: int) -> int
     """Answer the rows that are known, move the others to the front, and count those."""
     misses = 0
     for row in range(count):
-        key = batch.keys[row] = _key(rows[row])
+        key = batch.keys[row] = key_of(rows[row], 0)
         at = memory.slots[key % np.uint64(len(memory.slots))]
         if memory.keys[at] == key:
             _copy(memory.logits[at], batch.logits[row])
@@ -104,23 +104,6 @@ def _remember(
         _copy(logits[miss], memory.logits[at])
         _copy(logits[miss], batch.logits[row])
     memory.written[0] += misses
-
-
-@inline_kernel
-def _key(row: np.ndarray) -> np.uint64:
-    """A hash that is never `_UNUSED`."""
-    whole, key = len(row) // 8 * 8, np.uint64(0)
-    for word in row[:whole].view(np.uint64):
-        key = _stir(key, word)
-    for byte in row[whole:]:
-        key = _stir(key, np.uint64(byte))
-    return max(key, np.uint64(1))
-
-
-@inline_kernel
-def _stir(key: np.uint64, word: np.uint64) -> np.uint64:
-    key = (key + word + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    return key ^ key >> np.uint64(32)
 
 
 @inline_kernel

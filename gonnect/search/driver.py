@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from gonnect.randomness import Seed, new_rng
-from gonnect.search import outcome, puct, tree
+from gonnect.search import merging, outcome, puct, reuse, tree
 from gonnect.search.evaluator import Evaluator
 from gonnect.search.policy import Policy
 from gonnect.search.settings import SearchSettings
@@ -35,6 +35,7 @@ class Search:
         seed: Seed = None,
     ) -> None:
         self.forest = new_forest(trees, nodes, move_count)
+        self._slots = merging.new_slots(trees, nodes)
         self.settings = policy.settings() if policy else settings or SearchSettings()
         self.rng = new_rng(seed)
         self._turns, self._sizes = Turns(), (nodes, move_count)
@@ -44,7 +45,8 @@ class Search:
         self._follow, self.evaluator = follow, evaluator
         self.simulations = self._count = 0
         self._leaves = new_leaves(len(evaluator.planes), *self._sizes)
-        self._chosen = np.zeros(len(evaluator.planes), np.int32)
+        self._trails = puct.new_trails(self._leaves)
+        self._keys = np.zeros(len(evaluator.planes), np.uint64)
 
     def twin(self, follow: Follow, evaluator: Evaluator) -> Self:
         """For another thread to `submit` and `receive` on the same trees. They take turns there."""
@@ -80,18 +82,24 @@ class Search:
 
     def descend(self, index: int, move: int) -> bool:
         """Keep what a tree knows of the position after `move`. False if it knows nothing."""
-        return tree.descend(self.forest, index, move)
+        is_known = reuse.descend(self.forest, index, move)
+        if is_known and self.settings.merges:
+            merging.refile(self.forest, index, self._slots)
+        return is_known
 
     def submit(self, width: int = 1) -> int:
         """Send up to `width` leaves of each unfinished tree to the evaluator; return how many."""
-        if width * np.count_nonzero(self.forest.trees["budget"]) > len(self._chosen):
-            raise ValueError(f"{width} leaves a tree do not fit a batch of {len(self._chosen)}")
+        if width * np.count_nonzero(self.forest.trees["budget"]) > len(self._keys):
+            raise ValueError(f"{width} leaves a tree do not fit a batch of {len(self._keys)}")
         with self._turns.lock:
-            self._count = puct.select(self.forest, self.settings, width, self._leaves, self._chosen)
+            self._count = puct.select(self.forest, self.settings, width, self._leaves, self._trails)
         if self._count:
             planes = self.evaluator.planes
-            planes = planes.reshape(*planes.shape[:2], -1)
-            self.evaluator.submit(self._follow(self._leaves, self._count, planes))
+            rows = self._follow(self._leaves, self._count, planes.reshape(*planes.shape[:2], -1))
+            if self.settings.merges:
+                flat, keys = planes.reshape(len(planes), -1), self._keys[: self._count]
+                merging.name_leaves(self.forest, self._leaves, flat, keys)
+            self.evaluator.submit(rows)
         return self._count
 
     def receive(self) -> float:
@@ -101,9 +109,11 @@ class Search:
         started = time.perf_counter()
         logits, values = self.evaluator.wait()
         waited = time.perf_counter() - started
-        chosen = self._chosen[: self._count]
+        trails = self._trails[: self._count]
         with self._turns.lock:
-            puct.back_up(self.forest, self.settings, self._leaves, chosen, logits, values, self.rng)
+            if self.settings.merges:
+                merging.merge(self.forest, self._slots, self._leaves, trails, self._keys)
+            puct.back_up(self.forest, self.settings, self._leaves, trails, logits, values, self.rng)
         self.simulations += self._count
         self._count = 0
         return waited

@@ -18,6 +18,8 @@ class Policy(NamedTuple):
     sharpness: float = 1.0
     least_spread: float = Gumbel().least_spread
     caution: float = 0.0
+    focus: float = 0.0
+    merges: bool = False
 
     @classmethod
     def of(cls, settings: SearchSettings) -> "Policy":
@@ -37,4 +39,6 @@ class Policy(NamedTuple):
             self.skips_forced,
             self.sharpness,
             self.caution,
+            self.focus,
+            self.merges,
         )

@@ -15,10 +15,10 @@ from gonnect.search.tree import (
     Forest,
     Leaves,
     bring_best_forward,
-    prove,
     sign,
     try_next_edge,
 )
+from gonnect.search.values import count_visit
 
 LEAST_LOGIT = -30.0  # Below the best legal move's. It keeps every prior above zero.
 
@@ -36,11 +36,17 @@ def is_finished(forest: Forest, index: int, settings: SearchSettings) -> bool:
     )
 
 
+def new_trails(leaves: Leaves) -> np.ndarray:
+    """int32 (rows, depth + 1): the nodes from the root to each leaf, and to each collision."""
+    batch, depth = leaves.path.shape
+    return np.zeros((2 * batch + 1, depth + 1), np.int32)
+
+
 @kernel
 def select(
-    forest: Forest, settings: SearchSettings, width: int, leaves: Leaves, chosen: np.ndarray
+    forest: Forest, settings: SearchSettings, width: int, leaves: Leaves, trails: np.ndarray
 ) -> int:
-    """Pick up to `width` leaves in each unfinished tree, their nodes in `chosen`; count them."""
+    """Pick up to `width` leaves in each unfinished tree, and count them."""
     count = 0
     for index in range(len(forest.trees)):
         nodes = forest.nodes[index]
@@ -48,41 +54,58 @@ def select(
         while found < width and collisions <= width and not is_finished(forest, index, settings):
             if nodes[ROOT].visits + found >= forest.trees[index].budget:
                 break
-            at, depth = _find_leaf(forest, index, settings, leaves.path[count])
-            if nodes[at].visits > 0:  # A known end of the game, which needs no evaluation.
-                _add_value(nodes, at, nodes[at].value, 1)
-            elif nodes[at].pending > 1:  # Its extra virtual loss steers the next try elsewhere.
+            trail = trails[count]
+            depth = _find_leaf(forest, index, settings, leaves.path[count], trail)
+            leaf = nodes[trail[depth]]
+            if leaf.visits > 0:  # A known end of the game, which needs no evaluation.
+                count_visit(nodes, trail[: depth + 1], settings)
+            elif leaf.pending > 1:  # Its extra virtual loss steers the next try elsewhere.
                 collisions += 1
+                for step in range(depth + 1):
+                    trails[-collisions, step] = trail[step]
             else:
-                chosen[count], leaves.tree[count], leaves.depth[count] = at, index, depth
+                leaves.tree[count], leaves.depth[count] = index, depth
                 count += 1
                 found += 1
+        for row in range(-collisions, 0):
+            _lift_collision(nodes, trails[row])
     return count
 
 
 @inline_kernel
+def _lift_collision(nodes: np.ndarray, trail: np.ndarray) -> None:
+    for at in trail:
+        nodes[at].pending -= 1
+        if nodes[at].visits == 0:
+            break
+
+
+@inline_kernel
 def _find_leaf(
-    forest: Forest, index: int, settings: SearchSettings, path: np.ndarray
-) -> tuple[int, int]:
+    forest: Forest, index: int, settings: SearchSettings, path: np.ndarray, trail: np.ndarray
+) -> int:
+    """Write the moves and the nodes on the way to a leaf, and return its depth."""
     nodes = forest.nodes[index]
     at = depth = 0
-    while nodes[at].edges > 0 and nodes[at].proof == UNPROVEN and depth < len(path):
+    while True:
+        trail[depth], home = at, nodes[nodes[at].home]
+        if home.edges == 0 or home.proof != UNPROVEN or depth == len(path):
+            nodes[at].pending += 1
+            return depth
         child = root.next_child(forest, index, settings) if at == ROOT else NONE
         if child == NONE:
-            child = _best_child(forest, index, at, settings.puct)
+            child = _best_child(forest, index, nodes[at].home, nodes[at].pending, settings.puct)
         nodes[at].pending += 1
         at = child
         path[depth] = nodes[at].move
         depth += 1
-    nodes[at].pending += 1
-    return at, depth
 
 
 @inline_kernel
-def _best_child(forest: Forest, index: int, at: int, puct: Puct) -> int:
+def _best_child(forest: Forest, index: int, at: int, pending: int, puct: Puct) -> int:
     nodes = forest.nodes[index]
     node = nodes[at]
-    exploration = puct.c * math.sqrt(node.visits + node.pending)
+    exploration = puct.c * math.sqrt(node.arrivals + pending)
     best, best_score, tried_prior = NONE, -math.inf, 0.0
     other = node.child
     while other != NONE:
@@ -108,16 +131,16 @@ def back_up(
     forest: Forest,
     settings: SearchSettings,
     leaves: Leaves,
-    chosen: np.ndarray,
+    trails: np.ndarray,
     logits: np.ndarray,
     values: np.ndarray,
     rng: np.ndarray,
 ) -> None:
     """Take in a batch. The evaluator's rows are those leaves whose game goes on, in order."""
     row = 0
-    for leaf in range(len(chosen)):
-        index, at = leaves.tree[leaf], chosen[leaf]
-        nodes = forest.nodes[index]
+    for leaf in range(len(trails)):
+        index, trail = leaves.tree[leaf], trails[leaf, : leaves.depth[leaf] + 1]
+        nodes, at = forest.nodes[index], trail[-1]
         node = nodes[at]
         node.mover = leaves.mover[leaf]
         if leaves.move_count[leaf] == 0:
@@ -127,13 +150,12 @@ def back_up(
             # ONNX Runtime's tanh can round to just over 1.
             node.value = 0.0 if math.isnan(values[row]) else min(max(values[row], -1.0), 1.0)
             moves = leaves.moves[leaf, : leaves.move_count[leaf]]
-            _expand(forest, index, at, moves, logits[row], settings.sharpness)
+            if node.home == at:
+                _expand(forest, index, at, moves, logits[row], settings.sharpness)
             row += 1
             if at == ROOT:
                 root.prepare(forest, index, settings, rng)
-        _add_value(nodes, at, node.value, node.pending)
-        while nodes[at].proof != UNPROVEN and at != ROOT and prove(nodes, nodes[at].parent):
-            at = nodes[at].parent
+        count_visit(nodes, trail, settings)
 
 
 @inline_kernel
@@ -158,15 +180,3 @@ def _expand(
     for edge in range(len(priors)):
         priors[edge] /= total
     bring_best_forward(forest, index, node)
-
-
-@inline_kernel
-def _add_value(nodes: np.ndarray, leaf: int, value: float, tries: int) -> None:
-    """Count a visit from a leaf up to the root, and lift the virtual losses of so many tries."""
-    at = leaf
-    while at != NONE:
-        node = nodes[at]
-        node.total += sign(node, nodes[leaf]) * value
-        node.visits += 1
-        node.pending -= tries
-        at = node.parent

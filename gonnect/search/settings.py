@@ -65,3 +65,7 @@ class SearchSettings(NamedTuple):
     """The power to which the network's priors are raised."""
     caution: float = 0.0
     """Above zero, a root that does not explore takes the best lower bound, Q - caution / √n."""
+    focus: float = 0.0
+    """A node's mean weighs each child by its visits ** (1 + focus)."""
+    merges: bool = False
+    """Whether the orders of moves that reach equal planes share what lies below."""

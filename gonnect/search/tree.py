@@ -3,13 +3,16 @@
 A node's `total`, `value` and `proof` are for its own mover. Its legal moves are *edges*: a move
 and a prior, six bytes. An edge gets a child node only when first tried. The tried edges come
 first, then the best untried one, so selection never looks at the rest.
+
+Where two orders of moves are merged, the node that reached the position first is its *home*, and
+alone has edges and children. The others count their own visits, and take its value and proof.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gonnect.compiled import allocating_kernel, inline_kernel, kernel
+from gonnect.compiled import inline_kernel, kernel
 
 NONE = -1
 ROOT = 0
@@ -19,7 +22,11 @@ MAX_DEPTH = 2048  # Longer than any game.
 NODE = np.dtype(
     [
         ("total", np.float64),
+        ("key", np.uint64),  # Of its position, if the search merges.
+        ("home", np.int32),  # Itself, unless it is merged.
+        ("slot_mate", np.int32),  # The next home to try when a key is looked up.
         ("visits", np.int32),
+        ("arrivals", np.int32),  # At a home, the visits to its position by every way.
         ("pending", np.int32),  # Virtual losses from the batches in flight.
         ("parent", np.int32),
         ("child", np.int32),  # The newest; the others follow through `sibling`.
@@ -41,6 +48,7 @@ TREE = np.dtype(
     [
         ("nodes", np.int32),
         ("edges", np.int32),
+        ("descents", np.int32),  # Moves made since it was planted.
         ("budget", np.int32),  # Visits wanted at the root, its own evaluation included.
         ("explores", np.bool_),  # Whether the root adds noise, for self-play.
     ],
@@ -69,8 +77,8 @@ class Leaves(NamedTuple):
 
 
 def node_bytes(move_count: int) -> int:
-    """The most that one node and its edges can take."""
-    return NODE.itemsize + 6 * move_count
+    """The most that one node, its slot for merging and its edges can take."""
+    return NODE.itemsize + 4 + 6 * move_count
 
 
 def new_forest(trees: int, nodes: int, move_count: int) -> Forest:
@@ -99,7 +107,7 @@ def new_leaves(batch: int, nodes: int, move_count: int) -> Leaves:
 def plant(forest: Forest, index: int, budget: int, explores: bool) -> None:
     """Start a new search in a tree."""
     tree = forest.trees[index]
-    tree.nodes = tree.edges = 0
+    tree.nodes = tree.edges = tree.descents = 0
     tree.budget, tree.explores = budget, explores
     _new_node(forest, index, NONE, NONE, 1.0)
 
@@ -116,6 +124,7 @@ def _new_node(forest: Forest, index: int, parent: int, move: int, prior: float) 
     node = forest.nodes[index, at]
     node.total = node.value = node.gumbel = 0.0
     node.visits = node.pending = node.first_edge = node.edges = node.tried = node.mover = 0
+    node.home, node.key, node.arrivals = at, 0, 0
     node.proof, node.proof_length = UNPROVEN, 0
     node.parent, node.child, node.sibling = parent, NONE, NONE
     node.move, node.prior = move, prior
@@ -169,13 +178,22 @@ def mean_value(node: Record) -> float:
     return float(node.proof) if node.proof != UNPROVEN else node.total / node.visits
 
 
+@inline_kernel
+def take_from_home(nodes: np.ndarray, at: int) -> None:
+    """Bring a node up to date with what other ways to its position have found."""
+    node, home = nodes[at], nodes[nodes[at].home]
+    if node.home != at:
+        node.total = home.total / home.visits * node.visits
+        node.proof, node.proof_length = home.proof, home.proof_length
+
+
 @kernel
 def best_child(nodes: np.ndarray, parent: int) -> int:
     """The shortest proven win, else the most visited move, else the longest loss, or NONE.
 
     A proven loss is only chosen when there is no untried move.
     """
-    node = nodes[parent]
+    node = nodes[nodes[parent].home]
     best, best_rank, at = NONE, (LOST - 1, 0, 0.0), node.child
     while at != NONE:
         child = nodes[at]
@@ -208,36 +226,3 @@ def prove(nodes: np.ndarray, at: int) -> bool:
     elif losses == node.edges:
         node.proof, node.proof_length = LOST, longest_loss + 1
     return node.proof != UNPROVEN
-
-
-@allocating_kernel
-def descend(forest: Forest, index: int, move: int) -> bool:
-    """Make the child reached by `move` the root, and free the rest. False if there is none."""
-    tree, nodes = forest.trees[index], forest.nodes[index]
-    root = nodes[ROOT].child
-    while root != NONE and nodes[root].move != move:
-        root = nodes[root].sibling
-    if root == NONE or nodes[root].edges == 0:
-        return False
-    # Parents and older siblings come first in the pool, so one forward pass can renumber it.
-    renumbered = np.full(tree.nodes, NONE, np.int32)
-    moves = forest.edge_moves[index, : tree.edges].copy()
-    priors = forest.edge_priors[index, : tree.edges].copy()
-    tree.nodes = tree.edges = 0
-    for old in range(root, len(renumbered)):
-        parent = renumbered[nodes[old].parent]
-        if old != root and parent == NONE:
-            continue
-        at = renumbered[old] = tree.nodes
-        nodes[at] = nodes[old]
-        node = nodes[at]
-        node.parent, node.child, node.sibling = parent, NONE, NONE
-        if parent != NONE:
-            node.sibling, nodes[parent].child = nodes[parent].child, at
-        for edge in range(node.edges):
-            forest.edge_moves[index, tree.edges + edge] = moves[node.first_edge + edge]
-            forest.edge_priors[index, tree.edges + edge] = priors[node.first_edge + edge]
-        node.first_edge = tree.edges
-        tree.nodes += 1
-        tree.edges += node.edges
-    return True

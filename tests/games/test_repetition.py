@@ -11,6 +11,7 @@ from gonnect.evaluation.solver.exact import Solver
 from gonnect.games import load_game, registry
 from gonnect.games.conformance import check_game
 from gonnect.games.contract import CAPPED, EMPTY, other
+from gonnect.players.style import Style
 
 CAP = 60
 
@@ -72,9 +73,11 @@ def test_a_game_in_which_a_repetition_loses_is_caught_and_never_solved(monkeypat
         check_game("clumps", 5, games=0)
     with pytest.raises(BadInput, match="cannot be solved"):
         Solver(load_game("clumps", 5))
+    assert not Style().search_settings(load_game("clumps", 5), 99).merges
 
 
 def test_a_game_that_merely_can_repeat_is_let_through(monkeypatch):
     kind = hop(np.iinfo(np.int16).max)
     monkeypatch.setattr(registry, "_kind", lambda name: kind)
     check_game("clumps", 5, games=0)
+    assert Style().search_settings(load_game("clumps", 5), 99).merges

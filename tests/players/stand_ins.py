@@ -8,7 +8,8 @@ from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile, BotInfo
 from gonnect.inference.runtime import OnnxEvaluator
 from gonnect.players import Budget
-from gonnect.players.bot import Bot, Style
+from gonnect.players.bot import Bot
+from gonnect.players.style import Style
 
 PLANES = list(load_game().planes)
 

@@ -41,7 +41,7 @@ def test_a_spec_gives_a_name_and_a_budget(spec, name, budget):
 
 def test_settings_follow_the_budget():
     style = load_player("builtin@50, C=1.5,exact=true,variety=0").style
-    assert (style.c, style.exact, style.variety, style.fpu) == (1.5, True, 0, 0.2)
+    assert (style.c, style.exact, style.variety, style.caution) == (1.5, True, 0, 0.6)
 
 
 @pytest.mark.parametrize(
@@ -113,10 +113,3 @@ def test_playing_never_imports_torch():
         [sys.executable, "-c", program], input=b"genmove b\n", capture_output=True
     )
     assert (done.returncode, done.stdout[:2]) == (0, b"= "), done.stderr
-
-
-def test_stored_ratings_still_know_a_bot_whose_play_is_unchanged():
-    released = "@16,c=1.1,fpu=0.2,sharpness=0.65,variety=0.05,temperature=0,exact=0"
-    assert load_player("builtin@16").identity.endswith(released)
-    assert load_player("builtin@17").identity.endswith("exact=0,caution=0.6")
-    assert load_player("builtin@17,caution=0").identity.endswith("exact=0")

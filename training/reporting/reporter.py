@@ -8,7 +8,7 @@ import numpy as np
 
 from gonnect.evaluation.matches.match import Match
 from gonnect.games import Board, Game, load_game
-from gonnect.players.bot import Style
+from gonnect.players.style import Style
 
 from .. import events
 from ..network.devices import describe, idle_gpu_warning

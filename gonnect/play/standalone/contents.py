@@ -32,7 +32,7 @@ def page_contents(
     compiled = {
         "layers": modules.layers_module(),
         "rules": modules.rules_module(game, announce),
-        "search": modules.search_module(bot.style.search_settings(), announce),
+        "search": modules.search_module(bot.search_settings(game), announce),
     }
     config = views.config(game, levels, {game.name: True}, swap=True, bot=bot.file)
     return {

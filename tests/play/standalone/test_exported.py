@@ -17,7 +17,6 @@ from gonnect.inference.bot_file import BotFile
 from gonnect.inference.runtime import Session
 from gonnect.play.web import study, views
 from gonnect.play.web.levels import LEVELS
-from gonnect.players import Budget
 from gonnect.records import Record, list_games, parse_record, read_record, to_json, to_sgf
 
 ROOT = Path(__file__).parents[3]
@@ -133,21 +132,19 @@ def test_the_network_answers_as_onnx_runtime_does(engine_of, bot_of, name):
         assert found["ownership"] == pytest.approx(ownership(board), abs=1e-4)
 
 
-def test_the_search_visits_what_the_native_one_does(engine_of, bot_of):
-    """Up to eight visits, that one too takes a leaf at a time. Hex has two symmetries to draw."""
+def test_the_search_visits_what_the_native_one_does(engine_of, bot_of, monkeypatch):
+    """With a leaf at a time, and enough visits to merge. Hex has two symmetries to draw."""
+    monkeypatch.setattr("gonnect.players.thinker.MAX_WIDTH", 1)
     board = random_game("hex", 4, seed=2, most=3)
     native = [
         {c.move: (c.visits, pytest.approx(c.value, abs=1e-4)) for c in found.candidates if c.visits}
         for seed in range(12)
-        for found in [
-            load_player(f"{bot_of('hex')}@8,exact=1", seed=seed).analyse(board, Budget(8))
-        ]
+        for found in [load_player(f"{bot_of('hex')}@900,exact=1", seed=seed).analyse(board)]
     ]
-    search = (
-        "game => engine.bot.analyse(engine.boards(game).at(-1), { visits: 8, seconds: 60 }, signal)"
-    )
+    search = "([game, budget]) => engine.bot.analyse(engine.boards(game).at(-1), budget, signal)"
+    asking = [sent(board), {"visits": 900, "seconds": 60}]
     for _ in range(6):
-        found = engine_of("hex")(search, sent(board))["candidates"]
+        found = engine_of("hex")(search, asking)["candidates"]
         assert {c["move"]: (c["visits"], c["value"]) for c in found} in native
 
 

@@ -26,7 +26,7 @@ from gonnect.play.standalone.wasm.layers import layer_exports
 from gonnect.play.standalone.wasm.rules import rules_exports
 from gonnect.play.standalone.wasm.search import search_exports
 from gonnect.play.standalone.wasm.toolchain import compile_module
-from gonnect.search import outcome, puct
+from gonnect.search import merging, outcome, puct
 from gonnect.search.settings import SearchSettings
 
 Announce = Callable[[str], None]
@@ -43,7 +43,8 @@ def rules_module(game: Game, announce: Announce) -> bytes:
 
 
 def search_module(settings: SearchSettings, announce: Announce) -> bytes:
-    kernels = puct.select, puct.back_up, outcome.conclude, outcome.keep_near_best
+    growing = puct.select, merging.name_leaves, merging.merge, puct.back_up
+    kernels = *growing, outcome.conclude, outcome.keep_near_best
     return _cached(search_exports, settings, kernels, lambda: announce("the search"), settings)
 
 

@@ -26,6 +26,7 @@ export class Search {
   #moves;
   #floats;
   #found;
+  #planes;
 
   static start = async (code, network) => new Search(await Kernels.start(code), network);
 
@@ -48,6 +49,8 @@ export class Search {
     rules.moveNames.forEach((name, move) => (this.names[rules.symmetries[symmetry][move]] = name));
     const root = board.stateUnder(symmetry);
     const nodes = Math.min(Math.floor(TREE_BYTES / rules.nodeBytes), limit + 1);
+    const { length } = rules.observe(root);
+    if (!(this.#planes?.length >= length)) this.#planes = this.#kernels.reserve(Uint8Array, length);
     this.#kernels.callAndKeep("plant", this.#tree, nodes, rules.moveCount);
     let [before, paused] = [-1, 0];
     while (this.visits > before && (before < 0 || performance.now() < deadline)) {
@@ -89,18 +92,25 @@ export class Search {
   #backUp(rules, state, depth) {
     const mover = rules.mover(state);
     let [legal, value] = [rules.legal(state), 0];
-    if (legal.length && depth > 0 && rules.forcedWin(state) >= 0) {
-      [legal, value] = [[], 1];
-    } else if (legal.length) {
-      const answer = this.network.evaluate(rules.observe(state), rules.shape);
-      this.#floats.items.set(answer.logits);
-      value = answer.value;
-    } else {
+    if (!legal.length) {
       const winner = COLOURS[rules.result(state)];
       value = winner ? (winner === COLOURS[mover] ? 1 : -1) : 0;
+    } else if (depth > 0 && rules.forcedWin(state) >= 0) {
+      [legal, value] = [[], 1];
     }
     this.#moves.items.set(legal);
-    this.#call("backUp", mover, this.#moves, legal.length, this.#floats, value);
+    this.#call("describe", mover, this.#moves, legal.length);
+    if (legal.length) value = this.#evaluate(rules.observe(state), rules.shape);
+    this.#call("backUp", this.#floats, value);
+  }
+
+  /** Write a leaf's logits and give its value. One that is merged takes neither from here. */
+  #evaluate(planes, shape) {
+    this.#planes.items.set(planes);
+    if (this.#call("merge", this.#planes, planes.length)) return 0;
+    const { logits, value } = this.network.evaluate(planes, shape);
+    this.#floats.items.set(logits);
+    return value;
   }
 
   #call(name, ...values) {
