@@ -21,7 +21,7 @@ class Style:
     """The first-play reduction."""
     sharpness: float = 0.48
     """The power of the priors. Gumbel's targets teach a policy that is too sure for PUCT."""
-    variety: float = 0.05
+    variety: float = 0.02
     """In the opening, draw among the well-visited moves within this value of the best."""
     temperature: float = 0.0
     """Above zero, draw every move in proportion to visits ** (1 / temperature): a weaker bot."""
@@ -39,7 +39,9 @@ class Style:
     @classmethod
     def suiting(cls, budget: Budget) -> "Style":
         """Brief searches play exams and ratings. They stay fixed, so that stored ones compare."""
-        return cls(fpu=0.2, sharpness=0.65, focus=0.0, merge=False) if _is_brief(budget) else cls()
+        if _is_brief(budget):
+            return cls(fpu=0.2, sharpness=0.65, variety=0.05, focus=0.0, merge=False)
+        return cls()
 
     def identity(self, budget: Budget) -> str:
         """Stored ratings know a bot by this, so the later settings are named only if they act."""

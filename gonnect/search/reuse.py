@@ -3,7 +3,7 @@
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel
-from gonnect.search.tree import NONE, ROOT, Forest, Record, take_from_home
+from gonnect.search.tree import NONE, ROOT, Forest, Record, prove, take_from_home
 
 
 @allocating_kernel
@@ -36,6 +36,7 @@ def descend(forest: Forest, index: int, move: int) -> bool:
         at += 1
     nodes[ROOT].total *= nodes[ROOT].arrivals / nodes[ROOT].visits
     nodes[ROOT].visits = nodes[ROOT].arrivals
+    prove(nodes, ROOT)  # Its children may have been proved by way of other moves.
     tree.descents += 1
     return True
 

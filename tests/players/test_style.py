@@ -15,7 +15,7 @@ GAMES = every_game("gonnect", "hex", "twixt", "coil", "onyx")
 def test_stored_ratings_still_know_a_bot_whose_play_is_unchanged():
     released = "c=1.1,fpu=0.2,sharpness=0.65,variety=0.05,temperature=0,exact=0"
     assert load_player("builtin@16").identity.endswith(f"@16,{released}")
-    plain = "builtin@17,fpu=0.2,sharpness=0.65,caution=0,focus=0,merge=false"
+    plain = "builtin@17,fpu=0.2,sharpness=0.65,variety=0.05,caution=0,focus=0,merge=false"
     assert load_player(plain).identity.endswith(f"@17,{released}")
     assert load_player("builtin@17").identity.endswith("caution=0.6,focus=0.2,merge=1")
     assert load_player("builtin@16,merge=true").identity.endswith("exact=0,merge=1")

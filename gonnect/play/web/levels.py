@@ -43,8 +43,8 @@ class Level:
 
 
 LEVELS = (
-    Level("beginner", "Beginner", 1, visits=1, temperature=1.0, slips=0.6),
-    Level("casual", "Casual", 1, visits=1, temperature=1.0, slips=0.25),
+    Level("beginner", "Beginner", 1, visits=1, temperature=0.74, slips=0.6),
+    Level("casual", "Casual", 1, visits=1, temperature=0.74, slips=0.25),
     Level("club", "Club", 1, visits=2, temperature=0.7, slips=0.06),
     Level("strong", "Strong", 2, visits=16),
     Level("expert", "Expert", 3, visits=300),
