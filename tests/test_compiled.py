@@ -37,7 +37,7 @@ def start(tmp_path, monkeypatch):
         (tmp_path / f"{name}.py").write_text(text)
 
     def started():
-        monkeypatch.setattr("gonnect.kernel_cache._fingerprints", {})
+        monkeypatch.setattr("gonnect.compiled.cache._fingerprints", {})
         total = importlib.import_module("caller").total
         function = entry_point(total, types.FunctionType(types.int64()))
         for name in SOURCES:

@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 
 from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import checkpoints, locate_bot
+from gonnect.players.locate import locate_bot
+from gonnect.runs import Run
 from gonnect.training import load_config
 from gonnect.training.network.devices import choose_device
 from gonnect.training.sizing import size_run
 from gonnect.training.state import TrainingState
 from gonnect.training.storage.checkpoints import Checkpoint
-from gonnect.training.storage.run import Run
+from gonnect.training.storage.writer import RunWriter
 
 RELEASED_RUN = Path(__file__).parent / "stored" / "v1" / "run"
 MODEL = ["model.blocks=1", "model.channels=16", "model.pool_every=1", "model.head_channels=8"]
@@ -55,13 +56,13 @@ def new_state(config):
 
 
 def restored(path, *overrides):
-    state, run = new_state(load_config(f"resume={path}", *overrides)), Run(path, pytest.fail)
+    state, run = new_state(load_config(f"resume={path}", *overrides)), RunWriter(path, pytest.fail)
     state.restore(run.newest_checkpoint(), run)
     return state
 
 
 def newest(run):
-    return Checkpoint.read(checkpoints(run)[-1])
+    return Checkpoint.read(Run(run).checkpoints()[-1])
 
 
 def metrics(run):

@@ -10,10 +10,10 @@ from itertools import accumulate
 from typing import Any
 
 from gonnect.errors import BadInput
+from gonnect.files.yaml_files import flattened
 from gonnect.games import load_game
 from gonnect.games.registry import size_within
 from gonnect.search.settings import DIRICHLET, GUMBEL, Dirichlet, Gumbel, Pace, Puct, SearchSettings
-from gonnect.yaml_files import flattened
 
 _USUAL_CURRICULUM = 49, 81  # For `curriculum=null`. In points, to suit boards of any shape.
 TOWER = "gonnect.models.resnet.ResNet"

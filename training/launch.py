@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from gonnect.errors import Failure
-from gonnect.hardware import usable_cores
 from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import BOT, checkpoints, locate_bot
+from gonnect.players.locate import locate_bot
+from gonnect.runs import Run
+from gonnect.runs.folder import BOT
+from gonnect.system.hardware import usable_cores
 
 from . import events
 from .config import TrainConfig
@@ -28,7 +30,7 @@ from .settings.resolving import changes, changes_in_force
 from .sizing import check_memory, size_run
 from .state import TrainingState
 from .storage.forks import Fork
-from .storage.run import Run, new_run_path
+from .storage.writer import RunWriter
 from .trainer import Trainer
 
 
@@ -48,9 +50,9 @@ def train(
 
 
 def _train(config: TrainConfig, listeners: Sequence[Listener]) -> events.Ended:
-    path = Path(config.run_dir) if config.run_dir else new_run_path(f"{config.game}{config.size}")
+    path = Path(config.run_dir) if config.run_dir else Run.new(f"{config.game}{config.size}").path
     report = _Audience(listeners)
-    run = Run(path, report.note)
+    run = RunWriter(path, report.note)
     changed = changes(path, config)
     stages = Schedule(config).stages()
     device = choose_device(config.device)
@@ -59,7 +61,7 @@ def _train(config: TrainConfig, listeners: Sequence[Listener]) -> events.Ended:
     check_networks(stages)
     sizing = size_run(config, device)
     state = TrainingState(config, sizing)
-    is_new = not checkpoints(path) and not (path / BOT).exists()
+    is_new = not Run(path).checkpoints() and not (path / BOT).exists()
     fork = Fork.read(config.fork) if config.fork and is_new else None
     if fork:
         state.restore_learner(fork.checkpoint, fork.source)
@@ -97,7 +99,7 @@ def _train(config: TrainConfig, listeners: Sequence[Listener]) -> events.Ended:
         return ended
 
 
-def _branch(fork: Fork, config: TrainConfig, run: Run, report: "_Audience") -> None:
+def _branch(fork: Fork, config: TrainConfig, run: RunWriter, report: "_Audience") -> None:
     """Afterwards the run has a checkpoint, and goes on as any other does."""
     changed = changes_in_force(fork.source, config, fork.checkpoint.state["steps_taken"])
     spent = fork.checkpoint.counters

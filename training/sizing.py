@@ -6,8 +6,8 @@ import torch
 
 from gonnect.errors import BadInput
 from gonnect.games import load_game
-from gonnect.hardware import usable_cores, usable_memory
 from gonnect.search.tree import node_bytes
+from gonnect.system.hardware import usable_cores, usable_memory
 
 from .config import TrainConfig
 from .network.plugins import build_network

@@ -27,7 +27,7 @@ from .replay.window import Replay
 from .selfplay.boards import Boards
 from .sizing import Sizing
 from .storage.checkpoints import Checkpoint
-from .storage.run import Run
+from .storage.writer import RunWriter
 
 
 class TrainingState:
@@ -91,7 +91,7 @@ class TrainingState:
         game, by_size = self.boards.reached, self.boards.unfinished | {in_play.size: in_play}
         return Checkpoint(self.bot(), saved, by_size.get(game.size, no_games(game)))
 
-    def restore(self, checkpoint: Checkpoint, run: Run) -> None:
+    def restore(self, checkpoint: Checkpoint, run: RunWriter) -> None:
         saved = checkpoint.state
         self.restore_learner(checkpoint, run.path)
         self.replay.restore(run.stored_games(checkpoint), saved["positions"], saved["owed"])

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from gonnect.inference.calibration import POSITIONS, Calibration
-from gonnect.players.locate import checkpoints
-from gonnect.stopping import stop_on_signals
+from gonnect.runs import Run
+from gonnect.system.stopping import stop_on_signals
 
 from . import events
 from .config import TrainConfig
@@ -22,7 +22,7 @@ from .selfplay.local import LocalSelfPlay, SelfPlay
 from .selfplay.warm_up import warm_up
 from .sizing import Sizing, size_run
 from .state import TrainingState
-from .storage.run import Run
+from .storage.writer import RunWriter
 
 
 class Trainer:
@@ -31,7 +31,7 @@ class Trainer:
         config: TrainConfig,
         sizing: Sizing,
         state: TrainingState,
-        run: Run,
+        run: RunWriter,
         report: events.Listener,
     ) -> None:
         self._config, self._sizing, self._state, self._run = config, sizing, state, run
@@ -48,7 +48,7 @@ class Trainer:
         state = self._state
         self._warm_up()
         state.examiner.warm_up(state.bot(), state.boards.reached)
-        if not checkpoints(self._run.path):
+        if not Run(self._run.path).checkpoints():
             self._save()
         with stop_on_signals(self._stop):  # Until here there is nothing to save.
             self._reporter.started(self._run.path, self._sizing, self._selfplay)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from gonnect.errors import BadInput, Failure
-from gonnect.stopping import discard_output, stoppable
+from gonnect.system.stopping import discard_output, stoppable
 
 COMMANDS = {
     "train": "train a bot by self-play",

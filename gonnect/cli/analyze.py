@@ -115,7 +115,7 @@ def _result(record: Record) -> str | None:
 
 def _title(record: Record, shown: Callable[[str], str]) -> str:
     """`shown` makes the record's own words fit for where they are going."""
-    from gonnect.text import printable
+    from gonnect.files.text import printable
 
     texts = record.black, record.white, _result(record) or ""
     black, white, result = (shown(printable(text[:_NAME_LENGTH])) for text in texts)

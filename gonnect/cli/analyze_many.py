@@ -13,9 +13,9 @@ from gonnect.errors import BadInput
 from gonnect.evaluation.analysis.review import review_game
 from gonnect.evaluation.analysis.summary import PlayerSummary, Summary
 from gonnect.evaluation.collection import Collection
+from gonnect.files.text import printable
 from gonnect.players import Analyst
 from gonnect.records import Record
-from gonnect.text import printable
 
 _HEADING = "player", "games", "won", "moves", "best", "doubtful", "mistakes", "blunders", "lost"
 _NAME_LENGTH = 40

@@ -56,7 +56,7 @@ def run(arguments: Namespace) -> None:
     from gonnect.evaluation.solver.exact import Solver
     from gonnect.evaluation.solver.guided import GuidedSolver
     from gonnect.evaluation.solver.proofs import kept_in
-    from gonnect.hardware import usable_memory
+    from gonnect.system.hardware import usable_memory
 
     player = options.player(arguments.score, arguments) if arguments.score is not None else None
     guide = options.player(arguments.guide, arguments) if arguments.guide is not None else None

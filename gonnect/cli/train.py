@@ -13,13 +13,13 @@ from omegaconf import DictConfig
 from gonnect.cli.display import announce_compiling, note
 from gonnect.cli.train_display import TrainDisplay
 from gonnect.errors import BadInput, Failure
-from gonnect.patching import environment, patched
+from gonnect.files.yaml_files import read_yaml
+from gonnect.system.patching import environment, patched
 from gonnect.training import TrainConfig, train
 from gonnect.training.settings import composing
 from gonnect.training.settings.overrides import forgiving, key_of
 from gonnect.training.settings.resolving import settled, stored_config
 from gonnect.training.settings.sweeps import job_folder
-from gonnect.yaml_files import read_yaml
 
 
 def main(argv: list[str]) -> None:

@@ -10,12 +10,12 @@ from sgfmill import sgf_grammar
 
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded
+from gonnect.files.text import printable
 from gonnect.games import Board, Game
 from gonnect.records import MAX_BYTES, Record, parse_record
 from gonnect.records.formats.json_records import read_json
 from gonnect.records.formats.sgf import read_sgf
 from gonnect.records.formats.sgf_charset import record_text
-from gonnect.text import printable
 
 Item = TypeVar("Item")
 

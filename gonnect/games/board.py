@@ -21,7 +21,7 @@ from gonnect.games.contract import (
 from gonnect.games.drawing import svg, text
 from gonnect.games.drawing.scene import Scene
 from gonnect.games.registry import DEFAULT_GAME, load_game
-from gonnect.threads import Turns, takes_turns
+from gonnect.system.threads import Turns, takes_turns
 
 SWAP = "swap"
 

@@ -10,7 +10,7 @@ from gonnect.games import batch
 from gonnect.games.contract import Game
 from gonnect.games.registry import DEFAULT_GAME, load_game
 from gonnect.randomness import Seed, new_rng
-from gonnect.threads import Turns, takes_turns
+from gonnect.system.threads import Turns, takes_turns
 
 
 class VectorEnv:

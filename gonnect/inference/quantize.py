@@ -15,8 +15,8 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from gonnect.hardware import cpu_features
 from gonnect.inference.runtime import Session
+from gonnect.system.hardware import cpu_features
 
 # Errors this small cost far less than the speed of int8 gains. The policy's grows as it sharpens.
 MAX_POLICY_KL, MAX_VALUE_ERROR = 0.03, 0.04

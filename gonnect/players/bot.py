@@ -11,7 +11,6 @@ from gonnect.games import Board, Game
 from gonnect.games.batch import winning_move
 from gonnect.games.contract import forced_win
 from gonnect.games.turns import turn_name
-from gonnect.hardware import usable_cores
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.cpu import CpuEvaluators, EvaluatorFactory
 from gonnect.players.answers import Answer, ExactNetwork
@@ -32,7 +31,8 @@ from gonnect.players.thinker import MAX_THREADS, Thinker
 from gonnect.randomness import Seed
 from gonnect.search.outcome import Result
 from gonnect.search.settings import SearchSettings
-from gonnect.threads import takes_turns
+from gonnect.system.hardware import usable_cores
+from gonnect.system.threads import takes_turns
 
 
 class Bot(Analyst):

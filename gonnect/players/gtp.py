@@ -8,7 +8,7 @@ from gonnect.games.board import other_colour
 from gonnect.players.gtp_process import Answer, GtpProcess
 from gonnect.players.player import Budget, Forfeit, Player, Resignation, snapshot, whole_turn
 from gonnect.randomness import Seed
-from gonnect.threads import takes_turns
+from gonnect.system.threads import takes_turns
 
 DEFAULT_TIMEOUT = 30.0
 # To MoHex, `swap-pieces` leaves the stone where it is, as our swap does.

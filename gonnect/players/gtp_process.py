@@ -15,7 +15,7 @@ import psutil
 
 from gonnect.errors import BadInput
 from gonnect.players.player import Forfeit
-from gonnect.threads import join
+from gonnect.system.threads import join
 
 MAX_ANSWER_BYTES = 1 << 20
 GRACE_SECONDS = 2  # For a program to end by itself.

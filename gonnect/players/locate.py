@@ -1,17 +1,13 @@
 """Where a bot's file is, given a run, a checkpoint or a name."""
 
-import json
 from importlib.resources import files
 from pathlib import Path
 
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded
 from gonnect.games.registry import DEFAULT_GAME, is_ours, load_game
+from gonnect.runs.folder import BOT, Run
 
-BOT = "bot.onnx"
-CHECKPOINTS = "checkpoints"
-CONFIG = "config.yaml"
-RATINGS = "ratings.json"
 BUILTIN = "builtin"
 BEST = ":best"
 
@@ -30,7 +26,7 @@ def locate_bot(name: str, game: str | None = None) -> Path:
         run = home_expanded(name[: -len(BEST)])
         if not run.is_dir():
             raise BadInput(f"there is no run at {run}")
-        best = best_checkpoint(run)
+        best = Run(run).best_checkpoint()
         if best is None:
             raise BadInput(f"{run} has no rated checkpoint; first run: gonnect rate {run}")
         name = str(best)
@@ -53,26 +49,3 @@ def has_shipped_bot(game: str) -> bool:
 def shipped_bot(game: str) -> Path:
     """Where the package holds a game's bot, if it has one."""
     return Path(str(files("gonnect.models") / "pretrained" / f"{game}.onnx"))
-
-
-def is_run(path: Path) -> bool:
-    return (path / CONFIG).is_file() and (path / CHECKPOINTS).is_dir()
-
-
-def checkpoints(run: Path) -> list[Path]:
-    """A run's finished checkpoints, oldest first. Each is named for its count of samples."""
-    folders = (run / CHECKPOINTS).glob("*")
-    return sorted((path for path in folders if path.name.isdecimal()), key=lambda p: int(p.name))
-
-
-def best_checkpoint(run: Path) -> Path | None:
-    """The one that `gonnect rate` last put on top, of those that training has not thinned since."""
-    present = {path.name: path for path in checkpoints(run)}
-    try:
-        ratings = json.loads((run / RATINGS).read_bytes())
-        if ratings["best"] in present:
-            return present[ratings["best"]]
-        rated = ratings["checkpoints"]
-        return present[max(present.keys() & rated, key=lambda name: (rated[name]["elo"], name))]
-    except (OSError, ValueError, KeyError, TypeError):
-        return None

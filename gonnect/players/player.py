@@ -16,7 +16,7 @@ from gonnect.errors import BadInput
 from gonnect.games import SWAP, Board, Game
 from gonnect.games.turns import turn_name
 from gonnect.randomness import Seed
-from gonnect.threads import Turns
+from gonnect.system.threads import Turns
 
 FAIR_MARGIN = 0.1  # An opening is fair when it is this close, in value, to the fairest.
 

@@ -10,7 +10,7 @@ from gonnect.games import Board, Game
 from gonnect.players.player import Analysis, Analyst, Budget, Candidate, snapshot
 from gonnect.players.rollout_search import RolloutTree, new_tree, run_rollouts
 from gonnect.randomness import Seed, new_rng
-from gonnect.threads import end_if_abandoned
+from gonnect.system.threads import end_if_abandoned
 
 MAX_ROLLOUTS = 2**24  # float32 counts no further.
 _POINTS_PER_SLICE = 2500  # Rollouts times points between looks at the clock: about a millisecond.

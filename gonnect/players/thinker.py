@@ -14,7 +14,7 @@ from gonnect.search import Search
 from gonnect.search.cache import CachedEvaluator
 from gonnect.search.settings import SearchSettings
 from gonnect.search.tree import node_bytes
-from gonnect.threads import end_if_abandoned, in_threads
+from gonnect.system.threads import end_if_abandoned, in_threads
 
 MAX_BYTES = 512 << 20  # For one player's trees. A search that fills them stops there.
 MAX_TREES = 128

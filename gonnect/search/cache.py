@@ -8,7 +8,7 @@ import numpy as np
 from gonnect.compiled import inline_kernel, kernel
 from gonnect.search.evaluator import Evaluator
 from gonnect.search.keys import key_of
-from gonnect.threads import Turns
+from gonnect.system.threads import Turns
 
 _SLOTS_PER_ANSWER = 8
 

@@ -13,7 +13,7 @@ from gonnect.search.evaluator import Evaluator
 from gonnect.search.policy import Policy
 from gonnect.search.settings import SearchSettings
 from gonnect.search.tree import ROOT, Leaves, new_forest, new_leaves
-from gonnect.threads import Turns
+from gonnect.system.threads import Turns
 
 Follow = Callable[[Leaves, int, np.ndarray], int]
 """The game's phase: fill in so many leaves, observe the unfinished, and return how many."""

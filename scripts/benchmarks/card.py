@@ -26,10 +26,10 @@ from torch import nn
 
 from gonnect.errors import BadInput
 from gonnect.games import load_game
-from gonnect.hardware import usable_cores
 from gonnect.inference.backends import BackendChoice
-from gonnect.patching import patched
 from gonnect.search import FixedEvaluator
+from gonnect.system.hardware import usable_cores
+from gonnect.system.patching import patched
 from gonnect.training import TrainConfig, events, load_config, progress, sizing, trainer
 from gonnect.training.learning.learner import Learner
 from gonnect.training.network.shape import network_of
@@ -39,7 +39,7 @@ from gonnect.training.replay.games import Games
 from gonnect.training.selfplay.actor import Actor
 from gonnect.training.selfplay.warm_up import brief
 from gonnect.training.state import TrainingState
-from gonnect.training.storage.run import Run
+from gonnect.training.storage.writer import RunWriter
 
 
 class Model(NamedTuple):
@@ -194,7 +194,7 @@ def rounds_of(config: TrainConfig, real_seconds: float, *, is_start: bool) -> li
                 signal.raise_signal(signal.SIGINT)
 
     with tempfile.TemporaryDirectory() as folder:
-        run = Run(Path(folder), print)
+        run = RunWriter(Path(folder), print)
         with closing(trainer.Trainer(config, size_run(config), state, run, listen)) as loop:
             loop.run()
     return rounds

@@ -20,9 +20,9 @@ from gonnect.evaluation.matches.match import play_match
 from gonnect.games import Game, load_game
 from gonnect.games.batch import Roots
 from gonnect.games.registry import game_names
-from gonnect.patching import patched
 from gonnect.players.bot import Bot
 from gonnect.players.locate import has_shipped_bot
+from gonnect.system.patching import patched
 from gonnect.training import load_config, train
 from gonnect.training.reporting.benchmark import Bench
 

@@ -26,8 +26,8 @@ from typing import Any
 import psutil
 
 from gonnect.errors import Failure
-from gonnect.patching import patched
-from gonnect.players.locate import checkpoints
+from gonnect.runs import Run
+from gonnect.system.patching import patched
 from gonnect.training import events, load_config, train
 from gonnect.training.storage.checkpoints import Checkpoint
 
@@ -72,7 +72,7 @@ def trainer(run: Path, reports: Any, writes_left: float) -> None:
 
 def saved_counters(run: Path) -> dict[str, float]:
     """Those of the newest checkpoint. Reading them all checks that each is whole."""
-    saved = [Checkpoint.read(folder).state for folder in checkpoints(run)]
+    saved = [Checkpoint.read(folder).state for folder in Run(run).checkpoints()]
     if not saved:
         return {}
     counters = {key: saved[-1][key] for key in ("seconds", "games")}

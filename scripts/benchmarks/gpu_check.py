@@ -20,7 +20,8 @@ from gonnect import cli
 from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.calibration import Calibration
-from gonnect.players.locate import BOT, locate_bot
+from gonnect.players.locate import locate_bot
+from gonnect.runs.folder import BOT
 from gonnect.training.network.backends import backend_drift, torch_backends
 from gonnect.training.network.devices import choose_device, describe, idle_gpu_warning
 from gonnect.training.network.inheritance import tower_of

@@ -4,8 +4,8 @@ import time
 
 from gonnect import load_player
 from gonnect.evaluation.matches.match import play_match
-from gonnect.patching import patched
 from gonnect.search import Search
+from gonnect.system.patching import patched
 from gonnect.training import load_config
 from gonnect.training.reporting.benchmark import Bench, per_second
 

@@ -15,11 +15,11 @@ from collections.abc import Callable
 
 from gonnect import Board, load_player
 from gonnect.games import Game
-from gonnect.hardware import usable_cores
 from gonnect.inference.cpu import CpuEvaluators
 from gonnect.players import Budget
 from gonnect.players.bot import Bot
 from gonnect.search import Evaluator
+from gonnect.system.hardware import usable_cores
 
 COMMAND = [sys.executable, "-m", "gonnect"]
 POSITIONS = 64  # As many as a match gives a bot at once.

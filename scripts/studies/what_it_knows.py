@@ -21,8 +21,8 @@ from gonnect.evaluation.pictures.saving import save_figure
 from gonnect.evaluation.solver.exact import Solver
 from gonnect.evaluation.solver.guided import GuidedSolver
 from gonnect.evaluation.solver.proofs import kept_in
-from gonnect.hardware import usable_cores
 from gonnect.players import Analyst, Player
+from gonnect.system.hardware import usable_cores
 
 IMAGES = Path(__file__).resolve().parents[2] / "docs" / "images"
 MAPS = {"": ("openings", 5000), "C11": ("replies", 1500)}  # The picture, and the visits a move.

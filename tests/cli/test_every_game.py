@@ -10,7 +10,7 @@ from gonnect import Board, load_player
 from gonnect.evaluation.matches.match import play_match
 from gonnect.games import load_game
 from gonnect.play.gtp.engine import Engine
-from gonnect.players.locate import checkpoints
+from gonnect.runs import Run
 from gonnect.training import load_config, train
 
 SIZES = {"hex": 4, "y": 5, "havannah": 3, "clumps": 4}
@@ -29,7 +29,7 @@ def trained(request, tmp_path_factory):
 def test_it_learns_and_every_command_takes_the_game_from_the_bot(trained, cli, tmp_path):
     game, run = trained
     assert f"games/ended_by_{game.endings[0]}" in metrics(run)[-2]
-    first, last = (load_player(f"{path}@1") for path in (checkpoints(run)[0], run))
+    first, last = (load_player(f"{path}@1") for path in (Run(run).checkpoints()[0], run))
     assert play_match(last, first, game, 1000, seed=0, threads=1).elo.low > 0
 
     def figures(*arguments):

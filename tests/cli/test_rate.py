@@ -6,9 +6,9 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from gonnect.evaluation.rating import ledger
-from gonnect.players.locate import checkpoints
 from gonnect.players.player import Forfeit, Resignation
 from gonnect.players.rollouts import RolloutPlayer
+from gonnect.runs import Run
 
 
 def test_players_are_ranked_on_the_baselines_scale(rate):
@@ -22,7 +22,7 @@ def test_a_rated_run_has_a_best_checkpoint_and_a_curve(rate, cli, run, tmp_path)
     assert "gonnect rate" in cli("export", f"{run}:best", "best.onnx")[2]
     rows = rate(f"{run}@2")["players"][1:]
     assert cli("export", f"{run}:best", "best.onnx")[0] == 0
-    best = checkpoints(run)[max(range(len(rows)), key=lambda n: (rows[n]["elo"], n))]
+    best = Run(run).checkpoints()[max(range(len(rows)), key=lambda n: (rows[n]["elo"], n))]
     assert (tmp_path / "best.onnx").read_bytes() == (best / "bot.onnx").read_bytes()
     curve = EventAccumulator(str(run / "tensorboard" / "rate")).Reload().Scalars("rating/elo")
     assert [point.value for point in curve] == pytest.approx([row["elo"] for row in rows], abs=0.1)

@@ -11,13 +11,13 @@ import yaml
 from gonnect.evaluation.rating import standings
 from gonnect.evaluation.rating.recipes import group_runs
 from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import best_checkpoint, checkpoints
+from gonnect.runs import Run
 
 
 @pytest.fixture
 def made(finished_run, tmp_path):
     """Makes a run of two checkpoints, which took `seconds` for 400 samples."""
-    bots = [BotFile.read(checkpoints(finished_run)[n] / "bot.onnx") for n in (0, -1)]
+    bots = [BotFile.read(Run(finished_run).checkpoints()[n] / "bot.onnx") for n in (0, -1)]
 
     def make(name, seconds=60, inherited=0, **settings):
         for bot, share in zip(bots, (0, 1), strict=True):
@@ -36,20 +36,20 @@ def made(finished_run, tmp_path):
 def test_only_its_own_board_sets_a_runs_best(rate, made):
     run = made("a")
     rate("a@1", "--size", 3)
-    assert best_checkpoint(run) is None
+    assert Run(run).best_checkpoint() is None
     rate("a@1")
-    assert best_checkpoint(run) in checkpoints(run)
+    assert Run(run).best_checkpoint() in Run(run).checkpoints()
 
 
 def test_the_best_is_a_checkpoint_that_exists(rate, made, monkeypatch):
     run = made("a")
     rate("a@8")
-    top, sharpen = best_checkpoint(run), standings.sharpen
-    (other,) = set(checkpoints(run)) - {top}
+    top, sharpen = Run(run).best_checkpoint(), standings.sharpen
+    (other,) = set(Run(run).checkpoints()) - {top}
 
     def thinned_meanwhile(*arguments, **options):
         shutil.rmtree(top)
-        assert best_checkpoint(run) == other
+        assert Run(run).best_checkpoint() == other
         return sharpen(*arguments, **options)
 
     assert top.name in rate("a@8")["best"]
@@ -62,7 +62,7 @@ def test_the_best_is_a_checkpoint_that_exists(rate, made, monkeypatch):
 def test_a_warm_start_is_charged_its_own_cost(rate, made, has_its_start):
     made("cold", init=None), (warm := made("warm", inherited=6000, init="cold"))
     if not has_its_start:
-        shutil.rmtree(checkpoints(warm)[0])
+        shutil.rmtree(Run(warm).checkpoints()[0])
     found = rate("cold@1", "warm@1", "--group-by", "init")
     last = found["players"][-1]
     assert (last["seconds"], last["samples"]) == (60, 400)

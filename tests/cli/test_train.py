@@ -199,7 +199,7 @@ def test_an_outside_network_trains_resumes_exports_and_plays(cli, tmp_path, monk
 
 def test_a_stored_file_cannot_name_code_or_read_the_environment(cli, run):
     path, saved = run / "config.yaml", (run / "config.yaml").read_text()
-    path.write_text(saved.replace("gonnect.models.resnet.ResNet", "gonnect.files.os.getcwd"))
+    path.write_text(saved.replace("gonnect.models.resnet.ResNet", "gonnect.files.paths.os.getcwd"))
     assert "may not choose code to run" in cli("train", f"resume={run}")[2]
     path.write_text(saved.replace("preset: cpu", "preset: ${oc.env:PATH}"))
     assert load_config(f"resume={run}").preset == "${oc.env:PATH}"

@@ -9,7 +9,7 @@ from players.stand_ins import StandIn, board_after, bot_with, centrality, random
 
 from gonnect import BadInput, Board, load_player, match
 from gonnect.players import Budget, bot, thinker
-from gonnect.threads import in_threads
+from gonnect.system.threads import in_threads
 
 
 @given(st.integers(0, 1000), st.integers(2, 4), st.integers(1, 400))

@@ -9,10 +9,10 @@ from tiny import contents, metrics, new_state, newest, restored, sized, tiny_con
 import gonnect
 from gonnect.evaluation.matches.match import play_match
 from gonnect.games import load_game
-from gonnect.players.locate import checkpoints
+from gonnect.runs import Run
 from gonnect.training import events, load_config, train
-from gonnect.training.storage.run import Run
 from gonnect.training.storage.shards import read_shard
+from gonnect.training.storage.writer import RunWriter
 from gonnect.training.trainer import Trainer
 
 
@@ -20,7 +20,7 @@ from gonnect.training.trainer import Trainer
 def test_a_few_seconds_of_training_improve_play(tmp_path, search):
     longer = "samples=12000", "search.visits=16", "selfplay.round_batches=300", "learner.batch=64"
     train(tiny_config(tmp_path, f"search={search}", "checkpoint.max_seconds=600", *longer))
-    first, last = (gonnect.load_player(f"{checkpoints(tmp_path)[i]}@1") for i in (0, -1))
+    first, last = (gonnect.load_player(f"{Run(tmp_path).checkpoints()[i]}@1") for i in (0, -1))
     assert play_match(last, first, load_game(size=4), 1000, seed=1).elo.low > 50
 
 
@@ -67,7 +67,7 @@ def test_the_same_seed_gives_the_same_bot(finished_run, tmp_path):
 
 
 def test_a_stop_loses_nothing(tmp_path):
-    config, run = tiny_config(tmp_path), Run(tmp_path, pytest.fail)
+    config, run = tiny_config(tmp_path), RunWriter(tmp_path, pytest.fail)
     before = new_state(config)
     with run.locked():
         run.save_settings(config)
@@ -219,8 +219,8 @@ def test_the_textbook_preset_trains(tmp_path):
 
 
 def test_old_checkpoints_are_thinned_but_never_the_best(run):
-    best = checkpoints(run)[1]
+    best = Run(run).checkpoints()[1]
     (run / "ratings.json").write_text(f'{{"format_version": 1, "best": "{best.name}"}}')
     train({"resume": run, "samples": 6000, "checkpoint.keep": 4, "replay.max_positions": 200})
-    assert (len(checkpoints(run)), best.exists()) == (4, True)
+    assert (len(Run(run).checkpoints()), best.exists()) == (4, True)
     assert len(list((run / "replay").iterdir())) <= 4

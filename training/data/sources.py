@@ -14,9 +14,10 @@ from gonnect.files import home_expanded
 from gonnect.games import SWAP, Board, Game, contract
 from gonnect.games.contract import CAPPED, DRAWN, ON
 from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import is_run, locate_bot
+from gonnect.players.locate import locate_bot
 from gonnect.records import Record
 from gonnect.records.results import winner_in
+from gonnect.runs import Run
 
 from ..replay.games import Games, each_game, unsearched, value_targets
 from ..storage.archive import Archive
@@ -28,7 +29,7 @@ _MANY_FILES = 1000  # They take long enough to look like a hang.
 def usual_board(path: str, game: str | None, size: int | None) -> tuple[str, int] | None:
     """The game and size that a run has reached, or that most of the first records have."""
     with suppress(BadInput):  # It is refused when the games are read.
-        if is_run(home_expanded(path)):
+        if Run(home_expanded(path)).exists:
             info = BotFile.read(locate_bot(path)).info
             return (info.game, info.sizes[-1]) if info.sizes else None
         found = Collection([path], lambda _: None).read(lambda r: r.board, game=game, size=size)
@@ -41,7 +42,7 @@ def games_in(
     path: str, game: Game, warn: Callable[[str], None], *, has_teacher: bool
 ) -> Generator[Games, None, None]:
     """One at a time: a run's newest first, and records in the order of their names."""
-    if is_run(home_expanded(path)):
+    if Run(home_expanded(path)).exists:
         yield from _played(Archive(path, warn), game, warn)
         return
     collection, count = Collection([path], warn), 0

@@ -15,7 +15,7 @@ from gonnect.inference.cpu import CpuEvaluators
 from gonnect.players.answers import legal_policy
 from gonnect.players.locate import locate_bot
 from gonnect.players.specs import split_spec
-from gonnect.threads import end_if_abandoned, in_threads
+from gonnect.system.threads import end_if_abandoned, in_threads
 
 from ..network.backends import evaluators_on
 from ..network.plugins import is_our_tower

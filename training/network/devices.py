@@ -7,7 +7,7 @@ from functools import cache
 import torch
 
 from gonnect.errors import BadInput
-from gonnect.hardware import cpu_features
+from gonnect.system.hardware import cpu_features
 
 DTYPES = {"bf16": torch.bfloat16, "f16": torch.float16, "f32": torch.float32}
 _CPU_BUILD = "this torch is a CPU-only build; docs/install.md says how to get the CUDA one"

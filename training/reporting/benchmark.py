@@ -13,7 +13,7 @@ from gonnect.games.batch import Roots
 from gonnect.inference.calibration import Calibration
 from gonnect.inference.quantize import Drift
 from gonnect.search import Evaluator, FixedEvaluator, Search
-from gonnect.threads import end_if_abandoned, in_threads
+from gonnect.system.threads import end_if_abandoned, in_threads
 
 from ..config import TrainConfig
 from ..learning.feed import feed

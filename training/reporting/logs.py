@@ -11,8 +11,8 @@ from torch.utils.tensorboard.summary import hparams
 from gonnect.evaluation.pictures.boards import board_figure
 from gonnect.evaluation.pictures.saving import as_pixels
 from gonnect.files import write_atomically
-from gonnect.text import decoded
-from gonnect.yaml_files import flattened
+from gonnect.files.text import decoded
+from gonnect.files.yaml_files import flattened
 
 from .. import events
 

@@ -139,7 +139,7 @@ class Actor:
         self._effort = Effort()
 
     def play(self, batches: int) -> None:
-        """Run so many batches in each lane. They stay in flight until `play` or `settle`."""
+        """RunWriter so many batches in each lane. They stay in flight until `play` or `settle`."""
         started, waited = time.perf_counter(), 0.0
         for lane in self.lanes:
             lane.deal_drills()

@@ -14,7 +14,7 @@ from gonnect.inference.backends import Backend, BackendChoice
 from gonnect.inference.calibration import Calibration
 from gonnect.search import Evaluator
 from gonnect.search.cache import CachedEvaluator
-from gonnect.threads import wait_for
+from gonnect.system.threads import wait_for
 
 from ..config import TrainConfig
 from ..network.devices import use_threads

@@ -19,15 +19,15 @@ from omegaconf.errors import OmegaConfBaseException
 
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded
+from gonnect.files.yaml_files import flattened, read_yaml_text
 from gonnect.games.registry import DEFAULT_GAME, game_names, load_game, size_within
-from gonnect.patching import patched
 from gonnect.players.locate import is_builtin
-from gonnect.yaml_files import flattened, read_yaml_text
+from gonnect.runs.folder import RUNS
+from gonnect.system.patching import patched
 
 from ..config import TrainConfig
 from ..network.devices import choose_device
 from ..network.plugins import is_our_tower
-from ..storage.run import RUNS
 from .overrides import as_overrides, forgiving, key_of
 from .resolving import run_path, settled, stored_config
 from .schema import check, explain, switch, typed

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from gonnect.yaml_files import flattened
+from gonnect.files.yaml_files import flattened
 
 _PATHS = "run_dir", "resume", "init", "fork", "data", "teacher", "selfplay.openings"
 

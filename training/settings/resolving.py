@@ -9,7 +9,9 @@ from gonnect.errors import BadInput
 from gonnect.files import check_version, home_expanded
 from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import BOT, CONFIG, is_builtin, is_run, locate_bot
+from gonnect.players.locate import is_builtin, locate_bot
+from gonnect.runs import Run
+from gonnect.runs.folder import BOT
 
 from ..config import UNSAVED, TrainConfig, can_share_weights, is_within
 from ..data.sources import usual_board
@@ -23,7 +25,7 @@ from ..plan.schedule import GROWING, SCHEDULE, Schedule
 from ..plan.start import Start
 from ..storage.checkpoints import Checkpoint
 from ..storage.forks import Fork
-from ..storage.run import FORMAT_VERSION, latest_run, newest_sound, saved_settings
+from ..storage.writer import FORMAT_VERSION, newest_sound, saved_settings
 from .schema import check, typed
 
 _FIXED = "game", "size", "preset", "features", "init", "fork", "optimizer._target_", "model"
@@ -54,8 +56,8 @@ def run_path(asked: TrainConfig) -> Path | None:
     run_dir = home_expanded(asked.run_dir) if asked.run_dir else None
     if asked.resume is None:
         return run_dir
-    path = latest_run() if asked.resume == "latest" else home_expanded(asked.resume)
-    if not is_run(path):
+    path = Run.latest().path if asked.resume == "latest" else home_expanded(asked.resume)
+    if not Run(path).exists:
         way_out = f"; init={path / BOT} starts one from its bot" if (path / BOT).is_file() else ""
         raise BadInput(f"resume={asked.resume}, but there is no run in that folder{way_out}")
     if run_dir and run_dir.resolve() != path.resolve():
@@ -66,7 +68,7 @@ def run_path(asked: TrainConfig) -> Path | None:
 def saved_config(path: Path) -> TrainConfig | None:
     """None if the folder is free for a new run."""
     saved = saved_settings(path)
-    return None if saved is None else stored_config(saved, path / CONFIG)
+    return None if saved is None else stored_config(saved, Run(path).config)
 
 
 def stored_config(saved: Mapping[str, Any], source: Any) -> TrainConfig:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import count
 from pathlib import Path
 
-from gonnect.players.locate import is_run
+from gonnect.runs import Run
 
 from ..config import UNSAVED, TrainConfig, is_within
 from .resolving import saved_config
@@ -20,12 +20,12 @@ def job_folder(sweep: Path, number: int, asked: TrainConfig, swept: Collection[s
         if found is not None and found <= _BUDGET.difference(swept):
             return folder
     folders = (sweep / str(other) for other in count(number))
-    return next(folder for folder in folders if not is_run(folder))
+    return next(folder for folder in folders if not Run(folder).exists)
 
 
 def _differences(folder: Path, asked: TrainConfig) -> set[str] | None:
     """Among the settings that either side has named. None if the folder holds no run."""
-    if not (is_run(folder) and (saved := saved_config(folder))):
+    if not (Run(folder).exists and (saved := saved_config(folder))):
         return None
     named = [*asked.plan.named, *saved.plan.named]
     old, new = saved.flat(), asked.flat()

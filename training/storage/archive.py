@@ -9,9 +9,9 @@ import numpy as np
 
 from gonnect.errors import BadInput, NewerFormat
 from gonnect.files import home_expanded
+from gonnect.files.yaml_files import read_yaml
 from gonnect.games import Board, Game, load_game
-from gonnect.players.locate import CONFIG, is_run
-from gonnect.yaml_files import read_yaml
+from gonnect.runs import Run
 
 from ..replay.games import Games, each_game
 from .shards import read_shard, shard_files
@@ -57,9 +57,9 @@ class Archive:
         if not isinstance(run, str | Path):
             raise BadInput(f"a run is given by its folder, not by a {type(run).__name__}")
         self.path, self._warn = home_expanded(run), warn
-        if not is_run(self.path):
+        if not Run(self.path).exists:
             raise BadInput(f"there is no run at {self.path}")
-        self.game_name = load_game(str(read_yaml(self.path / CONFIG).get("game"))).name
+        self.game_name = load_game(str(read_yaml(Run(self.path).config).get("game"))).name
         self.files = shard_files(self.path)
         self.passed_over = 0
 

@@ -13,7 +13,7 @@ import torch
 from gonnect.errors import BadInput
 from gonnect.files import PARTIAL, check_version, replace, write_atomically
 from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import BOT
+from gonnect.runs.folder import BOT
 
 from ..events import Counters
 from ..plan.start import cost_of

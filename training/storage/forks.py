@@ -10,21 +10,15 @@ from typing import Self
 import numpy as np
 
 from gonnect.errors import BadInput
-from gonnect.evaluation.rating.history import changed_since
 from gonnect.files import home_expanded, write_atomically
-from gonnect.players.locate import (
-    BEST,
-    BOT,
-    CHECKPOINTS,
-    checkpoints,
-    is_builtin,
-    is_run,
-    locate_bot,
-)
+from gonnect.players.locate import BEST, is_builtin, locate_bot
+from gonnect.runs import Run
+from gonnect.runs.folder import BOT
+from gonnect.runs.history import changed_since
 
 from .checkpoints import Checkpoint
-from .run import newest_sound
 from .shards import REPLAY
+from .writer import newest_sound
 
 
 @dataclass(frozen=True)
@@ -39,16 +33,18 @@ class Fork:
     def read(cls, name: str) -> Self:
         """A run stands for its newest sound checkpoint, and `RUN:best` for its top-rated one."""
         path = locate_bot(name).parent if name.lower().endswith(BEST) else home_expanded(name)
-        if is_run(path):
+        if Run(path).exists:
             checkpoint, damaged = newest_sound(path)
             if not checkpoint:
                 raise BadInput(f"fork={name}, but that run has no checkpoint yet")
-            return cls(path, [c for c in checkpoints(path) if c not in damaged][-1], checkpoint)
+            return cls(
+                path, [c for c in Run(path).checkpoints() if c not in damaged][-1], checkpoint
+            )
         source = path.absolute().parent.parent
-        if path.absolute().parent.name != CHECKPOINTS or not is_run(source):
+        if not Run.of_checkpoint(path):
             way_out = "; init= starts from a bot" if path.is_file() or is_builtin(name) else ""
             raise BadInput(f"fork={name}, but that is no run, and no checkpoint of one{way_out}")
-        kept = {int(folder.name): folder for folder in checkpoints(source)}
+        kept = {int(folder.name): folder for folder in Run(source).checkpoints()}
         if not re.fullmatch(r"[0-9]{1,20}", path.name) or int(path.name) not in kept:
             raise BadInput(f"fork={name}, but the run keeps only: {', '.join(map(str, kept))}")
         return cls(source, kept[int(path.name)], Checkpoint.read(kept[int(path.name)]))
@@ -63,12 +59,12 @@ class Fork:
         state = self.checkpoint.state
         wanted = [Path(name).name for name in state["shards"]] if with_replay else []
         state["shards"] = [name for name in wanted if self._copy_shard(name, run)]
-        self.checkpoint.write(run / CHECKPOINTS / self.folder.name)
+        self.checkpoint.write(Run(run).checkpoint_folder / self.folder.name)
         write_atomically(run / BOT, self.checkpoint.bot.to_bytes())
-        anchor = self.source / CHECKPOINTS / Path(str(state["examiner"]["anchor"])).name
-        if anchor in checkpoints(self.source) and int(anchor.name) < int(self.folder.name):
+        anchor = Run(self.source).checkpoint_folder / Path(str(state["examiner"]["anchor"])).name
+        if anchor in Run(self.source).checkpoints() and int(anchor.name) < int(self.folder.name):
             with suppress(BadInput):  # The exams go on against it.
-                Checkpoint.read(anchor).write(run / CHECKPOINTS / anchor.name)
+                Checkpoint.read(anchor).write(Run(run).checkpoint_folder / anchor.name)
         note(f"Forked from {self.folder}.")
         if later := changed_since(self.source, self.checkpoint.counters.seconds):
             note(f"Its run has changed {', '.join(later)} since, and the fork starts from that.")

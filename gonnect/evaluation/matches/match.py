@@ -17,10 +17,10 @@ from gonnect.evaluation.matches.sides import Guest
 from gonnect.evaluation.matches.statistics import Estimate, Sprt, estimate
 from gonnect.games import Board, Game
 from gonnect.games.board import other_colour
-from gonnect.hardware import usable_cores
 from gonnect.players import Player
 from gonnect.players.player import Forfeit, Resignation
-from gonnect.threads import end_if_abandoned, in_threads
+from gonnect.system.hardware import usable_cores
+from gonnect.system.threads import end_if_abandoned, in_threads
 
 MAX_GAMES = 1_000_000
 GAMES_PER_THREAD = 64

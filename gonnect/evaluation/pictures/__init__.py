@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import suppress
 
-from gonnect.patching import environment
+from gonnect.system.patching import environment
 
 # matplotlib fails on import if MPLBACKEND names a back end that is not installed, as a notebook's
 # may. We use none, but the program around us might, so one that is installed is still chosen.

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from gonnect.evaluation.matches.statistics import Estimate
 from gonnect.evaluation.rating.files import as_csv
-from gonnect.evaluation.rating.history import Settings, is_under, settings_over_time
 from gonnect.evaluation.rating.recipes import Groups, means_at
 from gonnect.evaluation.rating.standings import Standings
 from gonnect.files import home_expanded
 from gonnect.outputs import Kind, head, write_output
+from gonnect.runs.history import Settings, is_under, settings_over_time
 
 _NO_PART_OF_A_RECIPE = "seed", "plan", "format_version"
 

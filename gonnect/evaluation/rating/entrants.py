@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from gonnect.errors import BadInput
-from gonnect.evaluation.rating.history import inherited_cost
 from gonnect.files import home_expanded
 from gonnect.players import Player
 from gonnect.players.bot import Bot
-from gonnect.players.locate import checkpoints, is_run
 from gonnect.players.specs import split_spec
+from gonnect.runs import Run
+from gonnect.runs.history import inherited_cost
 
 CHECKPOINT_VISITS = 16
 
@@ -50,7 +50,11 @@ def _compute(player: Player) -> dict[str, Any]:
 def entrants_of(spec: str, load: Callable[[str], Player]) -> Iterator[Entrant]:
     name, options = split_spec(spec)
     path = home_expanded(name)
-    runs = [path] if is_run(path) else sorted(filter(is_run, path.glob("*")), key=_by_number)
+    runs = (
+        [path]
+        if Run(path).exists
+        else sorted((p for p in path.glob("*") if Run(p).exists), key=_by_number)
+    )
     if not runs:
         yield Entrant(load(spec))
     if not options or "=" in options.partition(",")[0]:
@@ -65,7 +69,7 @@ def entrants_of(spec: str, load: Callable[[str], Player]) -> Iterator[Entrant]:
 
 
 def _checkpoint_players(run: Path, load: Callable[[Path], Player]) -> Iterator[tuple[Path, Player]]:
-    for checkpoint in checkpoints(run):
+    for checkpoint in Run(run).checkpoints():
         try:
             yield checkpoint, load(checkpoint)
         except BadInput:

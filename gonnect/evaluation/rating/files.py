@@ -20,10 +20,9 @@ from gonnect.evaluation.rating.standings import Standings
 from gonnect.files import write_atomically
 from gonnect.outputs import Kind, head, write_output
 from gonnect.players.bot import Bot
-from gonnect.players.locate import RATINGS
+from gonnect.runs import Run
 
 FORMAT_VERSION = 1
-_CURVE_FOLDER = Path("tensorboard", "rate")
 
 
 def _is_table(path: Path) -> bool:
@@ -91,9 +90,10 @@ def write_into_run(standings: Standings, run: Path) -> None:
         "baseline": standings.entrants[0].name,
         "checkpoints": {path.name: row(standings, entrant) for entrant, path in folders},
     }
-    write_atomically(run / RATINGS, json.dumps(ratings, indent=1).encode())
-    shutil.rmtree(run / _CURVE_FOLDER, ignore_errors=True)
-    writer = EventFileWriter(str(run / _CURVE_FOLDER))
+    write_atomically(Run(run).ratings, json.dumps(ratings, indent=1).encode())
+    curve = Run(run).tensorboard / "rate"
+    shutil.rmtree(curve, ignore_errors=True)
+    writer = EventFileWriter(str(curve))
     for entrant, path in folders:
         tags = [tag for tag in standings.elo(entrant).figures().items() if tag[1] is not None]
         values = [Summary.Value(tag=f"rating/{tag}", simple_value=elo) for tag, elo in tags]

@@ -12,9 +12,9 @@ from platformdirs import user_cache_path
 from gonnect.errors import BadInput
 from gonnect.evaluation.rating.ratings import Results
 from gonnect.files import check_version, json_objects, write_atomically
+from gonnect.files.text import decoded
 from gonnect.games import Game
 from gonnect.outputs import Kind, check_output, head
-from gonnect.text import decoded
 
 FORMAT_VERSION = 1
 MAX_BYTES = 256 << 20

@@ -12,11 +12,11 @@ from scipy.special import stdtrit
 from gonnect.errors import BadInput
 from gonnect.evaluation.matches.statistics import Estimate
 from gonnect.evaluation.rating.entrants import Entrant
-from gonnect.evaluation.rating.history import Settings, is_under, settings_over_time
 from gonnect.evaluation.rating.ratings import ELO_PER_LOGIT
 from gonnect.evaluation.rating.standings import Standings
-from gonnect.players.locate import CONFIG
-from gonnect.yaml_files import read_yaml
+from gonnect.files.yaml_files import read_yaml
+from gonnect.runs import Run
+from gonnect.runs.history import Settings, is_under, settings_over_time
 
 UNITS = "minutes", "samples", "games"
 
@@ -41,7 +41,7 @@ def group_runs(runs: Sequence[Path], key: str) -> Groups:
     known = dict.fromkeys(name for own in settings for name in own)
     keys = [name for name in known if is_under(name, key.lower())]
     if not keys:
-        raise BadInput(f"--group-by {key}: the runs have no such setting in their {CONFIG}")
+        raise BadInput(f"--group-by {key}: the runs have no such setting")
     differing = [name for name in keys if len({str(own.get(name)) for own in settings}) > 1]
     groups: dict[str, list[Path]] = {}
     for run, history in zip(runs, histories, strict=True):
@@ -58,7 +58,7 @@ def _label(settings: Settings, names: list[str]) -> str:
 
 def shared_unit(standings: Standings) -> str:
     """`samples` if that is the budget that ends all the runs alike; else `minutes`."""
-    settings = {run: read_yaml(run / CONFIG) for run in standings.runs}
+    settings = {run: read_yaml(Run(run).config) for run in standings.runs}
     budgets = [own.get("samples") for own in settings.values()]
     if len(budgets) < 2 or not isinstance(budgets[0], int) or len(set(map(str, budgets))) > 1:
         return "minutes"

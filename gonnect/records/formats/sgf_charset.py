@@ -4,7 +4,7 @@ import re
 
 from chardet.registry import lookup_encoding
 
-from gonnect.text import LEGACY, UNICODE, encoding_of
+from gonnect.files.text import LEGACY, UNICODE, encoding_of
 
 _DECLARED = re.compile(rb"(?<![A-Z])CA\s{0,9}\[\s{0,9}([\w.-]{1,30})\s{0,9}\]")
 # Editors declare these, and then write the characters that Windows adds to them.

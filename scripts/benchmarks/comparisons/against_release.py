@@ -13,7 +13,7 @@ from timed_runs import train
 from gonnect import load_player
 from gonnect.evaluation.matches.match import play_match
 from gonnect.games import load_game
-from gonnect.patching import environment
+from gonnect.system.patching import environment
 
 
 def main() -> None:

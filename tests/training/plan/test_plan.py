@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tiny import RELEASED_RUN, newest
 
 from gonnect import load_player
+from gonnect.files.yaml_files import read_yaml
 from gonnect.training import events, load_config, train
 from gonnect.training.plan import rates
 from gonnect.training.plan.planning import planned
@@ -15,7 +16,6 @@ from gonnect.training.plan.schedule import Schedule
 from gonnect.training.plan.start import Start
 from gonnect.training.settings.resolving import stored_config
 from gonnect.training.settings.schema import check
-from gonnect.yaml_files import read_yaml
 
 QUIET = "evaluation.time_share=0", "evaluation.final_games=0"
 

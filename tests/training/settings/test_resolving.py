@@ -12,7 +12,7 @@ from torch import nn
 
 from gonnect import BadInput
 from gonnect.models.prediction import Prediction
-from gonnect.players.locate import checkpoints
+from gonnect.runs import Run
 from gonnect.training import events, load_config, train
 from gonnect.training.settings.effects import idle_settings
 from gonnect.training.sizing import size_run
@@ -167,7 +167,7 @@ def test_a_sweeps_jobs_find_their_folders_by_their_settings(cli):
 
 
 def test_a_new_baseline_starts_the_elo_curve_anew(run):
-    chain = {"anchor": checkpoints(run)[-1].name, "elo": 900.0, "spent": 0.0}
+    chain = {"anchor": Run(run).checkpoints()[-1].name, "elo": 900.0, "spent": 0.0}
     chain["zero"] = newest(run).state["examiner"]["zero"]
     for baseline, elo in ("rave@100", 900), ("rave@300", 0):
         examiner = restored(run, f"evaluation.baseline={baseline}").examiner

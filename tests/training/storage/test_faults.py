@@ -16,12 +16,12 @@ from hypothesis import strategies as st
 from tiny import contents, metrics, newest
 
 from gonnect.errors import BadInput, Failure, NewerFormat
-from gonnect.players.locate import checkpoints
+from gonnect.runs import Run
 from gonnect.training import events, train
 from gonnect.training.learning.learner import Learner
 from gonnect.training.storage import shards
 from gonnect.training.storage.checkpoints import Checkpoint
-from gonnect.training.storage.run import Run
+from gonnect.training.storage.writer import RunWriter
 
 SCRIPTS = Path(__file__).resolve().parents[3] / "scripts" / "benchmarks"
 
@@ -51,7 +51,7 @@ def flip_a_byte(path):
 @pytest.mark.parametrize("damage", [cut_short, flip_a_byte, Path.unlink])
 @pytest.mark.parametrize("name", ["bot.onnx", "trainer.pt", "unfinished.npz"])
 def test_a_damaged_newest_checkpoint_is_set_aside(run, name, damage):
-    damaged = checkpoints(run)[-1]
+    damaged = Run(run).checkpoints()[-1]
     damage(damaged / name)
     assert f"{damaged / name}" in resumed(run)
     assert [path.name.endswith(damaged.name) for path in (run / "damaged").iterdir()] == [True]
@@ -73,8 +73,8 @@ def test_a_damaged_shard_is_set_aside(run, damage):
     st.integers(1, 255),
 )
 def test_any_changed_byte_is_refused_or_harmless(finished_run, run, name, where, change):
-    folder, sound = checkpoints(run)[-1], newest(finished_run)
-    data = bytearray((checkpoints(finished_run)[-1] / name).read_bytes())
+    folder, sound = Run(run).checkpoints()[-1], newest(finished_run)
+    data = bytearray((Run(finished_run).checkpoints()[-1] / name).read_bytes())
     original = bytes(data)
     data[int(where * len(data))] ^= change
     (folder / name).write_bytes(data)
@@ -89,7 +89,7 @@ def test_any_changed_byte_is_refused_or_harmless(finished_run, run, name, where,
 
 
 def test_a_run_with_no_sound_checkpoint_is_left_as_it_is(run):
-    for folder in checkpoints(run):
+    for folder in Run(run).checkpoints():
         cut_short(folder / "trainer.pt")
     before = contents(run)
     with pytest.raises(BadInput, match="no checkpoint of this run is sound"):
@@ -137,7 +137,7 @@ def test_weights_that_diverge_are_not_saved(run, monkeypatch):
 
 
 def test_a_second_trainer_is_refused(run):
-    with Run(run, print).locked(), pytest.raises(BadInput, match="another trainer"):
+    with RunWriter(run, print).locked(), pytest.raises(BadInput, match="another trainer"):
         resumed(run)
 
 
@@ -146,7 +146,7 @@ def test_a_checkpoint_cannot_run_code(run, tmp_path):
         def __reduce__(self):
             return Path.touch, (tmp_path / "sprung",)
 
-    folder = checkpoints(run)[-1]
+    folder = Run(run).checkpoints()[-1]
     torch.save({"format_version": 1, "trap": Trap()}, folder / "trainer.pt", pickle_module=pickle)
     with pytest.raises(BadInput, match="damaged"):
         Checkpoint.read(folder)
@@ -159,7 +159,7 @@ def test_a_file_from_a_newer_release_is_refused_by_name_and_kept(run, monkeypatc
         path = run / name
         path.write_text(path.read_text().replace("format_version: 2", "format_version: 99"))
     elif name == "trainer.pt":
-        path = checkpoints(run)[-1] / name
+        path = Run(run).checkpoints()[-1] / name
         torch.save({"format_version": 99}, path)
     else:
         path = run / "replay" / newest(run).state["shards"][-1]
@@ -192,7 +192,7 @@ def test_a_file_system_that_refuses_locks_costs_a_warning(run, monkeypatch):
         raise OSError(errno.ENOLCK, "No locks available")
 
     monkeypatch.setattr("fcntl.flock", refuse)
-    with Run(run, (warnings := []).append).locked():
+    with RunWriter(run, (warnings := []).append).locked():
         assert "no second trainer" in warnings[0]
 
 

@@ -3,10 +3,10 @@ import torch
 from tiny import contents, newest
 
 from gonnect import BadInput
-from gonnect.players.locate import checkpoints
+from gonnect.runs import Run
 from gonnect.training import events, load_config, train
 from gonnect.training.storage.checkpoints import Checkpoint
-from gonnect.training.storage.run import Run
+from gonnect.training.storage.writer import RunWriter
 
 
 def forked(source, path, **settings):
@@ -37,8 +37,8 @@ def test_a_fork_goes_on_as_a_resume_does_unless_its_seed_differs(run, tmp_path):
 
 
 def test_an_earlier_checkpoint_says_what_it_lacks_and_what_has_changed_since(run, tmp_path):
-    earlier = checkpoints(run)[-2]
-    Run(run, pytest.fail).log_changes({"optimizer.lr": (0.1, 0.003)}, newest(run).counters)
+    earlier = Run(run).checkpoints()[-2]
+    RunWriter(run, pytest.fail).log_changes({"optimizer.lr": (0.1, 0.003)}, newest(run).counters)
     saved = Checkpoint.read(earlier)
     (run / "replay" / saved.state["shards"][-1]).unlink()
     before = contents(run)

@@ -10,7 +10,7 @@ import ray
 from ray._private import node, ray_constants
 
 from gonnect.errors import BadInput
-from gonnect.patching import environment, patched
+from gonnect.system.patching import environment, patched
 
 _QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
 

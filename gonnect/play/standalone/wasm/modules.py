@@ -16,11 +16,11 @@ import llvmlite
 import numba
 from platformdirs import user_cache_path
 
+from gonnect.compiled.cache import kernel_digest
 from gonnect.errors import BadInput, Failure
 from gonnect.files import write_atomically
 from gonnect.games import Game
 from gonnect.games.contract import kernels_of
-from gonnect.kernel_cache import kernel_digest
 from gonnect.play.standalone.wasm.exports import Exports
 from gonnect.play.standalone.wasm.layers import layer_exports
 from gonnect.play.standalone.wasm.rules import rules_exports

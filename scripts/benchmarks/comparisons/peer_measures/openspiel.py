@@ -13,7 +13,7 @@ import numpy as np
 import pyspiel
 from open_spiel.python.algorithms import mcts
 
-from gonnect.hardware import usable_cores
+from gonnect.system.hardware import usable_cores
 
 GAMES = {"gonnect": "go(board_size=9)", "hex": "hex(board_size=11)"}
 Job = Callable[[], int]

@@ -2,7 +2,7 @@
 
 from gonnect import Board, load_player
 from gonnect.games import load_game
-from gonnect.hardware import usable_cores
+from gonnect.system.hardware import usable_cores
 from gonnect.training import load_config
 from gonnect.training.reporting.benchmark import Bench, Job, env_job, per_second, search_job
 

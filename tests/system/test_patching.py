@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gonnect.patching import environment, patched
+from gonnect.system.patching import environment, patched
 
 
 def test_what_is_patched_is_put_back_even_after_an_error(monkeypatch):

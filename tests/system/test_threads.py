@@ -9,7 +9,7 @@ import pytest
 from gonnect import BadInput, Board, VectorEnv, load_player
 from gonnect.evaluation.matches.match import play_match
 from gonnect.players import Budget
-from gonnect.threads import end_if_abandoned, in_threads
+from gonnect.system.threads import end_if_abandoned, in_threads
 
 
 def test_threads_that_share_an_env_take_turns():

@@ -1,4 +1,4 @@
-"""How functions become kernels: compiled by numba, free of the GIL, and cached on disk."""
+"""How functions become kernels, and how kernels call one another."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ from numba.core.ccallback import CFunc
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
-from gonnect.kernel_cache import cache_on_disk
+from gonnect.compiled.cache import cache_on_disk
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from gonnect.text import decoded
+from gonnect.files.text import decoded
 
 
 @given(st.text(st.sampled_from("a1 [\n\x1b$§¶Ã©é\u200b碁Ｇ😀")))

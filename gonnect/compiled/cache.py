@@ -115,7 +115,7 @@ def _fingerprint(function: FunctionType) -> str:
             value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
             for value in function.__globals__.values()
         }
-        digest = hashlib.sha256(Path(__file__).with_name("compiled.py").read_bytes())
+        digest = hashlib.sha256(Path(__file__).with_name("decorators.py").read_bytes())
         digest.update(Path(inspect.getfile(function)).read_bytes())
         for other in sorted(imported & _fingerprints.keys()):
             digest.update(_fingerprints[other].encode())

@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TextIO
 
-from gonnect.patching import patched
+from gonnect.system.patching import patched
 
 _LOOK_SECONDS = 0.1
 _REPEAT_SECONDS = 1.0  # Launchers often pass a signal on twice.

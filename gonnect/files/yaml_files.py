@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from gonnect.errors import BadInput
-from gonnect.text import decoded
+from gonnect.files.text import decoded
 
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 32

@@ -1,48 +1,17 @@
-"""Writing the files that a user names, so that a slip of the hand destroys nothing.
-
-An output replaces only a file of its own kind: never a read-only one, nor a part of a run. It is
-written through links, and into pipes and devices.
-"""
+"""Checking the name of an output before the work, and writing it afterwards."""
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded, write_atomically
-from gonnect.players.locate import BOT, CHECKPOINTS, is_run
+from gonnect.outputs.kinds import Kind
+from gonnect.runs import Run
 
 _SUFFIXES_IN_USE = ".onnx .pt .npz .yaml .json .jsonl .csv .sgf .html .png .svg .pdf"
-_HEAD_BYTES = 4096
-
-
-@dataclass(frozen=True)
-class Kind:
-    name: str
-    """As in "it is not *a bot*"."""
-    suffixes: tuple[str, ...]
-    """The usual one first."""
-    recognises: Callable[[Path], bool]
-    """Whether a file that is there already, and is not empty, is of this kind."""
-    needs_suffix: bool = False
-    """Otherwise any name will do that does not promise another of our kinds."""
-
-
-def head(path: Path) -> bytes:
-    """The start of a file, by which to recognise it."""
-    with path.open("rb") as file:
-        return file.read(_HEAD_BYTES)
-
-
-def _is_onnx(path: Path) -> bool:
-    """A damaged bot is one too. Each starts with the tag of its first field, the IR version."""
-    return head(path).startswith(b"\x08")
-
-
-BOT_FILE = Kind("a bot", (".onnx", ""), _is_onnx, needs_suffix=True)
 
 
 def check_output(path: Path, kind: Kind, *others: Path | None) -> Path:
@@ -127,16 +96,22 @@ def _obstacle(named: Path, target: Path) -> str | None:
     if os.path.lexists(target) and not target.is_file():
         return "it is neither a file nor a pipe"
     for place in named, target:
-        if _is_in_checkpoints(place) or (place.name == BOT and is_run(place.parent)):
+        if _is_in_checkpoints(place) or _is_runs_bot(place):
             return "it belongs to a run, which training alone may change"
     if target.exists() and _is_read_only(target):
         return "it is read-only"
     return "the folder is read-only" if _is_read_only(target.parent) else None
 
 
+def _is_runs_bot(path: Path) -> bool:
+    return (run := Run(path.parent)).exists and path == run.bot
+
+
 def _is_in_checkpoints(path: Path) -> bool:
     path = Path(os.path.abspath(path))  # noqa: PTH100 (It drops `..`, and follows no link.)
-    return any(up.name == CHECKPOINTS and is_run(up.parent) for up in (path, *path.parents))
+    return any(
+        run.exists and path.is_relative_to(run.checkpoint_folder) for run in map(Run, path.parents)
+    )
 
 
 def _is_read_only(path: Path) -> bool:

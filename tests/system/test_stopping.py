@@ -8,7 +8,7 @@ from subprocess import PIPE, STDOUT
 import pytest
 from tiny import metrics, newest
 
-from gonnect.stopping import stop_on_signals, stoppable
+from gonnect.system.stopping import stop_on_signals, stoppable
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these signals")
 SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"]

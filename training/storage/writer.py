@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
-from itertools import count, groupby
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +17,10 @@ import yaml
 
 from gonnect.errors import BadInput, NewerFormat
 from gonnect.files import PARTIAL, replace, write_atomically
+from gonnect.files.yaml_files import read_yaml
 from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import BOT, CHECKPOINTS, CONFIG, best_checkpoint, checkpoints, is_run
-from gonnect.yaml_files import read_yaml
+from gonnect.runs import Run
+from gonnect.runs.folder import BOT
 
 from ..config import UNSAVED, TrainConfig
 from ..events import Counters
@@ -28,42 +29,26 @@ from .checkpoints import Checkpoint, surplus
 from .shards import REPLAY, read_shard, shard_files, write_shard
 
 FORMAT_VERSION = 2
-RUNS = Path("runs")
 LOCK, DAMAGED = ".lock", "damaged"
 CHANGES, CHANGES_VERSION = "changes.jsonl", 1
 
 
-def new_run_path(label: str) -> Path:
-    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{label}"
-    paths = (RUNS / (f"{stem}-{n}" if n > 1 else stem) for n in count(1))
-    return next(path for path in paths if not path.exists())
-
-
-def latest_run() -> Path:
-    runs = [
-        config.parent for pattern in ("*", "*/*") for config in RUNS.glob(f"{pattern}/{CONFIG}")
-    ]
-    if not any(map(is_run, runs)):
-        raise BadInput(f"resume=latest, but there is no run under {RUNS.resolve()}")
-    return max(filter(is_run, runs), key=lambda run: (run / CHECKPOINTS).stat().st_mtime)
-
-
 def saved_settings(path: Path) -> dict[str, Any] | None:
     """The settings of the run in a folder; None if the folder is free for a new run."""
-    if not is_run(path):
+    if not Run(path).exists:
         if path.exists() and not path.is_dir():
             raise BadInput(f"run_dir={path} is a file, not a folder")
         others = [entry.name for entry in path.glob("*") if not _is_leftover(entry)]
         if others:
             raise BadInput(f"{path} holds other files, such as {others[0]}, and is not a run")
         return None
-    return read_yaml(path / CONFIG)
+    return read_yaml(Run(path).config)
 
 
 def newest_sound(path: Path) -> tuple[Checkpoint | None, dict[Path, BadInput]]:
     """A run's newest sound checkpoint, and what is wrong with each that came after it."""
     damaged: dict[Path, BadInput] = {}
-    for folder in reversed(checkpoints(path)):
+    for folder in reversed(Run(path).checkpoints()):
         try:
             return Checkpoint.read(folder), damaged
         except NewerFormat:
@@ -83,11 +68,11 @@ def newest_sound(path: Path) -> tuple[Checkpoint | None, dict[Path, BadInput]]:
 
 def _is_leftover(entry: Path) -> bool:
     """What a trainer leaves if it is killed before it has written its settings."""
-    is_empty_folder = entry.name in (CHECKPOINTS, REPLAY) and not any(entry.glob("*"))
-    return is_empty_folder or entry.name == LOCK or entry.match(f".{CONFIG}.*{PARTIAL}")
+    is_empty_folder = entry.name in ("checkpoints", REPLAY) and not any(entry.glob("*"))
+    return is_empty_folder or entry.name == LOCK or entry.match(f".config.yaml.*{PARTIAL}")
 
 
-class Run:
+class RunWriter:
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
         self.path = path
         self._warn = warn
@@ -99,7 +84,7 @@ class Run:
         """The operating system frees the lock when its holder dies, however it dies."""
         lock = filelock.FileLock(self.path / LOCK)
         try:
-            (self.path / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
+            (Run(self.path).checkpoint_folder).mkdir(parents=True, exist_ok=True)
             (self.path / REPLAY).mkdir(exist_ok=True)
             lock.acquire(blocking=False)
         except filelock.Timeout:
@@ -121,7 +106,7 @@ class Run:
         settings = asdict(config.changed(dict.fromkeys(UNSAVED)))
         del settings["run_dir"], settings["resume"], settings["logger"]
         text = yaml.safe_dump({"format_version": FORMAT_VERSION, **settings}, sort_keys=False)
-        write_atomically(self.path / CONFIG, text.encode())
+        write_atomically(Run(self.path).config, text.encode())
 
     def log_changes(self, changes: Mapping[str, tuple[Any, Any]], at: Counters) -> None:
         path = self.path / CHANGES
@@ -150,8 +135,10 @@ class Run:
             del self._shards[next(iter(self._shards))]
         checkpoint.state["shards"] = list(self._shards)
         # Two checkpoints with no training between them would otherwise share a name.
-        number = max([samples, *(int(other.name) + 1 for other in checkpoints(self.path)[-1:])])
-        folder = self.path / CHECKPOINTS / f"{number:010d}"
+        number = max(
+            [samples, *(int(other.name) + 1 for other in Run(self.path).checkpoints()[-1:])]
+        )
+        folder = Run(self.path).checkpoint_folder / f"{number:010d}"
         checkpoint.write(folder)
         write_atomically(self.path / BOT, checkpoint.bot.to_bytes())
         for path in () if keeps_all else shard_files(self.path):
@@ -162,8 +149,11 @@ class Run:
 
     def thin(self, keep: int, anchor: str | None) -> None:
         """Delete surplus checkpoints, but never the top-rated one or the examiner's anchor."""
-        protected = {best_checkpoint(self.path), self.path / CHECKPOINTS / str(anchor)}
-        for folder in surplus(checkpoints(self.path), keep, protected):
+        protected = {
+            Run(self.path).best_checkpoint(),
+            Run(self.path).checkpoint_folder / str(anchor),
+        }
+        for folder in surplus(Run(self.path).checkpoints(), keep, protected):
             doomed = folder.with_name(folder.name + PARTIAL)  # No reader meets half a checkpoint.
             with self._tidying(folder):
                 replace(folder, doomed)
@@ -189,7 +179,7 @@ class Run:
     def bot_of(self, checkpoint: str | None) -> BotFile | None:
         """The bot of the checkpoint of that name, if it is there and sound."""
         try:
-            return BotFile.read(self.path / CHECKPOINTS / str(checkpoint) / BOT)
+            return BotFile.read(Run(self.path).checkpoint_folder / str(checkpoint) / BOT)
         except BadInput:
             return None
 
@@ -207,7 +197,7 @@ class Run:
                 yield games
 
     def clear_partial_files(self) -> None:
-        for folder in self.path, self.path / CHECKPOINTS, self.path / REPLAY:
+        for folder in self.path, Run(self.path).checkpoint_folder, self.path / REPLAY:
             for path in folder.glob(f"*{PARTIAL}"):
                 with self._tidying(path):
                     shutil.rmtree(path) if path.is_dir() else path.unlink()

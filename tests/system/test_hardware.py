@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from gonnect import hardware
+from gonnect.system import hardware
 
 MEMORY = psutil.virtual_memory().total
 

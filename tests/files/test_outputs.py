@@ -12,8 +12,9 @@ from gonnect import Board
 from gonnect.evaluation.matches.match import MatchGame
 from gonnect.evaluation.matches.records import RecordFolder
 from gonnect.outputs import Kind, write_output
-from gonnect.players.locate import checkpoints, locate_bot
+from gonnect.players.locate import locate_bot
 from gonnect.records import read_record
+from gonnect.runs import Run
 
 NOTES = Kind("notes", (".txt",), lambda path: path.read_text().startswith("notes"))
 RATE = "rate uct@2 --baseline random --size 3 --precision 900 --results results"
@@ -56,11 +57,15 @@ def test_a_slip_of_the_hand_changes_nothing(cli, run, tmp_path, monkeypatch, com
     for name in "text.png", "text.onnx", "locked.csv":
         (tmp_path / name).write_text("player,elo,\n")
     (tmp_path / "locked.csv").chmod(0o444)
-    links = {"bot-by-link.csv": "a.onnx", "loop": "loop", "checkpoint-by-link": checkpoints(run)[0]}
+    links = {
+        "bot-by-link.csv": "a.onnx",
+        "loop": "loop",
+        "checkpoint-by-link": Run(run).checkpoints()[0],
+    }
     for name, target in links.items():
         (tmp_path / name).symlink_to(target)
     before = contents(tmp_path)
-    status, out, err = cli(*command.replace("CHECKPOINT", str(checkpoints(run)[0])).split())
+    status, out, err = cli(*command.replace("CHECKPOINT", str(Run(run).checkpoints()[0])).split())
     assert (status, out, cause in err.splitlines()[-1]) == (2, "", True), err
     assert contents(tmp_path) == before
 

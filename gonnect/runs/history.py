@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from gonnect.files import check_version, json_objects
-from gonnect.players.locate import CONFIG
-from gonnect.yaml_files import flattened, read_yaml
+from gonnect.runs import Run
+from gonnect.files.yaml_files import flattened, read_yaml
 
-CHANGES, METRICS = "changes.jsonl", "metrics.jsonl"
 CHANGES_VERSION = 1
 
 Settings = dict[str, Any]
@@ -19,9 +18,9 @@ Settings = dict[str, Any]
 
 def settings_over_time(run: Path) -> list[Settings]:
     """Those that it began with, and those after each resume that changed some."""
-    versions, moment = [dict(flattened(read_yaml(run / CONFIG)))], None
-    for change in reversed([*_lines(run / CHANGES)]):
-        check_version(run / CHANGES, change.get("format_version"), CHANGES_VERSION)
+    versions, moment = [dict(flattened(read_yaml(Run(run).config)))], None
+    for change in reversed([*_lines(Run(run).changes)]):
+        check_version(Run(run).changes, change.get("format_version"), CHANGES_VERSION)
         if moment != (moment := (change.get("seconds"), change.get("samples"))):
             versions.insert(0, versions[0])
         key = str(change.get("key"))
@@ -32,7 +31,7 @@ def settings_over_time(run: Path) -> list[Settings]:
 
 def changed_since(run: Path, seconds: float) -> list[str]:
     """The settings that a resume changed at that moment of the run, or later."""
-    moments = ((line.get("key"), line.get("seconds")) for line in _lines(run / CHANGES))
+    moments = ((line.get("key"), line.get("seconds")) for line in _lines(Run(run).changes))
     return sorted(
         {str(key) for key, at in moments if isinstance(at, int | float) and at >= seconds}
     )
@@ -51,7 +50,7 @@ def inherited_cost(checkpoint: Path, compute: dict[str, Any]) -> dict[str, Any]:
     if compute.get("samples", 0) <= samples:
         return {}
     # The checkpoint of the start was deleted, but each save is measured as well.
-    lines = [{"samples": 0, "seconds": 0, "games": 0}, *_lines(checkpoint.parents[1] / METRICS)]
+    lines = [{"samples": 0, "seconds": 0, "games": 0}, *_lines(Run(checkpoint.parents[1]).metrics)]
     own = {"samples": samples}
     for key in "seconds", "games":
         curve = [(line["samples"], line[key]) for line in lines if {"samples", key} <= line.keys()]

@@ -1,0 +1,21 @@
+"""Kernels: functions that numba compiles, free of the GIL, and cached on disk."""
+
+from gonnect.compiled.decorators import (
+    allocating_kernel,
+    entry_point,
+    function_at,
+    inline_kernel,
+    kernel,
+    template,
+    wide,
+)
+
+__all__ = [
+    "allocating_kernel",
+    "entry_point",
+    "function_at",
+    "inline_kernel",
+    "kernel",
+    "template",
+    "wide",
+]
