@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from gonnect.files import check_version, json_objects
-from gonnect.runs import Run
 from gonnect.files.yaml_files import flattened, read_yaml
+from gonnect.runs import Run
 
 CHANGES_VERSION = 1
 
