@@ -3,7 +3,7 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: train test test-all pytest lint installed peers gpu-check
+.PHONY: train test test-all pytest lint lint-js installed peers gpu-check
 
 # Settings go in ARGS, as in: make train ARGS="size=9 minutes=15"
 train: .venv/has-package
@@ -17,10 +17,14 @@ test-all: lint
 pytest: .venv/has-dev
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
-lint: .venv/has-dev
+lint: .venv/has-dev $(if $(shell command -v npm),lint-js)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python .ci/check_wheel.py
+
+# `make lint-js ARGS=--write` formats the files, and mends what it can.
+lint-js: node_modules/has-tools
+	node_modules/.bin/biome check --error-on-warnings $(if $(filter --write,$(ARGS)),--write)
 
 installed: lint
 	.ci/run_installed
@@ -38,4 +42,8 @@ peers: .venv/has-peers
 
 .venv/has-%: .venv/has-package
 	$(INSTALL) --editable ".[$*]"
+	@echo > $@
+
+node_modules/has-tools: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund --no-update-notifier
 	@echo > $@

@@ -20,7 +20,7 @@ function spelt(words, { knownGames }) {
 /** The `games` that plain words name, the longest name first; and the `others` that are left. */
 export function gamesAmong(words, sgf) {
   const [games, others] = [new Set(), new Set()];
-  for (let start = 0; start < words.length;) {
+  for (let start = 0; start < words.length; ) {
     let end = Math.min(start + MOST_WORDS, words.length);
     while (end > start + 1 && !spelt(words.slice(start, end), sgf)) end--;
     const game = spelt(words.slice(start, end), sgf);

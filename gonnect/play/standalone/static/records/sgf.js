@@ -21,7 +21,7 @@ export function parseSgf(source) {
     );
   }
   const games = [];
-  for (let end = 0; ;) {
+  for (let end = 0; ; ) {
     const skipped = text.slice(end).search(/\(\s*(?:;|[A-Za-z]{1,64}\s*\[)/);
     const stray = text.slice(end, skipped < 0 ? undefined : end + skipped).search(STRAY);
     if (stray >= 0) throw damage(text, end + stray, ", which is outside the game's brackets");

@@ -51,7 +51,7 @@ function layOut(tree, nodes) {
   for (const first of nodes) {
     if (placed.has(first.id)) continue;
     const run = [];
-    for (let node = first; node && (node === first || first.isUndone || !node.isUndone);) {
+    for (let node = first; node && (node === first || first.isUndone || !node.isUndone); ) {
       run.push(node);
       [node] = undoneLast(tree, node);
     }
