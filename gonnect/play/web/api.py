@@ -13,7 +13,7 @@ from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import Board, Game, load_game
 from gonnect.games.registry import game_names
 from gonnect.inference.bot_file import BotFile
-from gonnect.play.web import saving, study, trees, views
+from gonnect.play.web import study, trees, views
 from gonnect.play.web.guards import read_body
 from gonnect.play.web.levels import LEVELS, MAX_SECONDS, Level
 from gonnect.play.web.messages import Message, read_board, read_values
@@ -116,14 +116,6 @@ class Api:
         return await self._search(
             request, board, lambda fork, stop: study.review(fork, board, values, stop)
         )
-
-    async def load(self, request: Request) -> View:
-        data = await read_body(request, MAX_BYTES)
-        return await run_in_threadpool(saving.load, data, request.query_params, self._game)
-
-    async def save(self, request: Request) -> View:
-        message = Message.parse(await read_body(request, MAX_SAVE_BYTES))
-        return await run_in_threadpool(saving.save, message, self._game)
 
     async def open(self, request: Request) -> View:
         data = await read_body(request, MAX_BYTES)

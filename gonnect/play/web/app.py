@@ -21,7 +21,7 @@ from gonnect.play.web.views import View
 
 STATIC = Path(__file__).with_name("static")
 
-_POSTS = "replay", "play", "reply", "hint", "analyse", "review", "load", "save", "open", "write"
+_POSTS = "replay", "play", "reply", "hint", "analyse", "review", "open", "write"
 # Windows takes these from its registry, where they are often wrong, and browsers then refuse them.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 

@@ -1,7 +1,7 @@
 """Reading what the page sends. Any program can send it, so nothing in it is taken on trust."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from gonnect.errors import BadInput, IllegalMove
@@ -52,9 +52,6 @@ class Message:
 
     def part(self, name: str) -> "Message":
         return Message(self.get(name, dict))
-
-    def parts(self, name: str) -> Iterator["Message"]:
-        return map(Message, self.get(name, list, []))
 
 
 def read_board(message: Message, served: Game) -> Board:

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gonnect import Board
-from gonnect.play.web import saving, trees, views
+from gonnect.play.web import trees, views
 from gonnect.play.web.levels import LEVELS
 
-ROUTES = "replay", "play", "reply", "hint", "analyse", "review", "save", "write"
+ROUTES = "replay", "play", "reply", "hint", "analyse", "review", "write"
 
 
 def game(moves="", size=5, **fields):
@@ -97,27 +97,9 @@ def test_a_review_fills_in_values_a_few_at_a_time_and_finds_the_missed_win(ask):
     assert found["mistakes"]["9"] == {"number": 9, "loss": 1, "verdict": "blunder"}
 
 
-def test_a_saved_game_comes_back_with_its_texts_and_branches(ask, client):
-    texts = {"black": "<b>A]\\</b>", "white": "李 (;B[aa])", "details": {"EV": "Cup"}}
-    sgf = ask(
-        "save",
-        game=game("C3 swap B2", swap=True),
-        comments=["", "", "]<script>"],
-        marks=["", "", "", "mistake"],
-        variations=[{"after": 2, "moves": ["D4", "D3"], "comment": "better"}],
-        **texts,
-    )["sgf"]
-    loaded = client.post("api/load", content=sgf.encode("utf-16")).json()
-    assert loaded["game"]["moves"] == ["C3", "swap", "B2"]
-    assert {name: loaded[name] for name in texts} == texts
-    assert (loaded["steps"][2]["comment"], loaded["steps"][3]["mark"]) == ("]<script>", "mistake")
-    [branch] = loaded["variations"]
-    assert (branch["after"], [step["move"] for step in branch["steps"]]) == (2, ["D4", "D3"])
-
-
 def test_a_move_list_is_read_with_the_size_and_lettering_asked_for(client):
-    loaded = client.post("api/load?size=11&lettering=with-i", content="j7").json()
-    assert (loaded["game"]["size"], loaded["game"]["moves"]) == (11, ["K7"])
+    loaded = client.post("api/open?size=11&lettering=with-i", content="j7").json()["record"]
+    assert (loaded["size"], loaded["nodes"][1]["move"]) == (11, "K7")
 
 
 def test_a_tree_is_opened_with_a_step_for_each_move_and_written_again(ask, client):
@@ -140,12 +122,6 @@ def test_ownership_is_blacks_whoever_is_to_move(ask):
         assert found["ownership"]["B3"] > 0 > found["ownership"]["F5"]
 
 
-def test_variations_past_the_limit_are_left_out_with_a_notice(client, monkeypatch):
-    monkeypatch.setattr(saving, "MAX_VARIATION_MOVES", 1)
-    loaded = client.post("api/load", content="(;SZ[5](;B[aa])(;B[bb])(;B[cc]))").json()
-    assert len(loaded["variations"]) == 1 and "left out" in loaded["notices"][-1]
-
-
 @pytest.mark.parametrize(
     ("route", "message", "cause"),
     [
@@ -161,7 +137,6 @@ def test_variations_past_the_limit_are_left_out_with_a_notice(client, monkeypatc
         ("analyse", {"game": game(), "milliseconds": 30_001}, "from 1 to 30000"),
         ("review", {"game": game("C3"), "values": [0]}, "2 items"),
         ("review", {"game": game(), "values": [float("nan")]}, "from -1 to 1"),
-        ("save", {"game": game("C3"), "variations": [{"after": 0, "moves": ["Z9"]}]}, "Z9"),
     ],
 )
 def test_a_malformed_request_is_refused_with_its_cause(ask, route, message, cause):
@@ -175,7 +150,7 @@ def test_a_body_that_is_no_json_object_is_refused(client, body):
 
 
 def test_a_deeply_nested_record_does_not_crash(client):
-    assert client.post("api/load", content=b"(;" * 100_000).status_code in (200, 400)
+    assert client.post("api/open", content=b"(;" * 100_000).status_code in (200, 400)
     assert client.get("api/config").status_code == 200
 
 
@@ -184,7 +159,7 @@ anything = st.recursive(
     lambda inner: st.lists(inner, max_size=3),
 )
 games = st.dictionaries(st.sampled_from(["game", "size", "swap", "setup", "moves"]), anything)
-fields = "move level milliseconds values black result details comments marks variations"
+fields = "move level milliseconds values pick"
 
 
 @settings(max_examples=150)

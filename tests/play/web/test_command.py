@@ -65,7 +65,7 @@ def test_stopping_does_not_wait_for_an_upload(serving, caplog):
     with socket.socket() as client, serving(load_player("rave@5")) as url:
         client.connect(("127.0.0.1", httpx.URL(url).port))
         client.sendall(
-            b"POST /api/load HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+            b"POST /api/open HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
             b"Content-Length: 99\r\nExpect: 100-continue\r\n\r\n"
         )
         assert b"100 Continue" in client.recv(99)

@@ -32,7 +32,7 @@ def test_a_request_from_our_own_page_is_answered(client, url):
 
 
 def test_a_record_over_the_limit_is_refused(client):
-    response = client.post("api/load", content=b" " * (MAX_BYTES + 1))
+    response = client.post("api/open", content=b" " * (MAX_BYTES + 1))
     assert response.status_code == 413 and "5 MB" in response.json()["error"]
 
 

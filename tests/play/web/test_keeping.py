@@ -202,39 +202,3 @@ def test_a_pasted_list_keeps_its_remarks_and_a_file_of_several_games_offers_a_ch
     tab.page.click("#choose-form .primary")
     tab.has_moves(2)
     tab.shows("#seat-black", "Cy")
-
-
-def test_games_that_the_first_release_stored_still_open(tab, client):
-    def tree(moves, **at_the_end):
-        game = {"size": 5, "swap": True, "moves": moves}
-        answer = client.post("api/replay", json={"game": game}).json()
-        del answer["game"]["moves"], answer["geometry"]["cell"]
-        nodes = [
-            step | {"id": n, "parent": n - 1 if n else None, "children": [n + 1], "next": n + 1}
-            for n, step in enumerate(answer["steps"])
-        ]
-        nodes[-1] |= {"children": [], "next": None, **at_the_end}
-        found = {"start": answer["game"], "geometry": answer["geometry"], "at": len(moves)}
-        return found | {"nodes": dict(enumerate(nodes)), "made": len(nodes)}
-
-    mine = {"mode": "play", "you": "black", "seated": True, "level": "club"}
-    theirs = {"mode": "study", "you": None, "seated": False, "level": "club"}
-    theirs |= {"names": {"black": "Ann", "white": ""}, "details": {"EV": "Cup"}}
-    kept = {
-        "game": mine | {"tree": tree(["C3", "B2"], resigned="black")},
-        "previous": theirs | {"tree": tree(["A1"], comment="Odd", mark="blunder", result="W+T")},
-        "choices": {"size": 5, "swap": True, "level": "club", "colour": "black"},
-        "showChances": True,
-    }
-    reload_with(tab, {"gonnect": json.dumps({"version": 1, "kept": kept})})
-    tab.shows("#headline", "The bot wins")
-    record = read_record(tab.save())
-    assert (record.board.moves, record.result) == (["C3", "B2"], "W+R")
-    assert (record.black, record.white) == ("Human", "Gonnect Zero (Club)")
-    tab.press("Play again")
-    tab.has_moves(0)
-    go_back_to(tab, "Ann")
-    tab.has_moves(1)
-    record = read_record(tab.save())
-    assert (record.result, record.details) == ("W+T", {"EV": "Cup"})
-    assert (record.comments, record.marks) == ({1: "Odd"}, {1: "blunder"})

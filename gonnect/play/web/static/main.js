@@ -6,7 +6,7 @@ import { newGame, takeUp } from "./games.js";
 import { state } from "./state.js";
 import { recall, store } from "./storage.js";
 import { analyse, review } from "./study.js";
-import { drawBoard } from "./view/board.js";
+import { drawBoard } from "./view/board/board.js";
 import { drawBranches, wireBranches } from "./view/branches.js";
 import { wireDialogs } from "./view/dialogs.js";
 import { $, setText } from "./view/dom.js";
@@ -14,7 +14,7 @@ import { drawGraph, wireGraph } from "./view/graph.js";
 import { drawLines, wireLines } from "./view/lines.js";
 import { drawMoves, wireMoves } from "./view/moves.js";
 import { drawPanel, wirePanel } from "./view/panel.js";
-import { focusBoard } from "./view/points.js";
+import { focusBoard } from "./view/board/points.js";
 
 // Each key presses a button, and so does nothing while that button is unavailable.
 const KEYS = {

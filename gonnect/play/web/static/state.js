@@ -40,8 +40,8 @@ export const here = () => played().at(-1);
 /** The game up to there, with any picks, as the engine reads it. */
 export const gameHere = () => ({ ...gameOf(state.game.tree), picks: state.begun?.picks });
 
-/** The extra moves that are legal now. A stored step may not say. */
-export const extras = () => (state.begun ?? here()).extras ?? state.config.extra_moves;
+/** The extra moves that are legal now. */
+export const extras = () => (state.begun ?? here()).extras ?? [];
 
 /** The colour that an empty point would get now; null if that is still to be chosen. */
 export function hand() {

@@ -1,8 +1,8 @@
 // Drawing the board: its grid once, then the stones, and the marks that lie over them.
 
-import { betterMove, hand, here, mayMove, shown, state } from "../state.js";
-import { links as linksOf, stones as stonesOf } from "../tree.js";
-import { $, redraw, svg } from "./dom.js";
+import { betterMove, hand, here, mayMove, shown, state } from "../../state.js";
+import { links as linksOf, stones as stonesOf } from "../../tree.js";
+import { $, redraw, svg } from "../dom.js";
 import { bestLine, heat, markedPoints, markup, ownership } from "./marks.js";
 import { buildPoints, describePoints } from "./points.js";
 import { circle, cross, disc, placeOf, segments, setPlaces, shape, writing } from "./shapes.js";

@@ -1,9 +1,9 @@
 // The board as a grid of named points, for the mouse, a finger, the keyboard and a screen reader.
 
-import { aim, cancel, complain, play, tell } from "../actions.js";
-import { placeInDraft } from "../games.js";
-import { mayMove, state } from "../state.js";
-import { $, html, setAttribute } from "./dom.js";
+import { aim, cancel, complain, play, tell } from "../../actions.js";
+import { placeInDraft } from "../../games.js";
+import { mayMove, state } from "../../state.js";
+import { $, html, setAttribute } from "../dom.js";
 import { placeOf } from "./shapes.js";
 
 const LEAST_TAP_PX = 36; // On a finer grid a finger often misses, so its first tap only aims.

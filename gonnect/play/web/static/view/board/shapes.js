@@ -1,6 +1,6 @@
 // The pieces from which the board's picture is made, placed by the names of points.
 
-import { svg } from "./dom.js";
+import { svg } from "../dom.js";
 
 let places = new Map();
 

@@ -1,7 +1,7 @@
 // What is drawn over the stones: a record's marks and labels, and the bot's opinions.
 
 import { circle, cross, placeOf, pointsIn, segments, shape, square, writing } from "./shapes.js";
-import { percent } from "./words.js";
+import { percent } from "../words.js";
 
 const MOST_COLOURED = 24;
 const MOST_FIGURES = 8;
