@@ -107,17 +107,11 @@ def _write_outputs(record: Record, review: Review, arguments: Namespace) -> None
         note(f"Wrote {arguments.plot}.")
 
 
-def _result(record: Record) -> str | None:
-    from gonnect.records.record import result_on
-
-    return record.result or result_on(record.board)
-
-
 def _title(record: Record, shown: Callable[[str], str]) -> str:
     """`shown` makes the record's own words fit for where they are going."""
     from gonnect.files.text import printable
 
-    texts = record.black, record.white, _result(record) or ""
+    texts = record.black, record.white, record.result or ""
     black, white, result = (shown(printable(text[:_NAME_LENGTH])) for text in texts)
     sides = f"{black} (Black)" if black else "Black", f"{white} (White)" if white else "White"
     game = record.board.game
@@ -128,7 +122,7 @@ def _title(record: Record, shown: Callable[[str], str]) -> str:
 def _as_json(record: Record, review: Review, top: int) -> dict[str, Any]:
     return {
         **{"game": record.board.game.name, "size": record.board.size, "player": review.analyst},
-        **{"black": record.black, "white": record.white, "result": _result(record)},
+        **{"black": record.black, "white": record.white, "result": record.result},
         "moves": [asdict(move) for move in review.moves],
         "mistakes": [asdict(move) for move in review.mistakes[:top]],
         "notices": record.notices,

@@ -94,7 +94,7 @@ def board_of(record: Record, game: Game) -> Board:
     """Refuse a record of another size."""
     if record.board.size != game.size:
         raise BadInput(f"it is of size {record.board.size}, not {game.size}")
-    return record.board
+    return record.board.copy()
 
 
 def _files_in(path: Path) -> list[Path]:

@@ -11,7 +11,7 @@ import numpy as np
 from gonnect.errors import IllegalMove
 from gonnect.games import Game
 from gonnect.games.contract import EMPTY
-from gonnect.records.transcript import PASS
+from gonnect.records.transcripts.transcript import PASS
 
 STANDARD, WITH_I, ABSTRACT_PLAY = LETTERINGS = ("standard", "with-i", "abstract-play")
 SIZES_AT_ABSTRACT_PLAY = {"gonnect": 13, "hex": 13, "y": 13, "havannah": 8}

@@ -11,11 +11,11 @@ from gonnect.records.formats.links import read_links
 from gonnect.records.formats.move_list import read_move_list
 from gonnect.records.formats.sgf import read_sgf
 from gonnect.records.formats.sgf_charset import record_text
-from gonnect.records.play_through import play_through
 from gonnect.records.points import ABSTRACT_PLAY, LETTERINGS, STANDARD, Points, has_letterings
 from gonnect.records.record import Record
 from gonnect.records.results import sgf_result, winner_in
-from gonnect.records.transcript import LOSSES, Entry, Transcript
+from gonnect.records.transcripts.play_through import play_through
+from gonnect.records.transcripts.transcript import LOSSES, Entry, Transcript
 
 MAX_BYTES = 5_000_000
 

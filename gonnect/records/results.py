@@ -1,10 +1,10 @@
-"""Who won: what a record says, in SGF's terms, against what its moves show."""
+"""Who won, in SGF's terms."""
 
 import re
 
-from gonnect.records.record import Record, result_on
-from gonnect.records.sgf_names import COLOURS, RANKS_AND_TEAMS
-from gonnect.records.transcript import LOSSES, PASS
+from gonnect.games import Board
+from gonnect.records.sgf_names import COLOURS, PLAYERS
+from gonnect.records.tree import Node
 
 _SCORES = {"1-0": "B", "0-1": "W", "1/2-1/2": "0", "½-½": "0", "0-0": "0", "draw": "0", "0": "0"}
 _WIN = re.compile(r"(b|w|black|white)(?: (?:wins|won)\b(.*))?")
@@ -32,47 +32,25 @@ def for_other_colour(result: str) -> str:
     return ("W" if winner == "black" else "B") + result[1:] if winner else result
 
 
-def exchange_players(record: Record) -> None:
+def exchange_players(root: Node) -> None:
     """Give each player's name, rank and result to the other colour."""
-    record.black, record.white = record.white, record.black
-    record.details = {RANKS_AND_TEAMS.get(n, n): text for n, text in record.details.items()}
-    record.result = record.result and for_other_colour(record.result)
+    for node in root.line():
+        if node.properties:
+            node.properties = {PLAYERS.get(n, n): texts for n, texts in node.properties.items()}
+            if result := node.text("RE"):
+                node.set("RE", for_other_colour(result))
 
 
-def settle_result(record: Record, *, names_starters: bool | None) -> None:
-    """`names_starters` is as in `Transcript`. Where it is None, the result shows it."""
-    board, closing = record.board, _closing_moves(record)
-    losses = (f"{'W' if c == 'B' else 'B'}+{LOSSES[move]}" for c, move in closing if move in LOSSES)
-    shown = result_on(board) or next(losses, None)
-    if board.swapped and (
-        _differ(record.result, shown) if names_starters is None else names_starters
-    ):
-        exchange_players(record)
-        change = "the swap" if board.took_swap else "the second player took Black"
-        record.notices.append(
-            f"The record's names and result go by the colours before {change}, "
-            "so they are exchanged."
-        )
-    if _differ(record.result, shown) and board.is_over:
-        record.notices.append(f"The record's result is not the board's, which is {shown}.")
-        record.result = None
-    elif _differ(record.result, shown):
-        record.notices.append(f"The record's result is kept, but its last move gives {shown}.")
-    elif shown and not board.is_over and record.result in (None, shown[:2]):
-        record.result = shown
-    elif not shown and any(move == PASS for _, move in closing):
-        record.notices.append(
-            f"The closing passes are not played: {board.game.name} has no passing."
-        )
+def result_on(board: Board) -> str | None:
+    """SGF's RE for a game that ended on the board."""
+    if not board.is_over:
+        return None
+    return f"{winner[0].upper()}+{margin_on(board) or ''}" if (winner := board.winner) else "0"
 
 
-def _differ(written: str | None, shown: str | None) -> bool:
-    return bool(shown and winner_in(written)) and winner_in(written) != winner_in(shown)
-
-
-def _closing_moves(record: Record) -> list[tuple[str, str]]:
-    """The resignation and the passes that follow the last move, each after its B or W."""
-    nodes = record.source.stages()[-1] if record.source else []
-    return [
-        (name, node.text(name)) for node in nodes for name in COLOURS if name in node.properties
-    ]
+def margin_on(board: Board) -> int:
+    """The winner's lead where each score is one number, and else 0."""
+    match board.winner, board.score("black"), board.score("white"):
+        case str(winner), [black], [white]:
+            return max(black - white if winner == "black" else white - black, 0)
+    return 0

@@ -12,20 +12,17 @@ from gonnect.records.game_names import GAME_NUMBERS
 from gonnect.records.points import is_like_go
 from gonnect.records.record import Record
 from gonnect.records.sgf_names import COLOURS, LABELS, NO_SWAP, POINTS
-from gonnect.records.transcript import LOSSES, PASS
-from gonnect.records.tree import Node, Properties, Tree
+from gonnect.records.transcripts.transcript import LOSSES, PASS
+from gonnect.records.tree import Node, Properties
 
 APPLICATION = "gonnect-zero:1"  # The number is the version of our use of SGF.
 
 
 def to_sgf(record: Record) -> str:
     """FF[4] text, to be saved as UTF-8."""
-    return tree_as_sgf(record.tree())
-
-
-def tree_as_sgf(tree: Tree) -> str:
-    root, notation = tree.root.copy(), _Notation(tree.start.game)
-    root.properties |= _header(tree)
+    root, notation = record.root.copy(), _Notation(record.board.game)
+    root.set_fact("RE", record.result)
+    root.properties |= _header(record)
     for _, node in list(root.rows()):
         notation.rewrite(node)
     coarse = sgf_grammar.make_coarse_game_tree(root, lambda node: node.children, _escaped)
@@ -40,10 +37,10 @@ def game_number(game: Game) -> str:
     return numbers.get(game.name.partition("-")[0], "")
 
 
-def _header(tree: Tree) -> Properties:
-    game = tree.start.game
-    is_swap_off = game.has_swap and not tree.start.swap
-    rules = game.name.capitalize(), NO_SWAP if is_swap_off else "", tree.root.text("RU")
+def _header(record: Record) -> Properties:
+    game = record.board.game
+    is_swap_off = game.has_swap and not record.board.swap
+    rules = game.name.capitalize(), NO_SWAP if is_swap_off else "", record.root.text("RU")
     lines = {
         **{"FF": "4", "CA": "UTF-8", "AP": APPLICATION, "SZ": str(game.size)},
         "GM": game_number(game),

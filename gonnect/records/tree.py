@@ -4,10 +4,10 @@ A game is as deep as it is long, so nothing here recurses.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from gonnect.games import Board
-from gonnect.records.sgf_names import FACTS, MARKS
+from gonnect.records.sgf_names import COLOURS, MARKS
 
 Properties = dict[str, list[str]]
 """By their SGF names. The values are plain text, and points have the game's own names."""
@@ -24,7 +24,9 @@ class Node:
         problem: str | None = None,
     ) -> None:
         self.move, self.colour = move, colour
-        self.properties = {name: values.copy() for name, values in (properties or {}).items()}
+        self.properties = (
+            {n: values.copy() for n, values in properties.items()} if properties else {}
+        )
         self.problem = problem
         """Why a variation cannot be played from here on. Its moves stay properties, B and W."""
         self.children: list[Node] = []
@@ -36,10 +38,19 @@ class Node:
 
     def line(self) -> list["Node"]:
         """This node, its first child, and so on to the end."""
-        nodes = [self]
-        while nodes[-1].children:
-            nodes.append(nodes[-1].children[0])
+        nodes = [node := self]
+        while node.children:
+            nodes.append(node := node.children[0])
         return nodes
+
+    def stages(self) -> list[list["Node"]]:
+        """The line by the number of moves made: a move's node, then any without a move."""
+        stages: list[list[Node]] = [[]]
+        for node in self.line():
+            if node.move:
+                stages.append([])
+            stages[-1].append(node)
+        return stages
 
     def rows(self) -> Iterator[tuple[int | None, "Node"]]:
         """Every node in the order of an SGF file, each with its parent's place in that order."""
@@ -52,11 +63,22 @@ class Node:
             place += 1
 
     def copy(self) -> "Node":
-        return grown(self._flat())
+        holder = Node()
+        waiting = [(holder, self)]
+        while waiting:
+            twin, node = waiting.pop()
+            while True:
+                twin = twin.add(Node(node.move, node.colour, node.properties, node.problem))
+                if len(node.children) != 1:
+                    break
+                node = node.children[0]
+            waiting += ((twin, child) for child in reversed(node.children))
+        return holder.children[0]
 
     def text(self, name: str) -> str:
         """A property as one line, which is empty if the node lacks it."""
-        return " ".join(self.properties.get(name, [""])[0].splitlines()).strip()
+        values = self.properties.get(name)
+        return " ".join(values[0].splitlines()).strip() if values else ""
 
     def set(self, name: str, text: str | None) -> None:
         """Without a text, the property is removed."""
@@ -64,6 +86,19 @@ class Node:
             self.properties[name] = [text]
         else:
             self.properties.pop(name, None)
+
+    def fact(self, name: str) -> str:
+        """Such as a player's name. It belongs in the root, but may be anywhere on the main line."""
+        node = self
+        while not (name in node.properties and node.text(name)) and node.children:
+            node = node.children[0]
+        return node.text(name)
+
+    def set_fact(self, name: str, text: str | None) -> None:
+        if (text or "") != self.fact(name):
+            for node in self.line():
+                node.properties.pop(name, None)
+            self.set(name, text and " ".join(text.splitlines()))
 
     @property
     def comment(self) -> str:
@@ -88,36 +123,9 @@ class Node:
             name, value = MARKS[mark]
             self.properties[name] = [value]
 
-    def _flat(self) -> list[tuple[Any, ...]]:
-        return [(parent, n.move, n.colour, n.properties, n.problem) for parent, n in self.rows()]
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return grown, (self._flat(),)
-
-
-class Tree(NamedTuple):
-    start: Board
-    """The position before the first move."""
-    root: Node
-
-    def stages(self) -> list[list[Node]]:
-        """The main line by the number of moves made: a move's node, then any without a move."""
-        stages: list[list[Node]] = [[]]
-        for node in self.root.line():
-            if node.move:
-                stages.append([])
-            stages[-1].append(node)
-        return stages
-
-    def facts(self) -> dict[str, str]:
-        """Such as the players' names. They belong in the root, but may be on the main line."""
-        nodes = reversed(self.root.line())
-        return {
-            n: node.text(n)
-            for node in nodes
-            for n in node.properties
-            if n in FACTS and node.text(n)
-        }
+        rows = [(parent, n.move, n.colour, n.properties, n.problem) for parent, n in self.rows()]
+        return grown, (rows,)
 
 
 def grown(rows: Iterable[tuple[Any, ...]]) -> Node:
@@ -135,7 +143,31 @@ def branch(before: Board, moves: Iterable[str]) -> Node:
     board, holder = before.copy(), Node()
     last = holder
     for move in moves:
-        colour = board.turn
+        last = last.add(Node(colour=board.turn))
         board.play(move)
-        last = last.add(Node(board.moves[-1], colour))
+    for node, move in zip(holder.line()[1:], board.moves[len(before.moves) :], strict=True):
+        node.move = move
     return holder.children[0]
+
+
+def follow(root: Node, board: Board, *, keeps_rest: bool = False) -> None:
+    """Make a board's moves the main line. What leaves them is cut, or becomes a variation."""
+    stages, moves, before = root.stages(), board.moves, board.initial()
+    if [stage[0].move for stage in stages[1:]] == moves:
+        return
+    shared = 0
+    for move, stage in zip(moves, stages[1:], strict=False):
+        if stage[0].move != move:
+            break
+        before.play(move)
+        shared += 1
+    last, *rest = stages[shared]
+    for node in rest:
+        if not COLOURS.keys().isdisjoint(node.properties):  # A resignation, or a closing pass.
+            break
+        last = node
+    others = last.children if keeps_rest else last.children[1:]
+    if moves[shared:]:
+        last.children = [branch(before, moves[shared:]), *others]
+    else:  # A node without a move ends the main line, so that no variation takes its place.
+        last.children = [Node(), *others] if others else []

@@ -11,12 +11,13 @@ from gonnect.games import Board
 from gonnect.records.reading import parse_record
 from gonnect.records.record import Record
 from gonnect.records.sgf_names import COLOURS
-from gonnect.records.sgf_writer import tree_as_sgf
-from gonnect.records.tree import Tree, grown
+from gonnect.records.sgf_writer import to_sgf
+from gonnect.records.tree import grown
 
 
 def to_json(record: Record) -> dict[str, Any]:
-    start, root = record.tree()
+    start, root = record.board.initial(), record.root.copy()
+    root.set_fact("RE", record.result)
     return {
         **{"game": start.game.name, "size": start.size, "swap": start.swap},
         "start": {
@@ -38,7 +39,8 @@ def from_json(data: Any) -> Record:
     match data:
         case {"game": str(game), "size": int(size), "swap": bool(swap), "nodes": [_, *_] as nodes}:
             root = grown(_row(place, node) for place, node in enumerate(nodes))
-            return parse_record(tree_as_sgf(Tree(Board(size, game, swap), root)), game=game)
+            unchecked = Record.of_tree(root, Board(size, game, swap))
+            return parse_record(to_sgf(unchecked), game=game)
     raise BadInput("a record's tree needs a `game`, a `size`, `swap` and a list of `nodes`")
 
 

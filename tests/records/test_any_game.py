@@ -28,10 +28,10 @@ def facts(board):
 def test_a_whole_game_comes_back_from_sgf_and_json(name, seed):
     board = played_out(name, seed)
     marked = next(step for step in reversed(board.steps) if not step.isalpha())
-    tree = Record(board, "Ann", "Bob", comments={2: "why"}).tree()
-    tree.root.properties |= {"TR": [marked], "LB": [f"{marked}:a"]}
-    text = to_sgf(record := Record.from_tree(tree))
-    assert not {"AB", "AW", "AG", "PL"} & tree.root.properties.keys()
+    record = Record(board, "Ann", "Bob", comments={2: "why"})
+    record.root.properties |= {"TR": [marked], "LB": [f"{marked}:a"]}
+    text = to_sgf(record)
+    assert not {"AB", "AW", "AG", "PL"} & record.root.properties.keys()
     assert "no swap" not in text
     assert list_games(text)[0]["game"] == name
     plain = {"game": board.game.title, "size": board.size, "moves": board.moves}

@@ -11,7 +11,7 @@ from sample_games import every_game, small_board
 from gonnect import BadInput, Board
 from gonnect.players.player import whole_turn
 from gonnect.records import Record, from_json, parse_record, to_json, to_sgf
-from gonnect.records.tree import Tree, branch, grown
+from gonnect.records.tree import branch, grown
 
 GAMES = ["gonnect", "hex", "y", "havannah"]
 texts = st.text(st.sampled_from("[]\\():<&' aBé碁\n"), min_size=1, max_size=6)
@@ -51,7 +51,10 @@ def records(draw, start=None):
         point = draw(st.sampled_from([s for s in start.legal_steps() if not s.isalpha()]))
         parent.properties |= {name: [draw(texts)] for name in ("C", "XY")}
         parent.properties |= {"TR": [point], "LB": [f"{point}:{draw(texts)}"]}
-    return Record.from_tree(Tree(start, places[0][0]))
+    root, end = places[0][0], start.copy()
+    for node in root.line()[1:]:
+        end.play(node.move)
+    return Record.of_tree(root, end)
 
 
 def assert_comes_back(record):

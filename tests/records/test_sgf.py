@@ -5,7 +5,7 @@ from sgfmill import sgf, sgf_moves
 
 from gonnect import BadInput, Board, IllegalMove
 from gonnect.records import MAX_BYTES, Record, parse_record, read_record, to_sgf
-from gonnect.records.record import Variation
+from gonnect.records.views import Variation
 
 GAME = "(;FF[4]GM[1]SZ[9]PB[João]PW[Zoë];B[ee]C[fine];W[df];B[ia])"
 MOVES = ["E5", "D4", "J9"]

@@ -7,7 +7,7 @@ from sgfmill import sgf_grammar
 
 from gonnect import BadInput
 from gonnect.records import from_json, list_games, parse_record, to_json, to_sgf
-from gonnect.records.record import Variation
+from gonnect.records.views import Variation
 
 TREE = (
     "(;SZ[5]PB[Ann]XX[kept];B[aa]C[one]TR[aa];C[two]"
@@ -45,8 +45,18 @@ def test_the_main_line_is_always_the_boards():
         record.board.undo()
     assert body(record).startswith("B[aa]C[one]TR[aa];C[two](;)(;C[side]W[dd]")
     record.board = parse_record("(;SZ[7];B[gg])").board
-    record.variations.clear()
-    assert (body(record), "XX" in to_sgf(record)) == ("B[gg]C[onetwo])", False)
+    assert (body(record), record.black, "XX" in to_sgf(record)) == ("B[gg])", "Ann", False)
+
+
+def test_the_views_show_what_is_done_to_the_tree():
+    record = parse_record(TREE)
+    record.root.set("PW", "Bo")
+    record.root.line()[-2].comment = "last"
+    record.board.copy().play("E5")
+    del record.comments[1]
+    assert (record.white, record.comments, len(record.board.moves)) == ("Bo", {3: "last"}, 3)
+    with pytest.raises(BadInput, match="no place 4"):
+        record.comments[4] = "after the end"
 
 
 def test_a_deep_record_can_be_copied_and_pickled():

@@ -128,11 +128,11 @@ def annotate(record: Record, review: Review) -> Record:
 
     Those of an earlier review are replaced, except for a line that someone has since worked on.
     """
-    tree = record.tree()
-    board, stages = tree.start.copy(), tree.stages()
-    for node in tree.root.line():
+    record = record.copy()
+    board, stages = record.board.initial(), record.root.stages()
+    for node in record.root.line():
         _forget_review(node)
-    _note(tree.root, f"by {review.analyst}. Black's chances are {review.black_chances[0]:.0%}.")
+    _note(record.root, f"by {review.analyst}. Black's chances are {review.black_chances[0]:.0%}.")
     for move in review.moves:
         parent, node = stages[move.number - 1][-1], stages[move.number][0]
         note = f"Black's chances are {move.black_chances:.0%}."
@@ -147,7 +147,7 @@ def annotate(record: Record, review: Review) -> Record:
                 parent.add(better)
         _note(node, note)
         board.play(move.move)
-    return replace(Record.from_tree(tree), notices=record.notices)
+    return record
 
 
 def _judge(node: Node, verdict: str) -> str:

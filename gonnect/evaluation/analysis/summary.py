@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from gonnect.evaluation.analysis.review import Review
 from gonnect.records import Record
-from gonnect.records.record import result_on
 from gonnect.records.results import winner_in
 
 
@@ -36,7 +35,7 @@ class Summary:
 
     def add(self, record: Record, review: Review) -> None:
         black, white = self._named(record.black or "Black"), self._named(record.white or "White")
-        winner = winner_in(record.result or result_on(record.board))
+        winner = winner_in(record.result)
         for colour, player in ("black", black), ("white", white):
             player.games += 1
             player.wins += winner == colour

@@ -19,7 +19,7 @@ from gonnect.players.bot import Bot
 from gonnect.players.gtp import SWAP_WORDS, allows_any_order
 from gonnect.players.player import Forfeit
 from gonnect.records import read_record
-from gonnect.records.record import margin_on
+from gonnect.records.results import margin_on
 
 # Lizzie takes the version for Leela Zero's, and objects to one whose analysis is too old.
 ANALYSIS_VERSION = "0.17.0"

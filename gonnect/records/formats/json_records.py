@@ -9,7 +9,7 @@ from gonnect.errors import BadInput
 from gonnect.games.board import other_colour
 from gonnect.records.game_names import game_called
 from gonnect.records.points import ABSTRACT_PLAY, SIZES_AT_ABSTRACT_PLAY, squeezed
-from gonnect.records.transcript import LOSSES, SWAP_SIDES, Entry, Transcript, action
+from gonnect.records.transcripts.transcript import LOSSES, SWAP_SIDES, Entry, Transcript, action
 from gonnect.records.tree import Node
 
 MAX_DELIMITERS = 500_000  # Each begins an object, far larger than its one byte.

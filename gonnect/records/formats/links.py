@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from gonnect.errors import BadInput
 from gonnect.records.points import STANDARD
-from gonnect.records.transcript import (
+from gonnect.records.transcripts.transcript import (
     FORFEIT,
     PASS,
     RESIGN,

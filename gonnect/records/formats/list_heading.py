@@ -7,7 +7,7 @@ from gonnect.errors import BadInput
 from gonnect.records.formats.list_words import COLOURS, Lexicon, TextLine, Word, has_move
 from gonnect.records.game_names import game_called, games_among, is_common_word, plain_words
 from gonnect.records.results import sgf_result
-from gonnect.records.transcript import Transcript
+from gonnect.records.transcripts.transcript import Transcript
 
 _FACTS = {"black": "PB", "white": "PW", "event": "EV", "round": "RO", "site": "PC", "date": "DT"}
 _OTHER_KEYS = ("game", "size", "result", "winner")

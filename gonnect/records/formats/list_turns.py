@@ -12,7 +12,7 @@ from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import SWAP, Board
 from gonnect.games.turns import END
 from gonnect.records.formats.list_words import COLOURS, Items, Word
-from gonnect.records.transcript import SWAPS, action
+from gonnect.records.transcripts.transcript import SWAPS, action
 
 _TIGHT, _SPACED, _NEW_LINE, _APART = range(4)
 

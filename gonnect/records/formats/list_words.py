@@ -8,7 +8,7 @@ from gonnect.errors import BadInput
 from gonnect.records.formats.links import ANY_LINK
 from gonnect.records.points import POINT
 from gonnect.records.results import sgf_result
-from gonnect.records.transcript import action
+from gonnect.records.transcripts.transcript import action
 
 MAX_WORDS = 100_000
 MAX_SIGNS = 500_000  # Of punctuation. Each is tried as the start of a move.

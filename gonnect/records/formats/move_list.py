@@ -22,7 +22,7 @@ from gonnect.records.formats.list_words import (
 )
 from gonnect.records.points import POINT, step_pattern
 from gonnect.records.results import sgf_result, winner_in
-from gonnect.records.transcript import LOSSES, Entry, Transcript, action
+from gonnect.records.transcripts.transcript import LOSSES, Entry, Transcript, action
 from gonnect.records.tree import Node
 
 

@@ -11,7 +11,7 @@ from gonnect.errors import BadInput
 from gonnect.records.formats.sgf_dialects import transcribe
 from gonnect.records.points import squeezed
 from gonnect.records.sgf_names import COLOURS, JUDGEMENTS
-from gonnect.records.transcript import SWAPS, Entry, Transcript, action
+from gonnect.records.transcripts.transcript import SWAPS, Entry, Transcript, action
 from gonnect.records.tree import Node
 
 Coarse: TypeAlias = sgf_grammar.Coarse_game_tree

@@ -12,18 +12,18 @@ from gonnect.records.sgf_names import (
     HEADER,
     NO_SWAP,
     OTHER_COLOURS,
+    PLAYERS,
     POINTS,
-    RANKS_AND_TEAMS,
     WHITE_OPENS,
 )
-from gonnect.records.transcript import SWAPS, Transcript, action
+from gonnect.records.transcripts.transcript import SWAPS, Transcript, action
 from gonnect.records.tree import Node
 
 _EVENT = re.compile(r"(?:ut\.)?([a-z]{1,20})\d*\.")  # Little Golem's: `ut` is a user's tournament.
 _STEP = r"\*\d\d|[a-z]{2}\d{2,4}|[a-z]\d{1,2}[a-z]?"
 _MOVE = re.compile(rf"[a-z]{{2}}|(?:[a-z]++,)?(?:{_STEP})(?:,[\w*]++)*+", re.IGNORECASE)
 _SWALLOWED = re.compile(rf"(;\s*+)?(?:[BW]\[(?:{_MOVE.pattern}|swap[\w-]*|resign|pass)|N\[swap)\Z")
-_OTHER_PLAYERS = {"PB": "PW", "PW": "PB"} | RANKS_AND_TEAMS | OTHER_COLOURS
+_OTHER_PLAYERS = PLAYERS | OTHER_COLOURS
 
 
 def transcribe(root: Node) -> Transcript:

@@ -118,7 +118,7 @@ OPENING = "(;SZ[3]RU[Gonnect, no swap]XX[y];B[ac];W[ba];B[ca];W[ab];B[bb];W[bc]"
 def test_a_review_takes_nothing_from_the_tree_however_often_it_runs(mark):
     side = "(;B[cc]C[mine](;SQ[aa]W[aa])(;W[zz]))"
     text = reviewed(reviewed(f"{OPENING}(;B[cb]{mark}C[Review: by Ann];N[end]){side})"))
-    last = parse_record(text).tree().stages()[-1]
+    last = parse_record(text).root.stages()[-1]
     assert "XX[y]" in text and side in text.replace("\n", "") and last[1].text("N") == "end"
     assert last[0].properties.keys() == {mark[:2], "C"}
     assert last[0].comment.startswith("Review: by Ann") and last[0].comment.count("blunder") == 1
@@ -126,7 +126,6 @@ def test_a_review_takes_nothing_from_the_tree_however_often_it_runs(mark):
 
 def test_a_better_line_that_someone_worked_on_outlives_the_next_review():
     record = parse_record(reviewed(f"{OPENING};B[cb])"))
-    tree = record.tree()
-    tree.stages()[6][-1].children[1].set("TR", "B2")
-    again = reviewed(to_sgf(type(record).from_tree(tree)))
+    record.root.stages()[6][-1].children[1].set("TR", "B2")
+    again = reviewed(to_sgf(record))
     assert "TR[bb]" in again and len(parse_record(again).variations[6]) == 1

@@ -93,7 +93,8 @@ export class Engine {
     }
     const rulesFor = (size) => this.rulesFor(size);
     const { root, start, notices } = recordOf(transcript, options, { ...game, rulesFor }, sgf);
-    return { record: flatTree(root, start), geometry: start.rules.geometry, notices };
+    const named = transcript.game ?? null;
+    return { record: flatTree(root, start), geometry: start.rules.geometry, notices, named };
   }
 
   write({ game: record }) {

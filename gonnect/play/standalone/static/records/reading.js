@@ -51,10 +51,10 @@ function withSgfResult(transcript) {
 /** What a file says of one of its games, which is not played through. */
 export function summary(entry, index) {
   try {
-    const { root } = entry();
+    const { root, game = null, size = null } = entry();
     const facts = Object.entries(SUMMARY).map(([key, name]) => [key, root.text(name)]);
     const moves = root.line().filter(({ move }) => move && !isLoss(move)).length;
-    return { number: index + 1, moves, ...Object.fromEntries(facts), problem: null };
+    return { number: index + 1, game, size, moves, ...Object.fromEntries(facts), problem: null };
   } catch (error) {
     return { number: index + 1, moves: 0, problem: error.message };
   }

@@ -9,10 +9,11 @@ from gonnect.games.board import other_colour
 from gonnect.games.contract import STONE_NAMES
 from gonnect.records.points import Points, mirror_is_a_symmetry, shares_goals
 from gonnect.records.record import Record
-from gonnect.records.results import exchange_players, settle_result
+from gonnect.records.results import exchange_players
 from gonnect.records.sgf_names import LABELS, OTHER_COLOURS, POINTS, setup_of
-from gonnect.records.transcript import LOSSES, PASS, SWAP_PIECES, SWAPS, Transcript
-from gonnect.records.tree import Node, Tree
+from gonnect.records.transcripts.endings import settle_result
+from gonnect.records.transcripts.transcript import LOSSES, PASS, SWAP_PIECES, SWAPS, Transcript
+from gonnect.records.tree import Node
 
 MAX_SETUP = 5000
 
@@ -20,10 +21,9 @@ MAX_SETUP = 5000
 def play_through(transcript: Transcript, points: Points) -> Record:
     """The main line must be legal. A variation that is not is kept, with its problem."""
     reader = _Reader(transcript, points)
-    record = Record.from_tree(reader.read())
-    record.notices = transcript.notices + reader.notices()
+    record = Record.of_tree(*reader.read(), transcript.notices + reader.notices())
     if reader.swaps_pieces:
-        exchange_players(record)
+        exchange_players(record.root)
     settle_result(
         record, names_starters=False if reader.swaps_pieces else transcript.names_starters
     )
@@ -67,12 +67,15 @@ class _Reader:
         self._opening = set(opening)
         self._last_setup = next(filter(self._sets_up, reversed(opening)), None)
         self._problems: list[str] = []
+        self._waiting: list[tuple[Node, _Place]] = []
 
-    def read(self) -> Tree:
-        branches = self._read_line(self._root, _Place(self._start), is_main=True)[::-1]
-        while branches:
-            branches += self._read_line(*branches.pop(), is_main=False)[::-1]
-        return Tree(self._start, self._root)
+    def read(self) -> tuple[Node, Board]:
+        """The root, and the position after the main line."""
+        end = self._read_line(self._root, _Place(self._start), is_main=True).board
+        while self._waiting:
+            self._read_line(*self._waiting.pop(), is_main=False)
+        assert end is not None
+        return self._root, end
 
     def notices(self) -> list[str]:
         notices = []
@@ -128,8 +131,8 @@ class _Reader:
         usual = self._transcript.swap_recolours
         return node.move == SWAP_PIECES if usual is None else usual
 
-    def _read_line(self, first: Node, place: _Place, *, is_main: bool) -> list[tuple[Node, _Place]]:
-        """Returns the variations that leave it."""
+    def _read_line(self, first: Node, place: _Place, *, is_main: bool) -> _Place:
+        """The variations that leave it join those that wait. Returns the place at its end."""
         nodes, branches = first.line(), list[tuple[Node, _Place]]()
         last = next((n for n in reversed(nodes) if n.move and n.move not in self._closers), None)
         is_closing, is_set_up = last is None, not (is_main and self._last_setup)
@@ -145,7 +148,8 @@ class _Reader:
                 is_set_up or node is self._last_setup,
             )
             branches += ((n, place if is_set_up else _BEFORE_SETUP) for n in node.children[1:])
-        return branches
+        self._waiting += reversed(branches)
+        return place
 
     def _read_node(self, node: Node, place: _Place, *, is_closing: bool) -> _Place:
         """Raises `BadInput`, with the node as it was, if it cannot be played."""
