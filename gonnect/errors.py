@@ -13,5 +13,9 @@ class NewerFormat(BadInput):
     """A file comes from a later release. It is sound, so it must not be treated as damaged."""
 
 
+class UnknownBoard(UserWarning):
+    """A bot is used on a board that it has not learned, where its judgement may be poor."""
+
+
 class Failure(RuntimeError):
     """The input was fine, but the job cannot go on. The message says what to do."""

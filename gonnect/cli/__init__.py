@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 
+from gonnect.cli.display import warnings_as_notes
 from gonnect.errors import BadInput, Failure
 from gonnect.system.stopping import discard_output, stoppable
 
@@ -31,7 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. Returns 0 when done, 2 for bad input, and 1 for any other failure."""
     argv = list(sys.argv[1:] if argv is None else argv)
     try:
-        with stoppable(by_closed_pipe=argv[:1] != ["gtp"]):  # Its client may close stderr.
+        # A GTP client may close stderr.
+        with stoppable(by_closed_pipe=argv[:1] != ["gtp"]), warnings_as_notes():
             _dispatch(argv)
             print(end="", flush=True)
     except BrokenPipeError:

@@ -62,7 +62,6 @@ def run(arguments: Namespace) -> None:
     _check_outputs(arguments)
     analyst = given or options.analyst(None, arguments, record.board.game.name)
     analyst.check(record.board.game)
-    options.note_untrained([analyst], record.board.game)
     with progress("Positions searched", len(record.board.moves) + 1) as advance:
         review = review_game(analyst, record.board, advance)
     _write_outputs(record, review, arguments)

@@ -2,16 +2,35 @@
 
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
+
+from gonnect.errors import UnknownBoard
 
 PLAIN_LINE_SECONDS = 10
 
 
 def note(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def warnings_as_notes() -> Iterator[None]:
+    """A warning of ours is one plain line, without Python's file and line number."""
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *rest: Any, **named: Any) -> None:
+        if category is not UnknownBoard:
+            return usual(message, category, *rest, **named)
+        with suppress(OSError):  # A GTP client may have closed stderr.
+            note(str(message))
+
+    with warnings.catch_warnings(action="always", category=UnknownBoard):
+        warnings.showwarning = show
+        yield
 
 
 @cache

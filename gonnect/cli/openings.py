@@ -36,19 +36,20 @@ def run(arguments: Namespace) -> None:
     analyst = options.analyst(arguments.player, arguments)
     board = board_after(arguments.moves, options.game(arguments, [analyst]))
     analyst.check(board.game)
+    caveat = analyst.caveat(board.game)
     with progress("Moves searched", len(board.distinct_steps())) as advance:
         found = map_openings(analyst, board, advance)
     if arguments.plot:
         from gonnect.evaluation.pictures.boards import board_figure
         from gonnect.evaluation.pictures.saving import save_figure
 
-        title = f"{_title(found)}\n{analyst.name}"
+        title = f"{_title(found)}\n{analyst.name}" + (f": {caveat}" if caveat else "")
         save_figure(board_figure(board, found.chances, title=title, chances=True), arguments.plot)
         note(f"Wrote {arguments.plot}.")
     if arguments.json:
-        print(json.dumps(_as_json(found, analyst.name, arguments.top)))
+        print(json.dumps(_as_json(found, analyst.name, arguments.top, caveat)))
     else:
-        _print(found, analyst.name, arguments.top)
+        _print(found, analyst.name, arguments.top, caveat)
 
 
 def _title(found: OpeningMap) -> str:
@@ -60,23 +61,27 @@ def _title(found: OpeningMap) -> str:
     return f"{found.board.turn.title()}'s winning chances (%) after each {each}"
 
 
-def _as_json(found: OpeningMap, player: str, top: int) -> dict[str, Any]:
+def _as_json(found: OpeningMap, player: str, top: int, caveat: str | None) -> dict[str, Any]:
     board = found.board
+    fairest = [] if board.moves or caveat else found.fairest[:top]
     return {
         **{"game": board.game.name, "size": board.size, "player": player},
         **{"after": board.moves, "turn": board.turn, "chances": found.chances},
         "best": [asdict(opening) for opening in found.openings[:top]],
-        "fairest": [] if board.moves else [asdict(opening) for opening in found.fairest[:top]],
+        "fairest": [asdict(opening) for opening in fairest],
+        "caveat": caveat,
     }
 
 
-def _print(found: OpeningMap, player: str, top: int) -> None:
+def _print(found: OpeningMap, player: str, top: int, caveat: str | None) -> None:
     board, chances = found.board, found.chances
     print(f"{_title(found)}, by {player}:\n")
     print_map(board, {move: f"{100 * share:.0f}" for move, share in chances.items()}, chances)
     best = "Best replies" if board.moves else "Strongest openings"
     _print_list(best, board, found.openings[:top])
-    if not board.moves:
+    if caveat:  # Its values are then nearly flat, so any move would look fair.
+        print(f"\n{caveat} So it cannot tell which openings are fair, or when to swap.")
+    elif not board.moves:
         is_for_swap = board.swap and board.game.longest_turn == 1
         fairest = "Fairest openings under swap" if is_for_swap else "Most even openings"
         _print_list(fairest, board, found.fairest[:top])

@@ -13,6 +13,7 @@ from gonnect.errors import BadInput
 if TYPE_CHECKING:
     from gonnect.games import Game
     from gonnect.players import Analyst, Player
+    from gonnect.players.specs import Network
 
 PLAYER_HELP = "random, uct@N, rave@N, builtin[:GAME]@N, PATH@N (run, checkpoint, bot), gtp:COMMAND"
 GAMES_HELP = "gonnect, hex, y, havannah, or any other in docs/games.md or from another package"
@@ -79,13 +80,17 @@ def player(spec: str | None, arguments: Namespace, game: str | None = None) -> P
     game = game or arguments.game
     if spec is None:
         spec = default_player(load_game(game or DEFAULT_GAME).name)
-    if arguments.device.lower() == "cpu":
-        return load_player(spec, game=game, seed=arguments.seed)
+    return load_player(spec, game=game, seed=arguments.seed, network=network(arguments.device))
+
+
+def network(device: str) -> Network | None:
+    """What puts bots on that device. None for the CPU, which needs no torch."""
+    if device.lower() == "cpu":
+        return None
+    from gonnect.inference.cpu import CpuEvaluators
     from gonnect.training.network.backends import evaluators_on
 
-    return load_player(
-        spec, game=game, seed=arguments.seed, network=evaluators_on(arguments.device)
-    )
+    return None if (found := evaluators_on(device)) is CpuEvaluators else found
 
 
 def check_plot(path: Path | None) -> None:
@@ -118,16 +123,4 @@ def game(arguments: Namespace, players: Sequence[Player | None] = ()) -> Game:
 
     chosen = game_for(players, arguments.game, arguments.size)
     check_swap(arguments, chosen)
-    note_untrained(players, chosen)
     return chosen
-
-
-def note_untrained(players: Iterable[Player | None], game: Game) -> None:
-    """Say so if a bot is to play on a larger board than any that it has learned on."""
-    from gonnect.cli.display import note
-    from gonnect.players.bot import Bot
-
-    bots = [each.file.info for each in players if isinstance(each, Bot)]
-    # Only of the first, since a run's early checkpoints are all from its smaller boards.
-    if bots and bots[0].game == game.name and (caveat := bots[0].caveat(game.size)):
-        note(caveat)

@@ -46,7 +46,6 @@ def run(arguments: Namespace) -> None:
     with closing(given or options.player(None, arguments, name)) as opponent:
         if record:
             board = record.board.copy()
-            options.note_untrained([opponent], board.game)
         else:
             game = options.game(arguments, [opponent])
             board = Board(game.size, game.name, arguments.swap)

@@ -120,7 +120,7 @@ class _Players:
         if isinstance(side, str | Path):
             player = load_player(side, game=self._game, seed=self._seed)
             return self._stack.enter_context(closing(player))
-        if isinstance(side, Player) and type(side).__module__.startswith("gonnect."):
+        if isinstance(side, Player) and side.forks_apart:
             return side
         if id(side) not in self._guests:
             guest = Guest(side)

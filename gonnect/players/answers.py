@@ -1,13 +1,13 @@
 """What a bot's network says of some boards, with no search."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from gonnect.errors import BadInput
-from gonnect.games import Board
+from gonnect.games import Board, Game
 from gonnect.games.batch import mark_legal, observations
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.runtime import PLAY_OUTPUTS, Session
@@ -30,8 +30,8 @@ class Answer(NamedTuple):
 class ExactNetwork:
     """In float32 on the CPU, whatever the bot searches with."""
 
-    def __init__(self, bot: BotFile, name: str) -> None:
-        self._bot, self._name = bot, name
+    def __init__(self, bot: BotFile, meet: Callable[[Game], None]) -> None:
+        self._bot, self._meet = bot, meet
 
     def evaluate(self, boards: Iterable[Board]) -> Answer:
         if isinstance(boards, Board | str) or not isinstance(boards, Iterable):
@@ -40,7 +40,7 @@ class ExactNetwork:
         if len({(board.game.name, board.size) for board in boards}) != 1:
             raise BadInput("evaluate takes one board or more, all of one game and size")
         game = boards[0].game
-        self._bot.check(game, self._name)
+        self._meet(game)
         states = np.array([board._state for board in boards])  # `state()` would replay each game.
         legal = np.empty((len(states), game.move_count), bool)
         mark_legal(game.rules, states, legal)

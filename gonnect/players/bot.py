@@ -1,12 +1,15 @@
 """The player that a network guides."""
 
 import math
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, islice
 from typing import Self
 
 import numpy as np
 
+from gonnect.errors import UnknownBoard
 from gonnect.games import Board, Game
 from gonnect.games.batch import winning_move
 from gonnect.games.contract import forced_win
@@ -14,7 +17,6 @@ from gonnect.games.turns import turn_name
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.cpu import CpuEvaluators, EvaluatorFactory
 from gonnect.players.answers import Answer, ExactNetwork
-from gonnect.players.locate import is_builtin
 from gonnect.players.player import (
     Analysis,
     Analyst,
@@ -36,6 +38,9 @@ from gonnect.system.threads import takes_turns
 
 
 class Bot(Analyst):
+    file: BotFile
+    forks_apart = keeps_tree = True
+
     def __init__(
         self,
         name: str,
@@ -46,26 +51,22 @@ class Bot(Analyst):
         evaluators: EvaluatorFactory | None = None,
         seed: Seed = None,
     ) -> None:
+        """`evaluators` run its network on a device, in place of the CPU."""
         super().__init__(name, budget, seed)
-        self.file, self.style = file, style or Style.suiting(budget)
-        self.batched = budget.seconds is None
+        self.file, self.style = file, style or Style()
+        self.usual_size = file.info.sizes[-1] if file.info.sizes else None
+        self.batched, self.on_device = budget.seconds is None, evaluators is not None
         self._evaluators = evaluators or CpuEvaluators(file, exact=self.style.exact)
-        self._is_on_cpu = evaluators is None
         self._thinkers: dict[bool, Thinker] = {}
-        self._exact = ExactNetwork(file, name)
+        self._met: set[Game] = set()  # Its forks share it.
+        self._exact = ExactNetwork(file, self._meet)
 
     @property
     def identity(self) -> str:
-        return f"{self.file.checksum[:16]}@{self.budget},{self.style.identity(self.budget)}"
-
-    @property
-    def usual_size(self) -> int | None:
-        """The last that it trained on. None for a shipped bot, which leaves that to its game."""
-        sizes = self.file.info.sizes
-        return sizes[-1] if sizes and not is_builtin(self.name.partition("@")[0]) else None
+        return f"{self.file.checksum[:16]}@{self.budget},{self.style.identity}"
 
     def check(self, game: Game) -> None:
-        self.file.check(game, self.name)
+        self._meet(game)
         # A rehearsal loads the network and every kernel, which no timed move should wait for.
         board, twin = Board(game.size, game.name, swap=False), self.fork()
         unanswerable_threat(game.rules, board.state(), game.move_count)
@@ -76,6 +77,9 @@ class Bot(Analyst):
         other = super().fork(seed)
         other._thinkers = {}
         return other
+
+    def set_temperature(self, temperature: float) -> None:
+        self.style = replace(self.style, temperature=temperature)
 
     def search_settings(self, game: Game) -> SearchSettings:
         return self.style.search_settings(game, len(self.file.info.planes))
@@ -117,10 +121,18 @@ class Bot(Analyst):
     def _decide(self, board: Board, budget: Budget) -> tuple[str, float]:
         return self._pick(board, self._think(board, budget), 0)
 
+    def _meet(self, game: Game) -> None:
+        """Every use of the network passes here. A board that it has not learned is named once."""
+        self.file.check(game, self.name)
+        if game not in self._met:
+            self._met.add(game)
+            if caveat := self.caveat(game):
+                warnings.warn(f"{self.name}: {caveat}", UnknownBoard, stacklevel=2)
+
     def _thinker(self, game: Game, visits: int | None) -> Thinker:
         thinker = self._thinkers.get(visits is None)
         if thinker is None or (thinker.game, thinker.visits) != (game, visits):
-            self.file.check(game, self.name)
+            self._meet(game)
             thinker = Thinker(game, self._evaluators, self.search_settings(game), visits)
             self._thinkers[visits is None] = thinker
         return thinker
@@ -133,7 +145,7 @@ class Bot(Analyst):
 
     def _threads(self, budget: Budget) -> int:
         """Threads race, so a count of visits gets one: a seed then repeats the search."""
-        if self.style.threads or budget.visits or not self._is_on_cpu:
+        if self.style.threads or budget.visits or self.on_device:
             return self.style.threads or 1
         return min(self.cores or usable_cores(), MAX_THREADS)
 

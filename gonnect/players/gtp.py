@@ -21,7 +21,9 @@ _Move = tuple[str, str]
 class GtpPlayer(Player):
     """It starts its engine when it needs it, and again after a hang or a death."""
 
+    forks_apart = True
     batched = False
+    is_pinned = False  # One command may start another engine, or other weights, tomorrow.
 
     def __init__(
         self, command: str, timeout: float = DEFAULT_TIMEOUT, first: str = "black"

@@ -15,6 +15,7 @@ import numpy as np
 from gonnect.errors import BadInput
 from gonnect.games import SWAP, Board, Game
 from gonnect.games.turns import turn_name
+from gonnect.inference.bot_file import BotFile
 from gonnect.randomness import Seed
 from gonnect.system.threads import Turns
 
@@ -92,10 +93,25 @@ class Analysis:
 
 
 class Player(ABC):
-    """Threads that share a player take turns; `fork` makes another, to think at the same time."""
+    """Threads that share a player take turns; `fork` makes another, to think at the same time.
 
+    The attributes below say what it can do, so that no caller has to ask for its type.
+    """
+
+    file: BotFile | None = None
+    """The network that it plays with, if any."""
+    usual_size: int | None = None
+    """The board to play on if none is named. None leaves that to the game."""
+    forks_apart = False
+    """Whether its forks share no state, so that a match may play them on several threads."""
     batched = True
     """Whether a match should give it many games at once, or one after another."""
+    on_device = False
+    """Whether it thinks on a GPU, which wants a few full batches and not many small ones."""
+    keeps_tree = False
+    """Whether one search goes on from the last, as pondering needs."""
+    is_pinned = True
+    """Whether `identity` fixes how it plays, so that its results may be stored."""
     cores: int | None = None
     """How many it may use for one move, if not all."""
 
@@ -120,6 +136,10 @@ class Player(ABC):
     def check(self, game: Game) -> None:  # noqa: B027
         """Raise `BadInput` if it cannot play this game; else get ready to."""
 
+    def caveat(self, game: Game) -> str | None:
+        """Why its judgement should not be trusted on this board, if there is a reason."""
+        return self.file.info.caveat(game.size) if self.file else None
+
     def fork(self, seed: Seed = None) -> Self:
         other = copy.copy(self)
         other._random, other._turns = np.random.default_rng(seed), Turns()
@@ -133,6 +153,8 @@ class Player(ABC):
 
 
 class RandomPlayer(Player):
+    forks_apart = True
+
     def choose(self, board: Board, budget: Budget | None = None) -> str:
         def draw(board: Board) -> str:
             steps = board.legal_steps()
@@ -176,6 +198,9 @@ class Analyst(Player):
             budget = replace(budget, seconds=budget.seconds / board.game.longest_turn)
         first = or_swap(board, *self._decide(board, budget))
         return whole_turn(board, first, lambda after: self._decide(after, budget)[0])
+
+    def set_temperature(self, temperature: float) -> None:
+        """From now on draw moves by their visits, for weaker play, if it has a way to."""
 
     def first_move_values(self, board: Board, budget: Budget | None = None) -> dict[str, float]:
         """Each first move's value for the opener. Mirror images share a search of `budget`."""

@@ -17,6 +17,8 @@ _POINTS_PER_SLICE = 2500  # Rollouts times points between looks at the clock: ab
 
 
 class RolloutPlayer(Analyst):
+    forks_apart = True
+
     def __init__(self, kind: str, budget: Budget, seed: Seed = None) -> None:
         super().__init__(f"{kind}@{budget}", budget, seed)
         self._use_rave = kind == "rave"

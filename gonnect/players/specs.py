@@ -4,29 +4,37 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded
+from gonnect.games import Game
 from gonnect.games.registry import DEFAULT_GAME
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.cpu import EvaluatorFactory
 from gonnect.players.bot import Bot
 from gonnect.players.gtp import GtpPlayer
-from gonnect.players.locate import BEST, BUILTIN, has_shipped_bot, locate_bot
+from gonnect.players.locate import BEST, BUILTIN, has_shipped_bot, is_builtin, locate_bot
 from gonnect.players.player import Budget, Player, RandomPlayer
 from gonnect.players.rollouts import RolloutPlayer
 from gonnect.players.style import Style
 from gonnect.randomness import Seed
+from gonnect.runs import Run
+from gonnect.search import Evaluator
 
 DEFAULT_SEARCH = "rave@10000"
 DEFAULT_VISITS = 200
 DEFAULT_ROLLOUTS = 1000
 MAX_VISITS = 10_000_000
 MAX_SECONDS = 86_400
+BOTS_ON_DEVICE = 4
+_ROLLOUTS = "uct", "rave"
 _ENGINE = re.compile(r"gtp(?:,(?P<setting>[^:]*))?:(?P<command>.*)", re.IGNORECASE | re.DOTALL)
+
+Network = Callable[[BotFile], EvaluatorFactory]
+"""Puts a bot's network on a device."""
 
 
 def default_player(game: str) -> str:
@@ -41,12 +49,9 @@ def load_player(
     *,
     game: str | None = None,
     seed: Seed = None,
-    network: Callable[[BotFile], EvaluatorFactory] | None = None,
+    network: Network | None = None,
 ) -> Player:
-    """The player that `spec` names. A bare `builtin` is the bot of `game`, or else Gonnect's.
-
-    `network` runs a bot somewhere other than on the CPU.
-    """
+    """The player that `spec` names. A bare `builtin` is the bot of `game`, or else Gonnect's."""
     spec = str(spec).strip()
     if engine := _ENGINE.fullmatch(spec):
         return _engine(spec, engine["command"].strip(), engine["setting"])
@@ -56,18 +61,47 @@ def load_player(
         if options:
             raise BadInput(f"{spec}: the random player takes no budget or settings")
         return RandomPlayer("random", seed)
-    if name.lower() in ("uct", "rave"):
+    if name.lower() in _ROLLOUTS:
         if settings:
             raise BadInput(f"{spec}: {name} is a fixed yardstick, and takes no settings")
         return RolloutPlayer(name.lower(), _budget(spec, budget, DEFAULT_ROLLOUTS), seed)
-    limits = _budget(spec, budget, DEFAULT_VISITS)
-    style = _style(spec, settings, Style.suiting(limits))
+    return load_bot(spec, game=game, seed=seed, network=network)
+
+
+def load_bot(
+    spec: str | Path = BUILTIN,
+    *,
+    game: str | None = None,
+    seed: Seed = None,
+    network: Network | None = None,
+) -> Bot:
+    """As `load_player`, where only a network will do."""
+    name, options = split_spec(spec := str(spec).strip())
+    if _ENGINE.fullmatch(spec) or name.lower() in ("random", *_ROLLOUTS):
+        raise BadInput(f"{spec} has no network; name a run, a checkpoint, a bot or builtin")
+    budget, settings = _split_options(options)
+    limits, style = _budget(spec, budget, DEFAULT_VISITS), _style(spec, settings)
     with _naming_a_player(name):
         file = BotFile.read(locate_bot(name, game))
     full_name = ",".join([f"{name}@{limits}", *settings])
-    return Bot(
-        full_name, file, limits, style, evaluators=network(file) if network else None, seed=seed
-    )
+    evaluators = partial(_evaluator, partial(network, file)) if network else None
+    bot = Bot(full_name, file, limits, style, evaluators=evaluators, seed=seed)
+    if is_builtin(name):
+        bot.usual_size = None
+    elif name.lower().endswith(BEST):  # It was chosen on the board that its run has reached.
+        newest = Run(home_expanded(name[: -len(BEST)])).checkpoints()[-1]
+        bot.usual_size = load_bot(newest).usual_size
+    return bot
+
+
+def _evaluator(load: Callable[[], EvaluatorFactory], game: Game, batch: int) -> Evaluator:
+    return _on_device(load)(game, batch)
+
+
+@lru_cache(BOTS_ON_DEVICE)
+def _on_device(load: Callable[[], EvaluatorFactory]) -> EvaluatorFactory:
+    """Only the bots that played last stay there, or rating a sweep would fill the card."""
+    return load()
 
 
 def split_spec(spec: str) -> tuple[str, str]:
@@ -141,8 +175,8 @@ def _budget(spec: str, text: str, default: int) -> Budget:
     )
 
 
-def _style(spec: str, settings: list[str], defaults: Style) -> Style:
-    known = {key: type(default) for key, default in vars(defaults).items()}
+def _style(spec: str, settings: list[str]) -> Style:
+    known = {key: type(default) for key, default in vars(Style()).items()}
     values: dict[str, Any] = {}
     for setting in settings:
         key, _, text = (part.strip().lower() for part in setting.partition("="))
@@ -157,4 +191,4 @@ def _style(spec: str, settings: list[str], defaults: Style) -> Style:
         if known[key] is int and number % 1:
             raise BadInput(f"{spec}: {key} takes a whole number, not {text!r}")
         values[key] = known[key](number)
-    return replace(defaults, **values)
+    return Style(**values)

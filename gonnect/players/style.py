@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from gonnect.games import Game
+from gonnect.games.registry import is_ours
 from gonnect.games.repetition import hidden_history
-from gonnect.players.player import Budget
-from gonnect.search.outcome import LEAST_RIVAL_VISITS
 from gonnect.search.settings import Puct, SearchSettings
 
-BRIEF_VISITS = 2 * LEAST_RIVAL_VISITS
+SEARCH_VERSION = 1
+"""Raise it when a bot would play otherwise under the same settings: stored results name it."""
 
 
 @dataclass(frozen=True)
@@ -36,23 +36,11 @@ class Style:
     merge: bool = True
     """Search a position once, whatever the order of the moves that reach it."""
 
-    @classmethod
-    def suiting(cls, budget: Budget) -> "Style":
-        """Brief searches play exams and ratings. They stay fixed, so that stored ones compare."""
-        if _is_brief(budget):
-            return cls(fpu=0.2, sharpness=0.65, variety=0.05, focus=0.0, merge=False)
-        return cls()
-
-    def identity(self, budget: Budget) -> str:
-        """Stored ratings know a bot by this, so the later settings are named only if they act."""
-        acts = {
-            "caution": self.caution > 0 and not _is_brief(budget),
-            "threads": self.threads > 1,
-            "focus": self.focus > 0,
-            "merge": self.merge,
-        }
-        named = {key: value for key, value in vars(self).items() if acts.get(key, True)}
-        return ",".join(f"{key}={value:g}" for key, value in named.items())
+    @property
+    def identity(self) -> str:
+        """Stored results know a bot's search by this. One thread is the same as the default."""
+        named = {key: n for key, n in vars(self).items() if key != "threads" or n > 1}
+        return ",".join(f"{key}={n:g}" for key, n in (named | {"search": SEARCH_VERSION}).items())
 
     def search_settings(self, game: Game, plane_count: int) -> SearchSettings:
         return SearchSettings(
@@ -64,11 +52,7 @@ class Style:
         )
 
 
-def _is_brief(budget: Budget) -> bool:
-    return budget.visits is not None and budget.visits <= BRIEF_VISITS
-
-
 def _planes_tell_all(game: Game, plane_count: int) -> bool:
     """The contract promises it of `stones`. A user's game may not have been checked."""
-    is_checked = type(game).__module__.startswith("gonnect.")
-    return plane_count >= game.plane_count("stones") and (is_checked or not hidden_history(game))
+    has_stones = plane_count >= game.plane_count("stones")
+    return has_stones and (is_ours(game.name) or not hidden_history(game))

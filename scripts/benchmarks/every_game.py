@@ -20,8 +20,8 @@ from gonnect.evaluation.matches.match import play_match
 from gonnect.games import Game, load_game
 from gonnect.games.batch import Roots
 from gonnect.games.registry import game_names
-from gonnect.players.bot import Bot
 from gonnect.players.locate import has_shipped_bot
+from gonnect.players.specs import load_bot
 from gonnect.system.patching import patched
 from gonnect.training import load_config, train
 from gonnect.training.reporting.benchmark import Bench
@@ -54,8 +54,7 @@ def learning(game: Game, folder: Path, budget: list[str], seed: int) -> str:
 
 
 def shipped(name: str, games: int, seed: int) -> str:
-    bot = load_player(f"builtin:{name}@200")
-    assert isinstance(bot, Bot)
+    bot = load_bot(f"builtin:{name}@200")
     game, spent = load_game(name, bot.file.info.sizes[-1]), bot.file.info.compute
     opponent = load_player("rave@10000")
     match = play_match(bot, opponent, game, games, openings=openings(game), seed=seed)

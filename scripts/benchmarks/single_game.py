@@ -18,6 +18,7 @@ from gonnect.games import Game
 from gonnect.inference.cpu import CpuEvaluators
 from gonnect.players import Budget
 from gonnect.players.bot import Bot
+from gonnect.players.specs import load_bot
 from gonnect.search import Evaluator
 from gonnect.system.hardware import usable_cores
 
@@ -120,8 +121,7 @@ def report_rates(loaded: Bot, size: int, visits: int, repeats: int) -> None:
 
 def report_cores(spec: str, size: int, repeats: int) -> None:
     """Each search starts from nothing, and the two counts of threads take turns."""
-    bot, boards = load_player(spec, seed=0), openings(size)[: 4 * repeats]
-    assert isinstance(bot, Bot)
+    bot, boards = load_bot(spec, seed=0), openings(size)[: 4 * repeats]
     bot.check(boards[0].game)
     for seconds in 0.1, 1:
         visits = dict.fromkeys([1, usable_cores()], 0)
@@ -153,9 +153,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
     spec, size, repeats = arguments.bot, arguments.size, arguments.repeats
-    bot = load_player(spec)
-    if not isinstance(bot, Bot):
-        parser.error(f"{spec} is not a bot")
+    bot = load_bot(spec)
     print(f"{bot.name} on size {size}")
     report_start_up(spec, size, repeats)
     for visits in 200, 800:

@@ -15,6 +15,7 @@ import numpy as np
 import gonnect
 from gonnect.inference.runtime import Session
 from gonnect.players.bot import Bot
+from gonnect.players.specs import load_bot
 from gonnect.training import events, load_config, train
 from gonnect.training.network.lineage import features_of
 from gonnect.training.reporting.benchmark import Bench
@@ -59,8 +60,7 @@ def evaluating(run: Path) -> None:
         for move in game.board.moves[: len(game.moves) // 2]:
             board.play(move)
     for name, spec in ("builtin", "builtin"), ("4x32", str(run)):
-        bot = gonnect.load_player(spec)
-        assert isinstance(bot, Bot)
+        bot = load_bot(spec)
         print(f"evaluate, {name}: {evaluating_share(bot, boards)}")
 
 

@@ -42,7 +42,7 @@ def test_a_spec_gives_a_name_and_a_budget(spec, name, budget):
 def test_settings_follow_the_budget():
     style = load_player("builtin@50, C=1.5,exact=true,variety=0").style
     assert (style.c, style.exact, style.variety, style.caution) == (1.5, True, 0, 0.6)
-    assert (style.fpu, load_player("builtin@16,c=1.5").style.fpu) == (0.38, 0.2)
+    assert load_player("builtin@1").style == load_player("builtin@1s").style
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What a bot's style does to its search."""
 
 import pytest
+from players.stand_ins import StandIn, board_after, bot_with, centrality
 from sample_games import every_game, played_out
 
 from gonnect import load_player
@@ -12,13 +13,11 @@ from gonnect.search.tree import NONE, ROOT
 GAMES = every_game("gonnect", "hex", "twixt", "coil", "onyx")
 
 
-def test_stored_ratings_still_know_a_bot_whose_play_is_unchanged():
-    released = "c=1.1,fpu=0.2,sharpness=0.65,variety=0.05,temperature=0,exact=0"
-    assert load_player("builtin@16").identity.endswith(f"@16,{released}")
-    plain = "builtin@17,fpu=0.2,sharpness=0.65,variety=0.05,caution=0,focus=0,merge=false"
-    assert load_player(plain).identity.endswith(f"@17,{released}")
-    assert load_player("builtin@17").identity.endswith("caution=0.6,focus=0.2,merge=1")
-    assert load_player("builtin@16,merge=true").identity.endswith("exact=0,merge=1")
+def test_a_search_that_plays_otherwise_has_another_version():
+    """If the visits change, raise SEARCH_VERSION, or stored results of the old search count."""
+    bot = bot_with(StandIn(centrality, lambda planes: (planes[0] - planes[1])[1:4, 1:4].mean()), 60)
+    visits = [each.visits for each in bot.analyse(board_after("C3 B2", 5)).candidates[:6]]
+    assert (bot.identity.rpartition(",")[2], visits) == ("search=1", [25, 23, 1, 1, 1, 1])
 
 
 def test_too_few_planes_to_tell_positions_apart_are_not_merged():

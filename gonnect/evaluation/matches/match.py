@@ -13,7 +13,6 @@ import numpy as np
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.evaluation.matches.openings import shuffled_openings
 from gonnect.evaluation.matches.pairings import random_openings
-from gonnect.evaluation.matches.sides import Guest
 from gonnect.evaluation.matches.statistics import Estimate, Sprt, estimate
 from gonnect.games import Board, Game
 from gonnect.games.board import other_colour
@@ -151,8 +150,7 @@ def play_match(
     `openings` replace either. `on_game` hears of each game as it ends, one thread at a time.
     """
     check_match(a, b, game, games)
-    has_guest = isinstance(a, Guest) or isinstance(b, Guest)
-    threads = 1 if has_guest else min(threads or usable_cores(), games)
+    threads = min(threads or usable_cores(), games) if a.forks_apart and b.forks_apart else 1
     opening_seed, *seeds = np.random.SeedSequence(seed).spawn(1 + 2 * threads)
     empty = itertools.repeat(Board(game.size, game.name, swap=True))
     starts = empty if swap else random_openings(game, opening_seed)

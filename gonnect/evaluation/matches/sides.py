@@ -7,7 +7,6 @@ from gonnect.errors import BadInput
 from gonnect.games import Board, Game, load_game
 from gonnect.games.registry import DEFAULT_GAME
 from gonnect.players import Budget, Player
-from gonnect.players.bot import Bot
 
 
 class Chooser(Protocol):
@@ -35,15 +34,12 @@ class Guest(Player):
 
 def game_name_for(players: Iterable[Player | None], name: str | None) -> str | None:
     """That which is named, else the first bot's."""
-    return str(name).lower() if name else next((b.file.info.game for b in _bots(players)), None)
+    games = (player.file.info.game for player in players if player and player.file)
+    return str(name).lower() if name else next(games, None)
 
 
 def game_for(players: Sequence[Player | None], name: str | None, size: int | None) -> Game:
     """By default on the usual board of the game's first bot."""
     name = game_name_for(players, name) or DEFAULT_GAME
-    usual = (bot.usual_size for bot in _bots(players) if bot.file.info.game == name)
+    usual = (p.usual_size for p in players if p and p.file and p.file.info.game == name)
     return load_game(name, next(usual, None) if size is None else size)
-
-
-def _bots(players: Iterable[Player | None]) -> list[Bot]:
-    return [player for player in players if isinstance(player, Bot)]

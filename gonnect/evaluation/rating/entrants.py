@@ -8,7 +8,6 @@ from typing import Any
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded
 from gonnect.players import Player
-from gonnect.players.bot import Bot
 from gonnect.players.specs import split_spec
 from gonnect.runs import Run
 from gonnect.runs.history import inherited_cost
@@ -43,7 +42,7 @@ class Entrant:
 
 
 def _compute(player: Player) -> dict[str, Any]:
-    told = player.file.info.compute if isinstance(player, Bot) else {}
+    told = player.file.info.compute if player.file else {}
     return {key: count for key, count in told.items() if isinstance(count, int | float)}
 
 

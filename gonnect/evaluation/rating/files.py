@@ -19,7 +19,6 @@ from gonnect.evaluation.rating.entrants import Entrant
 from gonnect.evaluation.rating.standings import Standings
 from gonnect.files import write_atomically
 from gonnect.outputs import Kind, head, write_output
-from gonnect.players.bot import Bot
 from gonnect.runs import Run
 
 FORMAT_VERSION = 1
@@ -65,9 +64,7 @@ def _as_text(cell: Any) -> Any:
 
 def own_size(standings: Standings, run: Path) -> int:
     """The board that a run has reached. Ratings on any other say little of its best checkpoint."""
-    newest = standings.runs[run][-1].player
-    sizes = newest.file.info.sizes if isinstance(newest, Bot) else []
-    return sizes[-1] if sizes else standings.game.size
+    return standings.runs[run][-1].player.usual_size or standings.game.size
 
 
 def write_into_runs(standings: Standings, warn: Callable[[str], None]) -> None:

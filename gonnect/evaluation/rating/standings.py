@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gonnect.errors import BadInput
+from gonnect.errors import BadInput, UnknownBoard
 from gonnect.evaluation.matches.match import MatchGame, play_match
 from gonnect.evaluation.matches.statistics import Estimate
 from gonnect.evaluation.rating.entrants import Entrant
@@ -100,8 +100,12 @@ def rate(
     identities, players = list(by_identity), list(by_identity.values())
     if not 2 <= len(players) <= MAX_PLAYERS:
         raise BadInput(f"rate takes 2 to {MAX_PLAYERS} different players, the baseline included")
-    for player in players:
-        player.check(game)
+    newest = {entrant.run: entrant for entrant in entrants}
+    for entrant in entrants:
+        with warnings.catch_warnings():
+            if entrant.run and entrant is not newest[entrant.run]:  # It may be of the curriculum.
+                warnings.simplefilter("ignore", UnknownBoard)
+            entrant.player.check(game)
     ledger = Ledger(results_file, game, swap, identities, warn) if keeps_results else None
     results = ledger.results() if ledger else {}
 

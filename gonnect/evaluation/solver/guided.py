@@ -14,7 +14,6 @@ from gonnect.games import Game, contract
 from gonnect.games.batch import observe_all
 from gonnect.inference.cpu import CpuEvaluators
 from gonnect.players import Player
-from gonnect.players.bot import Bot
 
 # The attacker first keeps to positions that the network values so highly, and then takes more.
 _FIRST_LEAST, _LEAST_STEP = 0.3, 0.15
@@ -25,7 +24,7 @@ class GuidedSolver(Solver):
     def __init__(
         self, game: Game, guide: Player, seconds: float = 120, megabytes: float = 1024
     ) -> None:
-        if not isinstance(guide, Bot):
+        if guide.file is None:
             raise BadInput(f"{guide.name} has no network, so it cannot guide the solver")
         guide.file.check(game, guide.name)
         super().__init__(game, seconds, megabytes)

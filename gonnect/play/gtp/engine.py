@@ -15,7 +15,6 @@ from gonnect.play.gtp import words
 from gonnect.play.gtp.analysis import info_line, read_options
 from gonnect.play.gtp.clock import Clock
 from gonnect.players import Analyst, Budget, Player
-from gonnect.players.bot import Bot
 from gonnect.players.gtp import SWAP_WORDS, allows_any_order
 from gonnect.players.player import Forfeit
 from gonnect.records import read_record
@@ -79,7 +78,7 @@ class Engine:
         }
         if isinstance(player, Analyst):
             self._commands["lz-analyze"] = self._analyze
-        if isinstance(player, Bot):
+        if player.keeps_tree:
             self._commands["lz-genmove_analyze"] = self._genmove_analyze
         elif ponders:
             raise BadInput(f"only a bot can ponder, since {player.name} keeps no tree")
@@ -102,7 +101,7 @@ class Engine:
         """After a move of its own, think until `interrupted`. The next search keeps the tree."""
         board = self._board
         if self._ponders and board is self._left_to_opponent and not board.is_over:
-            assert isinstance(self._player, Bot)
+            assert isinstance(self._player, Analyst)
             self._player.analyse(board, Budget(None, PONDER_SECONDS, self.interrupted))
 
     @property
@@ -271,7 +270,7 @@ class Engine:
 
     def _genmove_analyze(self, *arguments: str) -> str:
         """The bot's tree outlives its choice, so one report on it costs next to nothing."""
-        assert isinstance(self._player, Bot)
+        assert isinstance(self._player, Analyst)
         named = read_options(arguments).colour
         colour = self._colour(named) if named else self._board.turn
         board = self._turned(colour)

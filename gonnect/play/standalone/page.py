@@ -8,16 +8,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from gonnect.errors import BadInput
 from gonnect.games import load_game
 from gonnect.play.standalone import SIGNATURE
 from gonnect.play.standalone.bundle import bundle
 from gonnect.play.standalone.contents import page_contents
 from gonnect.play.standalone.wasm.modules import Announce
 from gonnect.play.web.levels import levels_of
-from gonnect.players import load_player
-from gonnect.players.bot import Bot
-from gonnect.players.specs import split_spec
+from gonnect.players.specs import load_bot, split_spec
 
 # Where both have a file of one name, ours takes the place of the server's.
 _FOLDERS = Path(__file__).with_name("static"), Path(__file__).parents[1] / "web" / "static"
@@ -27,9 +24,7 @@ _SCRIPT = '<script type="module" src="main.js"></script>'
 
 def exported_page(spec: str, announce: Announce) -> bytes:
     """The page of the bot that `spec` names. It starts on the bot's usual board."""
-    bot = load_player(spec)
-    if not isinstance(bot, Bot):
-        raise BadInput(f"{spec} has no network; export a run, a checkpoint, a bot or builtin")
+    bot = load_bot(spec)
     game = load_game(bot.file.info.game, bot.usual_size)
     name = Path(split_spec(spec)[0]).name  # Its folders are nobody else's business.
     return _whole_page(page_contents(bot, name or "The bot", game, levels_of(bot, spec), announce))

@@ -20,7 +20,6 @@ from gonnect.play.web.messages import Message, read_board, read_values
 from gonnect.play.web.searches import Searches
 from gonnect.play.web.views import View
 from gonnect.players import Analyst, Budget
-from gonnect.players.bot import Bot
 from gonnect.players.locate import has_shipped_bot, shipped_bot
 from gonnect.records import MAX_BYTES
 
@@ -67,9 +66,9 @@ class Api:
         game = self._named_game(request)
         levels = list(self._levels.values()) if game is self._game else LEVELS
         offers = {name: has_shipped_bot(name) for name in game_names() if self._player_of}
-        offers[self._game.name] = isinstance(self._player, Bot)
+        offers[self._game.name] = self._player.file is not None
         if game is self._game:
-            bot = self._player.file if isinstance(self._player, Bot) else None
+            bot = self._player.file
         else:
             bot = BotFile.read(shipped_bot(game.name)) if offers[game.name] else None
         return await run_in_threadpool(views.config, game, levels, offers, swap=self._swap, bot=bot)

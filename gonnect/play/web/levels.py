@@ -1,14 +1,13 @@
 """How well the bot plays, from a level that a beginner can beat up to its full strength."""
 
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from gonnect.games import SWAP, Board
 from gonnect.games.turns import turn_name
 from gonnect.players import Analyst, Budget
-from gonnect.players.bot import Bot
 from gonnect.players.specs import split_spec
 
 MAX_SECONDS = 30
@@ -30,15 +29,15 @@ class Level:
         self, player: Analyst, board: Board, stop: threading.Event, random: np.random.Generator
     ) -> str:
         """A move at this level. It changes `player`, which must be a fork."""
-        if self.temperature and isinstance(player, Bot):
-            player.style = replace(player.style, temperature=self.temperature)
+        if self.temperature:
+            player.set_temperature(self.temperature)
         move = player.choose(board, self.budget(player, stop))
         if random.random() >= self.slips or _must_stand(board, move):
             return move
         return _random_turn(board.copy(), random)
 
     def budget(self, player: Analyst, stop: threading.Event) -> Budget:
-        scale = 1 if isinstance(player, Bot) else self.rollouts_per_visit
+        scale = 1 if player.file else self.rollouts_per_visit
         return Budget(self.visits and self.visits * scale, self.seconds, stop)
 
 

@@ -10,7 +10,6 @@ from gonnect.inference.runtime import Session
 from gonnect.play.web.levels import Level
 from gonnect.play.web.views import View
 from gonnect.players import Analysis, Analyst, Budget
-from gonnect.players.bot import Bot
 from gonnect.players.player import opens_under_swap
 
 HINT = Level("hint", "Hint", 1, visits=2000)
@@ -40,7 +39,7 @@ def ownership_by(player: Analyst) -> Callable[[Board], dict[str, float] | None]:
 
     None, unless the player has a network with that output.
     """
-    if not isinstance(player, Bot):
+    if player.file is None:
         return lambda board: None
     model, plane_count = player.file.model, len(player.file.info.planes)
     if all(output.name != "ownership" for output in model.graph.output):
