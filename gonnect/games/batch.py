@@ -7,8 +7,10 @@ import numpy as np
 
 from gonnect.compiled import allocating_kernel, kernel
 from gonnect.games import contract
-from gonnect.games.contract import ONGOING, Game, Rules, copy_state, value_of
+from gonnect.games.contract import EMPTY, ONGOING, Game, Rules, copy_state, value_of
 from gonnect.randomness import below
+
+NOBODY_WINS = -2  # What a game's `forced_win` gives where it sees that neither player ever can.
 
 
 def observations(game: Game, states: np.ndarray, plane_count: int) -> np.ndarray:
@@ -91,6 +93,33 @@ def try_move(rules: Rules, state: np.ndarray, move: int, move_count: int) -> boo
 
 
 @allocating_kernel
+def try_moves(
+    rules: Rules, state: np.ndarray, moves: np.ndarray, colours: np.ndarray, move_count: int
+) -> int:
+    """Make moves until one is illegal, or not of its colour; an EMPTY one is filled in.
+
+    Returns how many were made.
+    """
+    for made in range(len(moves)):
+        colour = contract.mover(rules, state)
+        if contract.is_reversed(rules, state):
+            colour = contract.other(colour)
+        if colours[made] != EMPTY and colours[made] != colour:
+            return made
+        if not try_move(rules, state, moves[made], move_count):
+            return made
+        colours[made] = colour
+    return len(moves)
+
+
+@kernel
+def is_dead(rules: Rules, state: np.ndarray) -> bool:
+    """Whether a game goes on that is sure to end in a draw, however it is played."""
+    is_ongoing = contract.result(rules, state) == ONGOING
+    return is_ongoing and contract.forced_win(rules, state) == NOBODY_WINS
+
+
+@allocating_kernel
 def winning_move(rules: Rules, state: np.ndarray, move_count: int) -> int:
     """A move that wins at once, or -1."""
     moves, after = np.empty(move_count, np.int16), np.empty_like(state)
@@ -127,8 +156,10 @@ def _follow_paths(
         move_count[leaf] = contract.legal(rules, state, moves[leaf])
         if move_count[leaf] == 0:
             value[leaf] = value_of(contract.result(rules, state), mover[leaf])
-        elif takes_wins and depth[leaf] > 0 and contract.forced_win(rules, state) >= 0:
-            move_count[leaf], value[leaf] = 0, 1.0
+            continue
+        foreseen = contract.forced_win(rules, state) if takes_wins and depth[leaf] > 0 else -1
+        if foreseen >= 0 or foreseen == NOBODY_WINS:
+            move_count[leaf], value[leaf] = 0, 1.0 if foreseen >= 0 else 0.0
         else:
             contract.observe(rules, state, planes[rows])
             rows += 1
@@ -139,7 +170,7 @@ class Roots:
     """The positions at the roots of a search's trees."""
 
     def __init__(self, game: Game, count: int, *, takes_wins: bool = False) -> None:
-        """With `takes_wins`, a line ends as won where the game sees a `forced_win`."""
+        """With `takes_wins`, a line ends where the game's `forced_win` knows the result."""
         self.states = np.tile(game.new_state(), (count, 1))
         self._rules, self._takes_wins = game.rules, takes_wins
         self._scratch = game.new_state()

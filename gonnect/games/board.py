@@ -128,6 +128,12 @@ class Board:
         return self.game.endings[contract.ending(self.game.rules, self._state)]
 
     @property
+    @takes_turns
+    def is_dead(self) -> bool:
+        """Whether it goes on, but is known to end in a draw however it is played."""
+        return batch.is_dead(self.game.rules, self._state)
+
+    @property
     def is_mid_turn(self) -> bool:
         """Whether `step` has begun a turn that is not finished."""
         return len(self._played) > self._turn_ends[-1]
@@ -252,6 +258,21 @@ class Board:
         if game.longest_turn == 1 or not contract.is_mid_turn(game.rules, self._state):
             self._turn_ends.append(len(self._played))
         self._read_seats()
+
+    @takes_turns
+    def play_many(self, moves: list[int], colours: list[str | None]) -> list[str]:
+        """Quickly make numbered turns of one step, until one is illegal or not of its colour.
+
+        Returns the colour of each that was made.
+        """
+        game, numbers = self.game, {name: number for number, name in COLOUR_NAMES.items()}
+        movers = np.array([numbers[colour] if colour else EMPTY for colour in colours], np.int8)
+        steps, before = np.array(moves, np.int16), len(self._played)
+        made = batch.try_moves(game.rules, self._state, steps, movers, game.move_count)
+        self._played += moves[:made]
+        self._turn_ends += range(before + 1, before + made + 1)
+        self._read_seats()
+        return [COLOUR_NAMES[colour] for colour in movers[:made].tolist()]
 
     @takes_turns
     def undo(self) -> str:

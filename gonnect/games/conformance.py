@@ -106,7 +106,7 @@ def _check_moves(board: Board, random: np.random.Generator) -> None:
         before, move = _seen(game, state), contract.rollout_move(game.rules, state, new_rng(random))
         _require(move in legal, board, "a rollout's move is legal")
         win = contract.forced_win(game.rules, state)
-        _require(win == -1 or win in legal, board, "a forced win is a legal move, or -1")
+        _require(win in (-1, batch.NOBODY_WINS, *legal), board, "a forced win is legal, -1 or -2")
         _require((_seen(game, state) == before).all(), board, "choosing a move changes nothing")
     else:
         is_known = 0 <= contract.ending(game.rules, state) < len(game.endings)

@@ -12,6 +12,7 @@ from itertools import product
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel, template, wide
+from gonnect.games.batch import NOBODY_WINS
 from gonnect.games.contract import BLACK, DRAWN, EMPTY, ON, ONGOING, WHITE, Wording, other
 from gonnect.games.geometry import Place
 from gonnect.games.kit import Graph, GraphGame, grid, kernels, reaching
@@ -119,6 +120,39 @@ def rollout_move(state: np.ndarray, rng: np.ndarray) -> int:
     return kernels.draw_allowed(state, rng, _allows)
 
 
+@allocating_kernel
+def _can_connect(state: np.ndarray, colour: int) -> bool:
+    """Whether it could link its sides if it got every hole that is left."""
+    own, theirs = kit.sides_of(state, colour), kit.sides_of(state, other(colour))
+    linked, bars, first_side = _row(state, LINKS), _row(state, colour), own & -own
+    is_met, waiting = np.zeros(state[POINTS] + 1, np.bool_), np.empty(state[POINTS], np.int16)
+    count = 0
+    for hole in range(state[POINTS]):
+        if state[at(hole, kit.RIM)] & first_side:
+            waiting[count], is_met[hole] = hole, True
+            count += 1
+    while count:
+        count -= 1
+        hole = wide(waiting[count])
+        if state[at(hole, kit.RIM)] & (own ^ first_side):
+            return True
+        for jump in range(len(JUMPS)):
+            near = neighbour(state, hole, jump)
+            is_open = colour_at(state, near) == EMPTY and not state[at(near, kit.RIM)] & theirs
+            if is_met[near] or not (is_open or colour_at(state, near) == colour):
+                continue
+            can_link = (is_open or colour_at(state, hole) == EMPTY) and not bars[hole] >> jump & 1
+            if can_link or linked[hole] >> jump & 1:
+                waiting[count], is_met[near] = near, True
+                count += 1
+    return False
+
+
+@kernel
+def forced_win(state: np.ndarray) -> int:
+    return -1 if _can_connect(state, BLACK) or _can_connect(state, WHITE) else NOBODY_WINS
+
+
 @kernel
 def links(state: np.ndarray, ends: np.ndarray) -> int:
     count = 0
@@ -177,7 +211,7 @@ class Twixt(GraphGame):
     facts = ("own_sides",)
     own_planes = for_both(*(f"barred_{jump}" for jump in range(len(JUMPS))))
     endings = "connection", "no-hole"
-    kernels = (*kernels.KERNELS, start, play, legal, rollout_move, links, observe)
+    kernels = (*kernels.KERNELS, start, play, legal, rollout_move, forced_win, links, observe)
     wording = Wording(
         goal="Black links the top row to the bottom. White links the left column to the right.",
         rules={

@@ -22,7 +22,7 @@ def analyse_all(
 
 
 def value_for(colour: str, board: Board, analysis: Analysis | None) -> float:
-    if analysis is None:
+    if analysis is None or board.is_dead:
         return 0.0 if board.winner is None else 1.0 if board.winner == colour else -1.0
     return analysis.value if board.turn == colour else -analysis.value
 

@@ -43,7 +43,8 @@ class MatchGame:
 
     @property
     def is_over(self) -> bool:
-        return self.forfeit is not None or self.resigned or self.board.is_over
+        """A game that nobody can win is not played out."""
+        return self.forfeit is not None or self.resigned or self.board.is_over or self.board.is_dead
 
     @property
     def winner(self) -> str | None:
@@ -53,7 +54,9 @@ class MatchGame:
 
     @property
     def ending(self) -> str:
-        return self.board.ending or ("resignation" if self.resigned else "forfeit")
+        if self.forfeit is not None or self.resigned:
+            return "resignation" if self.resigned else "forfeit"
+        return self.board.ending or "dead-draw"
 
     @property
     def score(self) -> float:

@@ -21,6 +21,8 @@ class RecordFolder:
         record = Record(game.board, black=black, white=white)
         if game.winner and not game.board.is_over:
             record.result = f"{game.winner[0].upper()}+{'R' if game.resigned else 'F'}"
+        elif game.board.is_dead:
+            record.result = "0"
         if game.forfeit:
             record.comments[len(game.board.moves)] = game.forfeit
         self.add(game.number, record)

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 
+from gonnect.evaluation.analysis.positions import value_for
 from gonnect.evaluation.analysis.review import find_mistakes
 from gonnect.games import SWAP, Board, batch
 from gonnect.games.drawing.layout import layout_of
@@ -91,4 +92,4 @@ def _assess(player: Analyst, board: Board, budget: Budget) -> View:
 def _verdict(board: Board, analysis: Analysis) -> View:
     if opens_under_swap(board):  # Too good a first move is taken over, so fair is best.
         return {"value": 0.0, "best": None}
-    return {"value": analysis.value * (1 if board.turn == "black" else -1), "best": analysis.move}
+    return {"value": value_for("black", board, analysis), "best": analysis.move}

@@ -3,6 +3,8 @@
 import { SWAP } from "./board.js";
 
 const signOf = (colour) => ({ black: 1, white: -1 })[colour] ?? 0;
+const NOBODY_WINS = -2;
+const isDead = ({ rules, state }) => rules.forcedWin(state) === NOBODY_WINS;
 const chancesOf = (value) => (value + 1) / 2;
 
 export async function analyse(bot, board, budget, signal) {
@@ -53,7 +55,7 @@ export async function review(bot, boards, values, { level, positions: most, verd
 const verdict = (board, { move, value }) =>
   board.opensUnderSwap
     ? { value: 0, best: null }
-    : { value: value * signOf(board.turn), best: move };
+    : { value: isDead(board) ? 0 : value * signOf(board.turn), best: move };
 
 /** As `find_mistakes` in evaluation/analysis/review.py. `verdicts` has the worst first. */
 function mistakes(boards, values, verdicts) {
