@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, kernel
+from gonnect.errors import BadInput
 from gonnect.games import contract
 from gonnect.games.contract import EMPTY, ONGOING, Game, Rules, copy_state, value_of
 from gonnect.randomness import below
@@ -45,9 +46,11 @@ def mark_legal_one(rules: Rules, state: np.ndarray, scratch: np.ndarray, mask: n
 def pick_legal(masks: np.ndarray, rng: np.ndarray, moves: np.ndarray) -> None:
     """Draw one true column of each row, uniformly."""
     for index in range(len(masks)):
-        move = below(rng, masks.shape[1])
+        move, tries = below(rng, masks.shape[1]), 0
         while not masks[index, move]:
-            move = below(rng, masks.shape[1])
+            move, tries = below(rng, masks.shape[1]), tries + 1
+            if tries > 100 * masks.shape[1]:
+                raise BadInput("the game is broken: it has no legal move, yet it is not over")
         moves[index] = move
 
 

@@ -20,7 +20,8 @@ from gonnect.games.contract import (
 )
 from gonnect.games.drawing import svg, text
 from gonnect.games.drawing.scene import Scene
-from gonnect.games.registry import DEFAULT_GAME, load_game
+from gonnect.games.registry import DEFAULT_GAME, is_ours, load_game
+from gonnect.games.trial import broken
 from gonnect.system.threads import Turns, takes_turns
 
 SWAP = "swap"
@@ -258,6 +259,8 @@ class Board:
         if game.longest_turn == 1 or not contract.is_mid_turn(game.rules, self._state):
             self._turn_ends.append(len(self._played))
         self._read_seats()
+        if not (is_ours(game.name) or self.is_over or turns.legal_steps(game, self._state)):
+            raise broken(game, self.steps)
 
     @takes_turns
     def play_many(self, moves: list[int], colours: list[str | None]) -> list[str]:

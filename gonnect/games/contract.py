@@ -94,6 +94,8 @@ class Game(ABC):
     has_grey: ClassVar[bool] = False
     longest_turn: ClassVar[int] = 1
     """The most moves in a turn. Above 1, the game has the kernel `is_mid_turn`."""
+    design: ClassVar[str | None] = None
+    """For a game from a YAML file, text from which it can be made again. Its bots carry that."""
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls) and "title" not in vars(cls):
@@ -212,6 +214,13 @@ class Game(ABC):
     def rules(self) -> Rules:
         kernels = kernels_of(type(self)).values()
         return Rules(*(_entry_point(*pair).address for pair in zip(kernels, _KINDS, strict=True)))
+
+    @cached_property
+    def version(self) -> str:
+        """A digest of this board and its rules. What is stored under another is of another game."""
+        from gonnect.games.trial import version_of
+
+        return version_of(self)
 
     def plane_count(self, features: str) -> int:
         if features not in self.feature_sets:

@@ -1,6 +1,5 @@
 """Games by name: ours, and those that other packages offer through an entry point."""
 
-import logging
 import math
 from collections.abc import Sequence
 from functools import cache
@@ -45,7 +44,6 @@ _OURS = {
     name: EntryPoint(name, f"gonnect.games.{home}:{name.title().replace('-', '')}", ENTRY_POINTS)
     for name, home in _HOMES.items()
 }
-_RESERVED = DEFAULT_GAME, "hex", "y", "havannah"  # No other package has ever had these names.
 
 
 def game_names() -> list[str]:
@@ -53,8 +51,7 @@ def game_names() -> list[str]:
 
 
 def is_ours(name: str) -> bool:
-    """Not if another package's game hides ours of that name."""
-    return name in _RESERVED or (name in _OURS and name not in _offered())
+    return name in _OURS
 
 
 def load_game(name: str = DEFAULT_GAME, size: int | None = None) -> Game:
@@ -95,12 +92,7 @@ def _offered() -> dict[str, EntryPoint]:
 
 @cache
 def _kind(name: str) -> type[Game]:
-    point = _OURS.get(name)
-    if name in _offered() and not is_ours(name):
-        point = _offered()[name]
-        if name in _OURS:
-            notice = "The game %s is that of %s, which hides our own of that name."
-            logging.getLogger(__name__).warning(notice, name, point.module)
+    point = _OURS.get(name) or _offered().get(name)
     if point is None:
         raise BadInput(f"there is no game {name[:40]!r}; the games are: {', '.join(game_names())}")
     try:

@@ -64,8 +64,10 @@ def run_rollouts(
             depth += 1
         _add_node(rules, state, tree, path[depth], scratch, rng)
         length = depth
-        while contract.result(rules, state) == ONGOING:
+        while contract.result(rules, state) == ONGOING and length < move_cap:
             moves[length] = contract.rollout_move(rules, state, rng)
+            if moves[length] < 0:  # The game is broken, which `Board` says if play gets there.
+                break
             movers[length] = contract.mover(rules, state)
             contract.play(rules, state, moves[length])
             length += 1

@@ -80,13 +80,15 @@ def test_an_unknown_game_or_size_is_refused(name, size, cause):
         load_game(name, size)
 
 
-def test_a_plug_in_keeps_the_name_of_a_later_game_of_ours_with_a_notice(monkeypatch, caplog):
-    monkeypatch.setattr(clumps_game, "Own", type("Own", (Clumps,), {"name": "star"}), raising=False)
-    offer(monkeypatch, "star", "clumps_game:Own")
-    assert registry._kind.__wrapped__("star") is clumps_game.Own
-    assert "The game star is that of clumps_game" in caplog.text
-    offer(monkeypatch, "hex", "clumps_game:Own")
-    assert registry._kind.__wrapped__("hex").__name__ == "Hex"
+def test_a_plug_in_cannot_hide_a_game_of_ours(monkeypatch):
+    offer(monkeypatch, "star", "clumps_game:Clumps")
+    assert load_game("star").title == "Star"
+
+
+def test_a_version_follows_the_board_and_the_rules_and_is_the_same_in_every_release():
+    versions = [load_game(name, 11).version for name in ("hex", "misere-hex")]
+    assert versions == ["e4ff12ad3e47", "6b77fcc2ca57"]
+    assert load_game("hex", 5).version not in versions
 
 
 def test_a_game_can_be_sent_to_another_process():

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gonnect import BadInput, Board, load_player, match
-from gonnect.games import load_game, registry
+from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
 from gonnect.players import default_player
 from gonnect.players.locate import shipped_bot
@@ -50,10 +50,9 @@ def test_a_bot_that_is_not_shipped_is_refused(spec, cause):
         load_player(spec)
 
 
-def test_another_packages_game_does_not_get_the_bot_of_ours_that_it_hides(monkeypatch):
-    assert [*map(default_player, ("gonnect", "nex"))] == ["builtin", "builtin:nex"]
-    monkeypatch.setattr(registry, "_offered", lambda: {"nex": None})
-    assert default_player("nex") == "rave@10000"
+def test_the_default_player_is_the_shipped_bot_if_there_is_one():
+    players = [*map(default_player, ("gonnect", "nex", "clumps"))]
+    assert players == ["builtin", "builtin:nex", "rave@10000"]
 
 
 def test_a_small_bot_keeps_the_standard_board_and_says_that_it_is_new_to_it(cli):

@@ -57,11 +57,13 @@ def list_allowed(state: np.ndarray, moves: np.ndarray, allows: Allows) -> int:
 
 @template
 def draw_allowed(state: np.ndarray, rng: np.ndarray, allows: Allows) -> int:
-    """The body of a `rollout_move`."""
-    move = below(rng, state[MOVES])
-    while not allows(state, move):
-        move = below(rng, state[MOVES])
-    return move
+    """The body of a `rollout_move`. It gives NONE where faulty rules leave no move."""
+    tries = 30 * state[MOVES]
+    for attempt in range(tries + state[MOVES]):
+        move = below(rng, state[MOVES]) if attempt < tries else attempt - tries
+        if allows(state, move):
+            return move
+    return NONE
 
 
 @inline_kernel
