@@ -68,6 +68,8 @@ def _dispatch(argv: list[str]) -> None:
     arguments = parser.parse_args(_joined_negatives(argv[1:]))
     if name != "gtp":  # Some clients read its stderr as if it were answers.
         import_module("gonnect.cli.display").announce_compiling()
+    if getattr(arguments, "game", None):  # A file is read once, before any bot or record.
+        arguments.game = import_module("gonnect.games.registry").name_of(arguments.game)
     command.run(arguments)
 
 

@@ -9,6 +9,7 @@ from gonnect.cli.display import note
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", help="a run, RUN:best, a checkpoint, a bot, or builtin[:GAME]")
     parser.add_argument("output", type=Path, help="the file to write, such as bot.onnx or bot.html")
+    parser.add_argument("--game", metavar="FILE", help="for a page: the .py file of the bot's game")
 
 
 def run(arguments: Namespace) -> None:

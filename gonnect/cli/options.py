@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gonnect.players.specs import Network
 
 PLAYER_HELP = "random, uct@N, rave@N, builtin[:GAME]@N, PATH@N (run, checkpoint, bot), gtp:COMMAND"
-GAMES_HELP = "gonnect, hex, y, havannah, or any other in docs/games.md or from another package"
+GAMES_HELP = "gonnect, hex, y, havannah, any other in docs/games.md, or a .yaml or .py file"
 DEFAULT_HELP = "default: builtin, or rave@10000 for a game without a shipped bot"
 
 

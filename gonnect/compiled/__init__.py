@@ -9,9 +9,11 @@ from gonnect.compiled.decorators import (
     template,
     wide,
 )
+from gonnect.compiled.helpers import compile_helpers
 
 __all__ = [
     "allocating_kernel",
+    "compile_helpers",
     "entry_point",
     "function_at",
     "inline_kernel",

@@ -1,6 +1,7 @@
 """The one test that every game must pass: all that search, training and records assume of it."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,17 +20,20 @@ from gonnect.games.contract import (
     Game,
     Rules,
 )
-from gonnect.games.registry import load_game
+from gonnect.games.registry import load_game, name_of
 from gonnect.games.repetition import hidden_history
 from gonnect.randomness import new_rng
 
 
-def check_game(name: str, size: int | None = None, games: int = 3, seed: int = 0) -> None:
+def check_game(
+    name: str | Path | type[Game], size: int | None = None, games: int = 3, seed: int = 0
+) -> None:
     """Play random games, and raise `AssertionError` with the first promise that is broken.
 
-    Without a `size`, it tries the game's two smallest boards and its standard one.
+    It takes a game's name, file or class. Without a `size`, it tries the two smallest boards and
+    the standard one.
     """
-    standard = load_game(name)
+    standard = load_game(name := name_of(name))
     for each in [size] if size else sorted({*standard.sizes[:2], standard.size}):
         game, random = load_game(name, each), np.random.default_rng(seed)
         _check_description(game)

@@ -6,8 +6,8 @@ right and y down, and no two points are nearer than one unit.
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -21,6 +21,11 @@ class Side(NamedTuple):
     places: Collection[Place]
     owner: int
     """A colour, or EMPTY for a side that serves both."""
+
+
+class Region(NamedTuple):
+    places: Collection[Place]
+    outline: Sequence[Spot]
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,27 @@ class Geometry:
     """The corners of each cell. By default a cell is what lies nearest to its point."""
     labels: Sequence[tuple[str, Spot]] = ()
     """For a board without coordinates. If it has none, views write names on its empty points."""
+    regions: Sequence[Region] = ()
+    """Ground that stones can claim. A link claims the smallest region that has both of its ends."""
+
+    def to_scale(self) -> Self:
+        """Drawn at a scale that is plainly not ours, it gets its nearest points a unit apart."""
+        spots = np.array([complex(*spot) for spot in self.spots.values()])
+        gaps = abs(spots[:, None] - spots)
+        unit = float(gaps[gaps > 0].min(initial=np.inf))
+        if self.has_coordinates or 0.98 < unit < (2 if self.outlines or self.labels else 1.02):
+            return self
+
+        def scaled(spot: Spot) -> Spot:
+            return spot[0] / unit, spot[1] / unit
+
+        return replace(
+            self,
+            spots={place: scaled(spot) for place, spot in self.spots.items()},
+            beyond={scaled(spot): colour for spot, colour in self.beyond.items()},
+            outlines={place: [*map(scaled, line)] for place, line in self.outlines.items()},
+            labels=[(text, scaled(spot)) for text, spot in self.labels],
+        )
 
 
 def places_of(mask: np.ndarray) -> list[Place]:

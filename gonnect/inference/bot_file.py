@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import MISSING, asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from gonnect.errors import BadInput
 from gonnect.files import check_version
 from gonnect.games import Game, load_game
+from gonnect.games.registry import adopt, is_game_file, is_ours
 from gonnect.inference.portable import portable
 
 FORMAT_VERSION = 1
@@ -28,6 +29,16 @@ class BotInfo:
     """The boards that it was trained on, the latest last."""
     compute: dict[str, Any]
     """Its `seconds`, `games`, `samples` and `steps` of training, those before an `init` too."""
+    version: str | None = None
+    """For a game that is not ours, its version on the last of `sizes`."""
+    design: str | None = None
+    """For a game from a YAML file, that game."""
+
+    def own_game(self) -> str:
+        """The name of its game, which from now on stands for the game that it carries, if any."""
+        if self.design:
+            adopt(self.game, self.design, replaces=True)
+        return self.game
 
     def caveat(self, size: int) -> str | None:
         """What to tell its opponent, if `size` is larger than any that it was trained on."""
@@ -48,7 +59,11 @@ class BotFile:
     @classmethod
     def create(cls, model: onnx.ModelProto, info: BotInfo) -> Self:
         checksum = _checksum(model)
-        metadata = {"format_version": FORMAT_VERSION, **asdict(info), "checksum": checksum}
+        if not (is_ours(info.game) or info.version):
+            game = load_game(info.game, info.sizes[-1])
+            info = replace(info, version=game.version, design=game.design)
+        facts = {key: value for key, value in asdict(info).items() if value is not None}
+        metadata = {"format_version": FORMAT_VERSION, **facts, "checksum": checksum}
         onnx.helper.set_model_props(model, {k: json.dumps(v) for k, v in metadata.items()})
         return cls(model, info, checksum)
 
@@ -67,7 +82,8 @@ class BotFile:
         metadata = {entry.key: entry.value for entry in model.metadata_props}
         try:
             check_version(path, json.loads(metadata["format_version"]), FORMAT_VERSION)
-            values = {field.name: json.loads(metadata[field.name]) for field in fields(BotInfo)}
+            names = [f.name for f in fields(BotInfo) if f.default is MISSING or f.name in metadata]
+            values = {name: json.loads(metadata[name]) for name in names}
             checksum = json.loads(metadata["checksum"])
         except BadInput:
             raise
@@ -79,7 +95,9 @@ class BotFile:
             raise BadInput(f"{path} is not a bot: it takes weights from another file")
         if checksum != _checksum(model):
             raise BadInput(f"{path} is damaged: its weights do not match their checksum")
-        return cls(model, BotInfo(**values), checksum)
+        if (info := BotInfo(**values)).design:
+            adopt(info.game, info.design)
+        return cls(model, info, checksum)
 
     def to_bytes(self) -> bytes:
         return portable(self.model).SerializeToString()
@@ -88,20 +106,37 @@ class BotFile:
         """Refuse a game that this bot, known to the user as `name`, was not made for."""
         if self.info.game != game.name:
             raise BadInput(f"{name} plays {self.info.game}, not {game.name}")
+        if self.info.version and not self._knows(game):
+            raise BadInput(
+                f"The game has changed: {name} was made for another version of {game.name}. "
+                "Put the change back, or train a new bot"
+            )
         if self.info.planes not in map(game.plane_names, game.feature_sets):
             raise BadInput(f"{name} reads input planes that this version does not have; upgrade")
+
+    def _knows(self, game: Game) -> bool:
+        size = self.info.sizes[-1]
+        if size != game.size and size in game.sizes:
+            game = load_game(game.name, size)
+        return game.version == self.info.version
 
 
 def _has_right_types(values: dict[str, Any]) -> bool:
     match values:
         case {
-            "game": str(),
+            "game": str(game),
             "planes": list(planes),
             "architecture": dict(),
             "sizes": list(sizes),
             "compute": dict(),
         }:
-            return all(isinstance(p, str) for p in planes) and all(type(s) is int for s in sizes)
+            texts = *planes, values.get("version", ""), values.get("design", "")
+            return (
+                all(isinstance(text, str) for text in texts)
+                and all(type(size) is int for size in sizes)
+                and bool(sizes or "version" not in values)
+                and not is_game_file(game)
+            )
     return False
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import Game, load_game
-from gonnect.games.registry import DEFAULT_GAME, game_names
+from gonnect.games.registry import DEFAULT_GAME, game_names, name_of
 from gonnect.records.formats.json_records import read_json
 from gonnect.records.formats.links import read_links
 from gonnect.records.formats.move_list import read_move_list
@@ -126,9 +126,9 @@ def _transcribe(entry: Entry) -> Transcript:
 
 
 def _game(transcript: Transcript, wanted: str | None, size: int | None) -> Game:
-    name = transcript.game
-    if name and name not in ([wanted.lower()] if wanted else game_names()):
-        ours = _title(wanted.lower()) if wanted else f"{_title(DEFAULT_GAME)} or any game of ours"
+    name, wanted = transcript.game, wanted and name_of(wanted)
+    if name and name not in ([wanted] if wanted else game_names()):
+        ours = _title(wanted) if wanted else f"{_title(DEFAULT_GAME)} or any game of ours"
         raise BadInput(f"this is a record of {_title(name)}, not of {ours}")
     given = next((s for s in (transcript.size, size) if s is not None), None)
     game = load_game(

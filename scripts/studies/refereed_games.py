@@ -91,6 +91,7 @@ FORMATS = {
     "bent_y": Format("bent-y"),
     "chameleon": Format("chameleon", _rhombus),
     "coil": Format("coil", by_steps=True),
+    "conhex": Format("conhex"),
     "cross": Format("cross"),
     "double_star": Format("double-star", by_steps=True),
     "exo_hex": Format("exo-hex", _axial),
@@ -103,6 +104,7 @@ FORMATS = {
     "pex": Format("pex"),
     "poly_y": Format("poly-y", _spiral),
     "side_stitch": Format("side-stitch", _axial),
+    "slither": Format("slither"),
     "star": Format("star", _star),
     "star_star": Format("star-star"),
     "starweb": Format("starweb", _axial),
@@ -132,6 +134,8 @@ def first_position(name: str, refereed: Refereed) -> Board:
     size = refereed["size"]
     if refereed.get("variant") == "open":
         return Board.from_stones(size, game=name)
+    if refereed.get("variant") == "original":
+        name += "-original"
     game: Game = load_game(name, size)
     if refereed.get("sides", 5) != 5:
         game = OtherPolyY(size, refereed["sides"])
@@ -161,12 +165,14 @@ def _outcome(board: Board) -> Refereed:
     colours = sorted(("black", "white"), key=board.seat_of)
     scores = [board.score(colour) for colour in colours]
     by_groups = getattr(board.game, "compares_groups", False)
+    links = [sum(board[end] == colour for end, _ in board.links()) for colour in colours]
     return {
         "winner": 1 + colours.index(board.winner) if board.winner else 0,
         "black": 1 + board.seat_of("black"),
         "ending": board.ending,
         "scores": [[*filter(None, score)] if by_groups else sum(score) for score in scores],
-        "links": [sum(board[end] == colour for end, _ in board.links()) for colour in colours],
+        "links": links,
+        "cells": links,
     }
 
 

@@ -24,6 +24,7 @@ BOARDS = {
     **{"obtuse-y": (271, 6), "bent-y": (93, 6), "poly-y": (106, 10), "star": (75, 6)},
     **{"star-star": (275, 10), "double-star": (275, 10), "star-y": (275, 10)},
     **{"starweb": (217, 12), "side-stitch": (169, 2), "exo-hex": (127, 6), "iris": (127, 12)},
+    **{"conhex": (69, 4), "slither": (81, 4), "slither-original": (81, 4)},
 }
 
 
@@ -36,7 +37,7 @@ def test_it_conforms_on_its_smallest_board(name):
 @pytest.mark.parametrize("name", OURS)
 def test_it_conforms_on_larger_boards(name):
     game = load_game(name)
-    for size in {game.sizes[1], game.small_size or 7, game.size}:
+    for size in {*game.sizes[1:2], game.small_size or 7, game.size}:
         check_game(name, size, games=1)
 
 

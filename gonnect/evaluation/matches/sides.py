@@ -5,7 +5,7 @@ from typing import Protocol
 
 from gonnect.errors import BadInput
 from gonnect.games import Board, Game, load_game
-from gonnect.games.registry import DEFAULT_GAME
+from gonnect.games.registry import DEFAULT_GAME, name_of
 from gonnect.players import Budget, Player
 
 
@@ -34,8 +34,8 @@ class Guest(Player):
 
 def game_name_for(players: Iterable[Player | None], name: str | None) -> str | None:
     """That which is named, else the first bot's."""
-    games = (player.file.info.game for player in players if player and player.file)
-    return str(name).lower() if name else next(games, None)
+    games = (player.file.info.own_game() for player in players if player and player.file)
+    return name_of(name) if name else next(games, None)
 
 
 def game_for(players: Sequence[Player | None], name: str | None, size: int | None) -> Game:

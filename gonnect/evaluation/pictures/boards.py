@@ -74,7 +74,8 @@ def _draw_pieces(axes: Axes, scene: Scene, numbers: Mapping[str, str]) -> None:
 
     for colour, ink in STONE_INKS.items():
         axes.add_collection(PolyCollection(scene.filled(colour), facecolors=ink, alpha=0.7))
-        _stroke(axes, [[spots[one], spots[two]] for one, two in scene.links_of(colour)], ink)
+        links = [] if scene.layout.claims else scene.links_of(colour)
+        _stroke(axes, [[spots[one], spots[two]] for one, two in links], ink)
     for spot, colour in scene.layout.fixed_stones:
         stone(spot, colour)
     for point, colour in scene.stones.items():

@@ -3,6 +3,7 @@
 import cmath
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,6 @@ _TINTS = (
     *("#d62728", "#1f5fd0", "#17802f", "#8e24aa", "#00a5b5"),
     *("#7a4a12", "#ff5fb0", "#28306e", "#f06a00"),
 )
-_BORDER_GAPS = {"lines": 0.57, "holes": -0.5}  # Outwards from a side's points.
 
 
 class Label(NamedTuple):
@@ -98,7 +98,17 @@ class Layout:
             return [[*corners, corners[0]] for corners in self.cells.values()]
         if self.geometry.look == "lines":
             return [[self.spots[one], self.spots[two]] for one, two in self.edges]
-        return []
+        return [[*outline, outline[0]] for _, outline in self.geometry.regions]
+
+    @cached_property
+    def claims(self) -> dict[tuple[str, str], Line]:
+        """The outline that a link fills, by its ends in the order of their names."""
+        regions = sorted(self.geometry.regions, key=lambda region: -len(region.places))
+        return {
+            ends: [*outline]
+            for places, outline in regions
+            for ends in combinations(sorted(self.names[place] for place in places), 2)
+        }
 
     @cached_property
     def borders(self) -> dict[str, list[Line]]:
@@ -179,7 +189,11 @@ class Layout:
 
     def along(self, side: Side) -> list[Place]:
         """A side's places, clockwise."""
-        centre = sum(self._at.values()) / len(self._at)
+        centre, places = sum(self._at.values()) / len(self._at), [*side.places]
+        if all(two in self._neighbours[one] for one, two in pairwise(places)):
+            arms = pairwise(self._at[place] - centre for place in places)
+            is_clockwise = sum((one.conjugate() * two).imag for one, two in arms) >= 0
+            return places if is_clockwise else places[::-1]
         middle = sum(self._at[place] - centre for place in side.places) or 1
         return sorted(side.places, key=lambda at: cmath.phase((self._at[at] - centre) / middle))
 
@@ -220,7 +234,11 @@ class Layout:
 
     def _side_lines(self, inks: Sequence[str]) -> Iterator[tuple[str, outlines.Polygon]]:
         sides = self.geometry.sides
-        if gap := _BORDER_GAPS.get(self.geometry.look):
+        geometry = self.geometry
+        if geometry.look != "cells" or not (geometry.has_coordinates or geometry.outlines):
+            gap = 0.25 if geometry.has_coordinates else 0.57  # Outwards, and clear of any labels.
+            if geometry.look == "holes" and not geometry.regions:
+                gap = -0.5
             for ink, side in zip(inks, sides, strict=True):
                 yield ink, outlines.beside([self._at[place] for place in self.along(side)], gap)
             return

@@ -57,7 +57,9 @@ class Scene:
         return f"Score: {', '.join(each)}" if self.scores else ""
 
     def filled(self, colour: str) -> list[Line]:
-        """The cells that stones of a colour fill."""
+        """The cells that stones of a colour fill, or the regions that they have claimed."""
+        if claims := self.layout.claims:
+            return [claims[min(link), max(link)] for link in self.links_of(colour)]
         points = (point for point, held in self.stones.items() if held == colour)
         return [self.layout.cells[point] for point in points] if self.layout.fills_cells else []
 

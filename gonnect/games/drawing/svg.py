@@ -62,7 +62,8 @@ def _pieces(scene: Scene) -> Iterator[str]:
     for colour, ink in STONE_INKS.items():
         if cells := scene.filled(colour):
             yield f'<path d="{path(cells)}" fill="{ink}" opacity=".7"/>'
-        if lines := [[spots[one], spots[two]] for one, two in scene.links_of(colour)]:
+        lines = [[spots[one], spots[two]] for one, two in scene.links_of(colour)]
+        if lines and not scene.layout.claims:
             yield _stroke(lines, "black", 0.19) + _stroke(lines, ink, 0.13)
     yield from (stone(*fixed) for fixed in scene.layout.fixed_stones)
     yield from (stone(spots[point], colour, point) for point, colour in scene.stones.items())

@@ -71,7 +71,8 @@ def notes(scene: Scene) -> list[str]:
             found.append(f"{title}: {', '.join(_span(layout, side) for side in sides)}")
     for colour in COLOUR_NAMES.values():
         if links := scene.links_of(colour):
-            found.append(f"{colour.title()}'s links: {' '.join(map('-'.join, links))}")
+            kind = "cells, each by two of its stones" if layout.claims else "links"
+            found.append(f"{colour.title()}'s {kind}: {' '.join(map('-'.join, links))}")
     wrapper = textwrap.TextWrapper(_NOTE_WIDTH, subsequent_indent="  ", break_on_hyphens=False)
     return [line for note in (*found, scene.caption) for line in wrapper.wrap(note)]
 

@@ -16,6 +16,7 @@ class Hex(ReachingGame):
     goals = (OPPOSITE_SIDES,)
     facts: ClassVar[tuple[str, ...]] = ("own_sides",)
     endings = ("connection",)
+    side_counts = (4,)
     wording = Wording(
         goal="Black joins the top and the bottom. White joins the left and the right.",
         rules={

@@ -88,6 +88,7 @@ class Nex(ReachingGame):
     goals = (OPPOSITE_SIDES,)
     facts = "grey", "own_sides", "chosen", "last_step"
     endings = ("connection",)
+    side_counts = (4,)
     kernels = (*ReachingGame.kernels, start, play, legal, rollout_move)
     wording = Wording(
         goal="Black joins the top and the bottom, and White the left and the right, as in Hex.",

@@ -14,6 +14,7 @@ class Cross(ReachingGame):
     small_size = 4
     goals = Goal("y", YS), Goal("line", LINES, loses=True)
     endings = "y", "line"
+    side_counts = (6,)
     wording = Wording(
         goal="Join three sides, no two of them neighbours. Do not join two opposite sides first.",
         rules={

@@ -57,6 +57,7 @@ class Unlur(ReachingGame):
     goals = Goal("goal", black=YS, white=LINES), Goal("foul", black=LINES, white=YS, loses=True)
     facts = "is_black", "contract_open"
     endings = "goal", "foul"
+    side_counts = (6,)
     kernels = (*ReachingGame.kernels, start, play, legal, rollout_move)
     wording = Wording(
         goal="Black joins three sides, no two of them neighbours. White joins two opposite sides.",

@@ -11,11 +11,13 @@ from gonnect.games.kit.boards import (
     hexagon,
     pentagon,
     rhombus,
+    square,
     triangle,
 )
 from gonnect.games.kit.game import GraphGame
 from gonnect.games.kit.goals import AnyOf, Goal
 from gonnect.games.kit.graph import Graph
+from gonnect.games.kit.placing import PlacementGame
 from gonnect.games.kit.reaching import ReachingGame
 from gonnect.games.kit.scoring import ScoredGame
 
@@ -26,6 +28,7 @@ __all__ = [
     "Goal",
     "Graph",
     "GraphGame",
+    "PlacementGame",
     "ReachingGame",
     "ScoredGame",
     "four_sides",
@@ -33,5 +36,6 @@ __all__ = [
     "hexagon",
     "pentagon",
     "rhombus",
+    "square",
     "triangle",
 ]

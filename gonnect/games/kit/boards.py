@@ -23,12 +23,14 @@ OPPOSITE_SIDES = Goal("sides", black=[{TOP, BOTTOM}], white=[{LEFT, RIGHT}])
 """Hex's goal, on a board with those four sides and owners."""
 
 
-def grid(on_board: np.ndarray, row_shift: float, margin: int = 0) -> Graph:
-    """Named by column and row, with A1 at the top left. The grid's `margin` has no names."""
+def grid(
+    on_board: np.ndarray, row_shift: float, margin: int = 0, *, upwards: bool = False
+) -> Graph:
+    """A1 is at the top left, or the bottom if rows count `upwards`. The `margin` has no names."""
     width, blanks = len(on_board), [""] * margin
     inner = range(width - 2 * margin)
     columns = [*blanks, *(ascii_uppercase[column] for column in inner), *blanks]
-    rows = [*blanks, *(str(row + 1) for row in inner), *blanks]
+    rows = [*blanks, *(str(row + 1) for row in inner), *blanks][:: -1 if upwards else 1]
     names = {(row, column): columns[column] + rows[row] for row, column in places_of(on_board)}
     geometry = grid_geometry(on_board, row_shift)
     naming = f"the columns are {' '.join(columns).strip()} and the rows 1 to {len(inner)}"
@@ -41,6 +43,14 @@ def four_sides(on_board: np.ndarray) -> list[list[Place]]:
     last = len(on_board) - 1
     lines = rows == 0, columns == last, rows == last, columns == 0
     return [places_of(on_board & line) for line in lines]
+
+
+def square(size: int, *, diagonals: bool = False, upwards: bool = False) -> Graph:
+    """A point has four neighbours, or eight with `diagonals`. The sides are owned as in Hex."""
+    on_board = np.ones((size, size), bool)
+    board = grid(on_board, 0, upwards=upwards).with_sides(four_sides(on_board), OPPOSITE_OWNERS)
+    slants = (((r, c), (r + 1, c + step)) for r, c in board.names for step in (-1, 1) if diagonals)
+    return board.drawn(edges=[*board.geometry.edges, *(s for s in slants if s[1] in board.names)])
 
 
 def rhombus(size: int) -> Graph:

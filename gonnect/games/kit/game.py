@@ -28,6 +28,8 @@ class GraphGame(Game):
     own_planes: ClassVar[tuple[str, ...]] = ()
     last_planes: ClassVar[tuple[str, ...]] = ()
     """Those that it adds after the goals', to another game's `observe`."""
+    side_counts: ClassVar[Sequence[int]] = ()
+    """If its rules fit any board, the numbers of sides that the board may have."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -107,7 +109,7 @@ class GraphGame(Game):
 
     @cached_property
     def geometry(self) -> Geometry:
-        whole, names = self.graph.geometry, self.graph.names
+        whole, names = self.graph.geometry.to_scale(), self.graph.names
         fixed = {whole.spots[place]: colour for place, colour in self.graph.fixed.items()}
         return replace(
             whole,

@@ -15,6 +15,7 @@ class SideStitch(ScoredGame):
     standard_size = 8
     small_size = 4
     counts_sides = compares_groups = True
+    side_counts = range(3, 15)
     wording = Wording(
         goal="Touch the most painted sides with one group.",
         rules={

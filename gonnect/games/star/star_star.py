@@ -153,6 +153,7 @@ class StarY(ReachingGame):
     goals = (Goal("sides", [{side, (side + 1) % 5, (side + 3) % 5} for side in range(5)]),)
     landmarks = ("seam",)
     endings = "connection", "full-board"
+    side_counts = (5,)
     wording = Wording(
         goal="With one chain, touch two neighbouring sides and the side opposite their corner.",
         rules={

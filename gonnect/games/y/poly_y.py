@@ -6,7 +6,7 @@ import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
 from gonnect.games.contract import EMPTY, ON, Wording, other
-from gonnect.games.kit import AnyOf, Goal, Graph, GraphGame, kernels, pentagon
+from gonnect.games.kit import AnyOf, Goal, Graph, GraphGame, kernels, pentagon, reaching
 from gonnect.games.kit import state as kit
 from gonnect.games.kit.boards import RingCell, ring_cells, ring_name
 from gonnect.games.kit.planes import position
@@ -46,6 +46,7 @@ def start(state: np.ndarray, size: int, stones: np.ndarray, turn: int, cap: int)
 @kernel
 def play(state: np.ndarray, move: int) -> None:
     _place(state, move, wide(state[MOVER]))
+    reaching.draw_if_full(state)  # Only a board from a file can fill with no winner.
     state[MOVER] = other(state[MOVER])
 
 
@@ -89,13 +90,14 @@ class PolyY(GraphGame):
     landmarks = ("seam",)
     own_planes = position.for_both("takes", "corners")
     endings = ("corners",)
+    side_counts = range(3, 12, 2)
     kernels = (*kernels.KERNELS, start, play, observe, score)
     wording = Wording(
-        goal="Take three of the five corners.",
+        goal="Take more than half of the corners.",
         rules={
             "Corners": "Take turns to place a stone on an empty point, Black first. A chain takes "
             "a corner if it touches the two sides that meet there, and any third side.",
-            "Win": "One chain may take several corners. Whoever has three wins at once.",
+            "Win": "One chain may take several corners. Whoever has most of them wins at once.",
         },
         endings={"corners": "The winner has taken most of the corners."},
     )

@@ -13,6 +13,7 @@ class Y(ReachingGame):
     small_size = 9
     goals = (Goal("sides", AnyOf(3)),)
     endings = ("connection",)
+    side_counts = (3,)
     wording = Wording(
         goal="Touch all three sides with one chain of your stones.",
         rules={

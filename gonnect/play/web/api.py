@@ -11,7 +11,7 @@ from starlette.requests import Request
 
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import Board, Game, load_game
-from gonnect.games.registry import game_names
+from gonnect.games.registry import game_names, is_game_file
 from gonnect.inference.bot_file import BotFile
 from gonnect.play.web import study, trees, views
 from gonnect.play.web.guards import read_body
@@ -134,6 +134,8 @@ class Api:
             return self._game
         if self._player_of is None:
             raise BadInput(f"this server plays only {self._game.name}")
+        if is_game_file(name):
+            raise BadInput("a game's file is named when the server starts, and not by a page")
         return load_game(name)
 
     def _other(self, game: Game) -> "Api":

@@ -31,6 +31,7 @@ def geometry(game: Game) -> dict[str, Any]:
         "rows": [[_point(layout, layout.names[place]) for place in row] for _, row in rows],
         "cell": layout.cell,
         "links": [] if look == "holes" else layout.edges,  # There, only a step's links join.
+        "claims": {",".join(ends): svg.path([line]) for ends, line in layout.claims.items()},
         "patches": {ink: svg.path(cells) for ink, cells in layout.patches.items()},
         "grid": svg.path(layout.lines),
         "borders": {ink: svg.path(lines) for ink, lines in layout.borders.items()},

@@ -37,7 +37,7 @@ def rules_module(game: Game, announce: Announce) -> bytes:
     """Games that have the same kernels share one."""
     kernels = kernels_of(type(game)).values()
     try:
-        return _cached(rules_exports, type(game), kernels, lambda: announce(game.name))
+        return _cached(rules_exports, game, kernels, lambda: announce(game.name))
     except BadInput as error:
         raise BadInput(f"{game.name} cannot be played in a page: {error}") from None
 

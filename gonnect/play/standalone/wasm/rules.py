@@ -12,8 +12,8 @@ from gonnect.play.standalone.wasm.exports import INT, Exports, pointer
 _STATE = pointer("int16"), INT
 
 
-def rules_exports(game: type[Game]) -> Exports:
-    kernels, exports = kernels_of(game), Exports()
+def rules_exports(game: Game) -> Exports:
+    kernels, exports = kernels_of(type(game)), Exports()
     start, play, legal, observe, survey, score, links = (
         kernels[name] for name in ("start", "play", "legal", "observe", "survey", "score", "links")
     )

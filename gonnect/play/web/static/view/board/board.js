@@ -127,6 +127,8 @@ function definitions() {
 function drawLinks(links, stones) {
   return ["black", "white"].flatMap((colour) => {
     const own = links.filter(([point]) => stones[point] === colour);
+    const claimed = own.map((link) => state.geometry.claims[link]).join("");
+    if (claimed) return [svg("path", { class: `filled ${colour}`, d: claimed })];
     return own.length ? [segments(own, "link-edge"), segments(own, `link ${colour}`)] : [];
   });
 }

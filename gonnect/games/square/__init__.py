@@ -1,0 +1,1 @@
+"""Games of their own kind on square boards."""
