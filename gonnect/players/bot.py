@@ -3,7 +3,6 @@
 import math
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby, islice
 from typing import Self
 
@@ -77,9 +76,6 @@ class Bot(Analyst):
         other = super().fork(seed)
         other._thinkers = {}
         return other
-
-    def set_temperature(self, temperature: float) -> None:
-        self.style = replace(self.style, temperature=temperature)
 
     def search_settings(self, game: Game) -> SearchSettings:
         return self.style.search_settings(game, len(self.file.info.planes))

@@ -199,9 +199,6 @@ class Analyst(Player):
         first = or_swap(board, *self._decide(board, budget))
         return whole_turn(board, first, lambda after: self._decide(after, budget)[0])
 
-    def set_temperature(self, temperature: float) -> None:
-        """From now on draw moves by their visits, for weaker play, if it has a way to."""
-
     def first_move_values(self, board: Board, budget: Budget | None = None) -> dict[str, float]:
         """Each first move's value for the opener. Mirror images share a search of `budget`."""
         return self._values_of(board, board.initial().distinct_moves(), budget)

@@ -1,7 +1,6 @@
 """The figures of docs/web.md and docs/exporting.md.
 
 python scripts/benchmarks/web_figures.py start [PLAYER]
-python scripts/benchmarks/web_figures.py levels [PLAYER] [--games N] [--size N]
 python scripts/benchmarks/web_figures.py page [PLAYER | BLOCKSxCHANNELS] [--size N]
 
 `page` needs Playwright, and chromium on the PATH. Pin it to one core, as with `taskset -c 0`.
@@ -16,9 +15,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from collections import deque
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from typing import Any
@@ -27,15 +24,12 @@ from urllib.request import ProxyHandler, build_opener
 import numpy as np
 import psutil
 
-from gonnect import Board, load_player
 from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile, BotInfo
 from gonnect.inference.runtime import Session
 from gonnect.play.standalone.page import exported_page
 from gonnect.play.standalone.weights import RESNET
-from gonnect.play.web.levels import LEVELS, Level
-from gonnect.play.web.shapes import geometry
-from gonnect.players import Analyst
+from gonnect.play.web.levels import LEVELS
 from gonnect.players.locate import locate_bot
 
 STARTS = 5
@@ -58,42 +52,6 @@ def seconds_to_first_move(player: str) -> float:
             return time.monotonic() - started
         finally:
             server.terminate()
-
-
-def novice_move(board: Board, random: np.random.Generator) -> str:
-    """A point on its shortest way from left to right. It never blocks, and sees no capture."""
-    own, legal, shape = set(board.stones(board.turn)), board.legal_moves(), geometry(board.game)
-    neighbours: dict[str, list[str]] = {point: [] for point in (*own, *legal)}
-    for a, b in shape["links"]:
-        if a in neighbours and b in neighbours:
-            neighbours[a].append(b)
-            neighbours[b].append(a)
-    rows = sorted(shape["rows"], key=lambda row: abs(row[0]["y"] - board.size // 2))
-    neighbours["left"] = [row[0]["name"] for row in rows if row[0]["name"] in neighbours]
-    right = {row[-1]["name"] for row in rows}
-    ways, seen = deque([("left", list[str]())]), set()
-    while ways:
-        point, gaps = ways.popleft()
-        if point in right:
-            return gaps[len(gaps) // 2]
-        for step in [] if point in seen else neighbours[point]:
-            if step in own:
-                ways.appendleft((step, gaps))
-            else:
-                ways.append((step, [*gaps, step]))
-        seen.add(point)
-    return str(random.choice(legal))
-
-
-def novice_wins(player: Analyst, level: Level, size: int, number: int) -> bool:
-    board, random = Board(size, swap=False), np.random.default_rng(number)
-    novice = ("black", "white")[number % 2]
-    while not board.is_over:
-        if board.turn == novice:
-            board.play(novice_move(board, random))
-        else:
-            board.play(level.choose(player.fork(random), board, threading.Event(), random))
-    return board.winner == novice
 
 
 def untrained_bot(blocks: int, channels: int, path: Path) -> Path:
@@ -170,9 +128,8 @@ def report_page(player: str, size: int, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("figure", choices=["start", "levels", "page"])
+    parser.add_argument("figure", choices=["start", "page"])
     parser.add_argument("player", nargs="?", default="builtin")
-    parser.add_argument("--games", type=int, default=40)
     parser.add_argument("--size", type=int, default=13)
     arguments = parser.parse_args()
     if arguments.figure == "start":
@@ -180,15 +137,8 @@ def main() -> None:
         times = [seconds_to_first_move(arguments.player) for _ in range(STARTS)]
         print(f"First move after {statistics.median(times):.2f} s (median of {STARTS} starts)")
         return
-    if arguments.figure == "page":
-        with tempfile.TemporaryDirectory() as folder:
-            return report_page(arguments.player, arguments.size, Path(folder))
-    player = load_player(arguments.player)
-    if not isinstance(player, Analyst):
-        parser.error(f"{player.name} has no levels")
-    for level in LEVELS[:4]:
-        wins = sum(novice_wins(player, level, arguments.size, n) for n in range(arguments.games))
-        print(f"{level.name}: the novice wins {wins} of {arguments.games}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        report_page(arguments.player, arguments.size, Path(folder))
 
 
 if __name__ == "__main__":

@@ -9,23 +9,30 @@ from gonnect.play.web.levels import LEVELS, MAX_SECONDS, as_given
 
 
 def choices(level, board, count):
-    """Of a bot whose network wants only the centre."""
-    bot = bot_with(StandIn(lambda planes: 100 * centrality(planes), lambda planes: 0.5))
+    """Of a bot whose network likes a point the better, the nearer it is to the centre."""
+    bot = bot_with(StandIn(lambda planes: 3 * centrality(planes), lambda planes: 0.5))
     random = np.random.default_rng(0)
     return [level.choose(bot.fork(random), board, threading.Event(), random) for _ in range(count)]
 
 
-def test_a_beginner_mostly_misses_a_move_that_the_network_is_sure_of():
-    board = board_after("A1 A5", 5)
-    found = [choices(level, board, 60).count("C3") for level in LEVELS[:4]]
-    assert found == sorted(found) and found[0] < 30 and found[-1] == 60
+def test_the_lower_the_level_the_more_often_it_overlooks_the_best_move():
+    found = [choices(level, board_after("A1 A9", 9), 60).count("E5") for level in LEVELS[:10:3]]
+    assert found == sorted(set(found)) and found[0] < 20 and found[-1] == 60
+
+
+def test_even_a_beginners_mistakes_are_among_the_networks_better_moves():
+    found = set(choices(LEVELS[0], board_after("A1 A9", 9), 100))
+    assert len(found) > 8 and all(move[0] in "CDEFG" and move[1] in "34567" for move in found)
 
 
 def test_a_beginner_never_misses_a_win_in_one():
-    assert set(choices(LEVELS[0], board_after("A1 C1 A2 C2", 3), 30)) == {"A3"}
+    board, random = board_after("A1 E1 A2 E2 A3 E3 A4 E4", 5), np.random.default_rng(0)
+    assert set(choices(LEVELS[0], board, 30)) == {"A5"}
+    rave = load_player("rave", seed=0)
+    assert {LEVELS[0].choose(rave, board, threading.Event(), random) for _ in range(9)} == {"A5"}
 
 
-def test_no_level_swaps_by_a_slip():
+def test_no_level_swaps_by_an_oversight():
     assert set(choices(LEVELS[0], board_after("A1", 5, swap=True), 30)) == {"C3"}
 
 

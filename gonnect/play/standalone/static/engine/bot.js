@@ -16,12 +16,11 @@ export class Bot {
   /** A turn at a level, which may be swap. */
   async choose(board, level, signal) {
     if (board.opensUnderSwap) return this.#fairOpening(board, level, signal);
-    const share = { ...level, seconds: level.seconds / board.rules.longestTurn };
+    const overlooks = board.canSwap ? 0 : level.overlooks;
+    const share = { ...level, overlooks, seconds: level.seconds / board.rules.longestTurn };
     const { move, value } = await this.#decide(board, share, signal);
     if (board.canSwap && value < 0) return SWAP;
-    const turn = await this.#turnAlong(board, [move], share, signal);
-    const slips = Math.random() < level.slips && !mustStand(board, turn);
-    return slips ? randomTurn(board) : turn;
+    return this.#turnAlong(board, [move], share, signal);
   }
 
   /** The best turn as `move`, its `value` for the mover, and the visited steps, best first. */
@@ -78,14 +77,14 @@ export class Bot {
   }
 
   #decide(board, level, signal) {
-    const { variety } = this.style;
-    const temperature = level.temperature || this.style.temperature;
+    const { variety, temperature } = this.style;
     return this.#search(board, level, signal, (search) => {
       const win = shortWin(board, search);
       if (win) return { move: win, value: 1 };
       const isOpening = board.played.length + board.tookSwap <= 2 * board.rules.size;
       const varies = !temperature && variety > 0 && search.visits > 1 && isOpening;
       const { move, value, weights } = search.conclude(varies ? variety : null);
+      if (level.overlooks) return { move: search.names[firstSeen(weights, level)], value };
       if (!temperature && !varies) return { move, value };
       const most = Math.max(...weights);
       const drawn = draw(weights.map((weight) => (weight / most) ** (1 / (temperature || 1))));
@@ -128,11 +127,11 @@ function randomTurn(board) {
   return turnName(steps);
 }
 
-/** No level misses a win in one, or slips before the swap is settled. */
-function mustStand(board, turn) {
-  const after = board.after(turn);
-  const wins = after.winner !== null && after.seatOf(after.winner) === board.seatOf(board.turn);
-  return wins || after.canSwap || board.canSwap;
+/** The index of the heaviest move that a level does not overlook. */
+function firstSeen(weights, { overlooks, horizon }) {
+  const ranked = [...weights.keys()].sort((a, b) => weights[b] - weights[a]);
+  const best = ranked.slice(0, horizon).filter((move) => weights[move] > 0);
+  return best[Math.floor(Math.log(1 - Math.random()) / Math.log(overlooks)) % best.length];
 }
 
 /** A win in one; else, after a search, one that the rules can foresee. */
