@@ -11,9 +11,9 @@ from starlette.requests import Request
 
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.games import Board, Game, load_game
-from gonnect.games.registry import game_names, is_game_file
+from gonnect.games.registry import game_names
 from gonnect.inference.bot_file import BotFile
-from gonnect.play.web import study, trees, views
+from gonnect.play.web import gallery, study, trees, views
 from gonnect.play.web.guards import read_body
 from gonnect.play.web.levels import LEVELS, MAX_SECONDS, Level
 from gonnect.play.web.messages import Message, read_board, read_values
@@ -65,13 +65,16 @@ class Api:
         """It loads no player, so the page can show any game's rules at once."""
         game = self._named_game(request)
         levels = list(self._levels.values()) if game is self._game else LEVELS
-        offers = {name: has_shipped_bot(name) for name in game_names() if self._player_of}
+        offers = {name: has_shipped_bot(name) for name in self._offered}
         offers[self._game.name] = self._player.file is not None
         if game is self._game:
             bot = self._player.file
         else:
             bot = BotFile.read(shipped_bot(game.name)) if offers[game.name] else None
         return await run_in_threadpool(views.config, game, levels, offers, swap=self._swap, bot=bot)
+
+    async def picture(self, request: Request) -> str:
+        return await run_in_threadpool(gallery.picture, self._named_game(request).name)
 
     async def replay(self, request: Request) -> View:
         _, board = await self._read(request)
@@ -118,11 +121,15 @@ class Api:
 
     async def open(self, request: Request) -> View:
         data = await read_body(request, MAX_BYTES)
-        return await run_in_threadpool(trees.open_record, data, request.query_params, self._game)
+        return await run_in_threadpool(trees.open_record, data, request.query_params, self._offered)
 
     async def write(self, request: Request) -> View:
         message = Message.parse(await read_body(request, MAX_SAVE_BYTES))
-        return await run_in_threadpool(trees.write_record, message)
+        return await run_in_threadpool(trees.write_record, message, self._game)
+
+    @property
+    def _offered(self) -> list[str]:
+        return game_names() if self._player_of else [self._game.name]
 
     @cached_property
     def _ownership(self) -> Callable[[Board], dict[str, float] | None]:
@@ -132,10 +139,8 @@ class Api:
         name = request.query_params.get("game", self._game.name).lower()
         if name == self._game.name:
             return self._game
-        if self._player_of is None:
-            raise BadInput(f"this server plays only {self._game.name}")
-        if is_game_file(name):
-            raise BadInput("a game's file is named when the server starts, and not by a page")
+        if name not in self._offered:  # A request never names a file, which may hold code.
+            raise BadInput(f"there is no game {name[:40]!r} on this server")
         return load_game(name)
 
     def _other(self, game: Game) -> "Api":

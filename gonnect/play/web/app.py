@@ -21,7 +21,7 @@ from gonnect.play.web.views import View
 
 STATIC = Path(__file__).with_name("static")
 
-_POSTS = "replay", "play", "reply", "hint", "analyse", "review", "open", "write"
+_POSTS = "replay", "play", "reply", "hint", "analyse", "review", "write"
 # Windows takes these from its registry, where they are often wrong, and browsers then refuse them.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
@@ -30,7 +30,12 @@ def create_app(api: Api, names: Collection[str] = ()) -> Starlette:
     """`names` are the host names that it answers to, besides localhost."""
     for suffix, kind in _TYPES.items():
         mimetypes.add_type(kind, suffix)
-    routes = [_route("config", "GET", api.config)]
+
+    async def picture(request: Request) -> Response:
+        return Response(await api.picture(request), media_type=_TYPES[".svg"])
+
+    routes = [_route("config", "GET", api.config), _route("open", "POST", api.open)]
+    routes.append(Route("/picture", picture))
     routes += (_route(name, "POST", partial(_post, api, name)) for name in _POSTS)
     return Starlette(
         routes=[Mount("/api", routes=routes), Mount("/", StaticFiles(directory=STATIC, html=True))],

@@ -54,11 +54,15 @@ class Message:
         return Message(self.get(name, dict))
 
 
+def check_game(game: Message, served: Game) -> None:
+    if game.get("game", str, served.name) != served.name:
+        raise BadInput(f"this request is only for {served.name}")
+
+
 def read_board(message: Message, served: Game) -> Board:
     """The position at the end of a message's `game`."""
     game = message.part("game")
-    if game.get("game", str, served.name) != served.name:
-        raise BadInput(f"this server plays only {served.name}")
+    check_game(game, served)
     size = game.get("size", int, served.size)
     if "setup" in game:
         setup = game.part("setup")

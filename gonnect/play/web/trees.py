@@ -1,11 +1,11 @@
 """Whole records, as the page opens and saves them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from gonnect.errors import BadInput
 from gonnect.games import Board, Game
 from gonnect.play.web import views
-from gonnect.play.web.messages import Message, whole_number
+from gonnect.play.web.messages import Message, check_game, whole_number
 from gonnect.play.web.shapes import geometry
 from gonnect.play.web.views import View
 from gonnect.records import from_json, list_games, parse_record, to_json, to_sgf
@@ -13,13 +13,19 @@ from gonnect.records import from_json, list_games, parse_record, to_json, to_sgf
 MAX_NODES = 20_000
 
 
-def open_record(data: bytes, options: Mapping[str, str], served: Game) -> View:
-    """Its tree, with a step for the root and each move; or the file's games, to choose from."""
-    number = whole_number(options, "number")
-    if number is None and len(games := list_games(data)) > 1:
+def open_record(data: bytes, options: Mapping[str, str], offered: Sequence[str]) -> View:
+    """Its tree, with a step for the root and each move; or else what must be asked first."""
+    number, games = whole_number(options, "number"), list_games(data)
+    if number is None and len(games) > 1:
         return {"games": games}
+    summary = next((each for each in games if each["number"] == (number or 1)), {})
+    game = summary.get("game") or options.get("assume")
+    if not game and summary.get("moves") and len(offered) > 1:
+        return {"is_unnamed": True}
+    if game not in offered:  # The reader then refuses a record of another game by its name.
+        game = next(name for name in (options.get("game"), *offered) if name in offered)
     size, lettering = whole_number(options, "size"), options.get("lettering") or None
-    record = parse_record(data, game=served.name, size=size, lettering=lettering, number=number)
+    record = parse_record(data, game=game, size=size, lettering=lettering, number=number)
     tree, start = to_json(record), record.board.initial()
     if len(tree["nodes"]) > MAX_NODES:
         raise BadInput(f"the record has over {MAX_NODES:,} nodes, which is the page's limit")
@@ -27,7 +33,8 @@ def open_record(data: bytes, options: Mapping[str, str], served: Game) -> View:
     return {"record": tree, "geometry": geometry(start.game), "notices": record.notices}
 
 
-def write_record(message: Message) -> View:
+def write_record(message: Message, served: Game) -> View:
+    check_game(message.part("game"), served)
     return {"sgf": to_sgf(from_json(message.get("game", dict)))}
 
 

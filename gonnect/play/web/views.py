@@ -7,7 +7,9 @@ from typing import Any
 from gonnect.games import Board, Game, load_game
 from gonnect.games.contract import COLOUR_NAMES, STONE_NAMES
 from gonnect.games.drawing.scene import Scene
+from gonnect.games.kit import GraphGame
 from gonnect.inference.bot_file import BotFile
+from gonnect.play.web import gallery
 from gonnect.play.web.levels import Level
 from gonnect.play.web.shapes import geometry
 from gonnect.records import MAX_BYTES
@@ -38,23 +40,22 @@ def config(
         "longest_turn": game.longest_turn,
         "has_grey": game.has_grey,
         "has_swap": game.has_swap,
+        "has_handicap": _has_handicap(game),
+        "has_contract": "contract_open" in game.planes,
         "about": about(game),
         "swap": swap,
         "levels": [{"key": level.key, "name": level.name} for level in levels],
         "caveats": {size: text for size in game.sizes if bot and (text := bot.info.caveat(size))},
         "max_record_bytes": MAX_BYTES,
-        "games": [
-            {"name": name, "title": _title(name), "has_bot": offers[name]}
-            for name in sorted(offers, key=lambda name: not offers[name])
-        ],
+        "games": [gallery.entry(name) | {"has_bot": has_bot} for name, has_bot in offers.items()],
     }
 
 
-def _title(name: str) -> str:
-    try:
-        return load_game(name).title
-    except Exception:  # Another package's code can raise anything. Choosing its game says what.
-        return name.title()
+def _has_handicap(game: Game) -> bool:
+    """A game without swap has its own way to be fair. In a misère game, stones are a burden."""
+    goals = game.goals if isinstance(game, GraphGame) else ()
+    is_misere = bool(goals) and all(goal.loses for goal in goals)
+    return game.has_swap and game.longest_turn == 1 and not is_misere
 
 
 def about(game: Game) -> View:

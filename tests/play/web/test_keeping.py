@@ -80,7 +80,78 @@ def test_a_move_after_a_records_end_is_a_side_line_until_it_is_promoted(opened):
     assert "B[ea]" in to_sgf(record)
     opened.press("Promote")
     record = read_record(opened.save())
-    assert (record.board.moves[4:], record.result) == (["E5"], None)
+    assert (record.board.moves[4:], record.result) == (["E5"], "B+T")
+
+
+def test_a_promoted_line_with_swap_exchanges_the_players_ranks_and_result(tab):
+    tab.upload(b"(;SZ[5]PB[Ann]BR[3k]PW[Bo]WR[1d]RE[B+R];B[bb];W[cc])")
+    tab.page.click("#moves li:nth-child(1)")
+    tab.press("Swap")
+    tab.shows("#moves", "swap")
+    tab.press("Promote")
+    assert all(fact in saved(tab) for fact in ("PB[Bo]", "BR[1d]", "PW[Ann]", "WR[3k]", "RE[W+R]"))
+
+
+def test_playing_on_from_an_unfinished_record_credits_nothing_to_its_players(tab):
+    tab.upload(b"(;SZ[3]PB[Ann]PW[Bo];B[ac];W[cc];B[ab];W[cb])")
+    tab.mode("Play")
+    tab.play("A3")
+    tab.shows("#headline", "You win")
+    record = read_record(tab.save())
+    assert (len(record.board.moves), record.result, record.black) == (4, None, "Ann")
+    assert "B[aa]" in to_sgf(record)
+
+
+def test_what_was_played_is_saved_and_not_what_was_tried_in_study(tab):
+    tab.mode("Set up")
+    tab.play("A1 A2 A3 A4")
+    tab.press("Done")
+    tab.shows("#headline", "Black to move")
+    tab.play("E1 E2 A5")
+    tab.press("First move")
+    tab.mode("Play")
+    tab.play("A5")
+    record = read_record(tab.save())
+    assert (record.board.moves, record.result, record.black) == (["A5"], "B+", "Human")
+    assert record.variations[0][0].moves == ("E1", "E2", "A5")
+    tab.new_game("Both")
+    tab.play("C3")
+    tab.mode("Study")
+    tab.play("B2 D4")
+    assert read_record(tab.save()).board.moves == ["C3"]
+    for _ in range(2):
+        tab.press("Previous move")
+    tab.mode("Play")
+    tab.play("B2")
+    assert read_record(tab.save()).board.moves == ["C3", "B2"]
+
+
+def test_a_resignation_leaves_the_last_moves_comment_and_marks_in_view(tab):
+    for end in "", ";W[resign]":
+        tab.upload(f"(;SZ[5]RE[B+R];B[bb]C[Decisive{len(end)}]TR[bb]{end})".encode())
+        tab.shows("#comment", f"Decisive{len(end)}")
+        tab.shows("#headline", "Black wins")
+        tab.expect("#board path.mark").to_have_count(1)
+
+
+def test_no_move_is_added_to_a_line_that_cannot_be_played(opened):
+    opened.page.click("#tree svg", position={"x": 110, "y": 70})
+    opened.click("E1")
+    opened.shows("#detail", "No move can be added")
+    assert saved(opened) == CLEAN
+
+
+def test_a_game_that_is_too_large_to_store_gets_a_lasting_warning(tab):
+    tab.page.evaluate("sessionStorage.ballast = 'x'.repeat(5_000_000)")
+    tab.upload(b"(;SZ[5];B[bb]C[%s];W[cc])" % (b"word " * 100_000))
+    tab.shows("#detail", "Opened")
+    tab.shows("#unkept", "cannot keep this game")
+
+
+def test_open_forgets_the_size_that_it_was_given(tab):
+    tab.paste("C3")
+    tab.upload(b"C3 D4")
+    tab.expect("[data-point]").to_have_count(169)
 
 
 def test_undo_play_and_the_level_change_nothing_in_a_record(opened):

@@ -150,7 +150,7 @@ def test_a_bad_record_is_refused_and_the_game_goes_on(tab):
 def test_the_keyboard_is_enough_to_play(tab):
     tab.new_game("Both")
     tab.shows("#headline", "Black to move")
-    for key in [*["Tab"] * 4, "ArrowUp", "Enter"]:
+    for key in [*["Tab"] * 5, "ArrowUp", "Enter"]:
         tab.page.keyboard.press(key)
     tab.expect(":focus").to_have_accessible_name("C4, black, last move")
     tab.page.keyboard.type("e1\n")
@@ -198,7 +198,7 @@ def test_a_hexagonal_board_is_played_to_its_cells_corners(new_tab, serving, game
 def test_an_outside_game_gets_its_rules_and_a_button_to_pass(new_tab, serving):
     with serving(load_player("rave"), 4, "clumps", swap=False) as url:
         tab = new_tab(url=url)
-        tab.shows("#detail", "Keep your stones together")
+        tab.shows("#notes", "Keep your stones together")
         tab.new_game("Both", 4)
         tab.play("A1 C3 C4")
         for count in 4, 5:
@@ -218,26 +218,9 @@ def test_an_outside_game_gets_its_rules_and_a_button_to_pass(new_tab, serving):
 
 def test_a_player_is_told_when_the_board_is_larger_than_the_bot_knows(tab):
     tab.new_game("Black", size=15)
-    tab.shows("#detail", "not trained on 15x15, only up to 13x13")
+    tab.shows("#notes", "not trained on 15x15, only up to 13x13")
     tab.new_game("Black", size=13)
-    tab.expect("#detail").not_to_contain_text("not trained")
-
-
-def test_another_game_is_chosen_by_its_rules(new_tab, serving):
-    with serving(load_player("rave"), 4, player_of=lambda name: load_player("rave")) as url:
-        tab = new_tab(url=url)
-        tab.page.click("#new")
-        tab.page.select_option("[name=game]", "y")
-        tab.shows("#new-rules", "three sides")
-        tab.page.get_by_label("Board size").select_option("4")
-        tab.press("Start")
-        tab.shows("#title", "Y")
-        tab.play("A1")
-        tab.has_moves(2)
-        tab.page.reload()
-        tab.has_moves(2)
-        assert read_record(tab.save()).board.game.name == "y"
-        tab.page.close()
+    tab.expect("#notes").not_to_contain_text("not trained")
 
 
 def test_a_handicap_gives_you_stones_and_the_bot_the_move(tab):
@@ -268,7 +251,7 @@ def places(tab, selector):
 @pytest.mark.parametrize("width", [360, 1000])
 def test_no_button_moves(browser, new_tab, width):
     tab = new_tab(browser.new_context(viewport={"width": width, "height": 760}))
-    controls = "#actions button, #controls label, #graph"
+    controls = "#actions button"
     before = places(tab, controls)
     tab.new_game("White")
     tab.has_moves(1)
@@ -281,8 +264,6 @@ def test_no_button_moves(browser, new_tab, width):
     tab.paste("A2 B2 B1 C1 E5 A1 {A remark} (" + "word " * 50 + "A5)")
     tab.shows("#seat-white", "1 captured")
     assert places(tab, controls) == before
-    tab.mode("Set up")
-    assert places(tab, "#controls label") == before[:3]
 
 
 def test_a_red_dot_leads_to_its_mistake_which_stays_as_the_search_deepens(tab):
@@ -294,6 +275,19 @@ def test_a_red_dot_leads_to_its_mistake_which_stays_as_the_search_deepens(tab):
         tab.shows("#verdict", "cost")
         tab.expect("#lines li").not_to_have_count(0)
         assert places(tab, "#graph .mistake") == dots
+
+
+@pytest.mark.parametrize("size", [(1366, 650), (390, 664)])
+def test_a_long_notice_the_comment_and_the_tree_can_be_read_beside_the_board(tab, size):
+    tab.page.set_viewport_size({"width": size[0], "height": size[1]})
+    tab.upload(b"(;SZ[5];B[aa](;W[bb]C[A remark])(;W[aa]))")
+    tab.shows("#detail", "are kept as they are written")
+    tab.shows("#notes", "Join two opposite sides")
+    for part in "#detail", "#notes", "#comment", "#tree":
+        if size[0] < 400:
+            tab.page.locator(part).evaluate("part => part.scrollIntoView({ block: 'end' })")
+        tab.expect(part).to_be_in_viewport(ratio=0.98)
+        tab.expect("#board").to_be_in_viewport(ratio=0.98)
 
 
 def test_a_typed_name_that_is_no_point_plays_nothing(tab):

@@ -11,7 +11,7 @@ from gonnect import BadInput, Board, load_player
 from gonnect.games import load_game, registry
 from gonnect.games.drawing.scene import Scene
 from gonnect.play.web import study, views
-from gonnect.play.web.levels import LEVELS
+from gonnect.play.web.levels import LEVELS, Level
 from gonnect.play.web.messages import Message, read_board
 from gonnect.records import read_record
 
@@ -44,7 +44,7 @@ def test_a_line_has_the_colours_of_the_stones_that_it_places():
     assert found == ["black", "grey", "white"]
 
 
-def test_a_slip_is_a_whole_turn():
+def test_a_low_level_makes_whole_turns():
     board, random = board_of("nex", 4, "B2,A1 C3,D4"), np.random.default_rng(0)
     player, stop = load_player("rave", seed=0), threading.Event()
     moves = {LEVELS[0].choose(player, board, stop, random) for _ in range(12)}
@@ -73,7 +73,7 @@ def table(new_tab, serving):
             tab = new_tab(url=stack.enter_context(serving(load_player("rave"), size, game)))
             stack.callback(tab.page.close)
             tab.new_game("Both", size)
-            tab.shows("#headline", "Black to move")
+            tab.shows("#headline", "to move")
             return tab
 
         yield opened
@@ -86,7 +86,10 @@ def test_a_turn_is_made_step_by_step_and_may_be_cancelled(table):
     tab.has_moves(0)
     tab.press("Cancel")
     tab.expect("[data-point]:not(.empty)").to_have_count(0)
-    tab.play("B2 A1 C3 D4 A1")
+    tab.play("B2 A1 C3")
+    tab.page.dblclick("#undo")
+    tab.expect("[data-point=C3]").to_have_class("empty")
+    tab.play("C3 D4 A1")
     tab.expect("#board .chosen").to_have_count(1)
     tab.expect("#board .offered").to_have_count(1)
     tab.page.evaluate(
@@ -97,17 +100,39 @@ def test_a_turn_is_made_step_by_step_and_may_be_cancelled(table):
     assert read_record(tab.save()).board.moves == ["B2,A1", "C3,D4", "A1,D4,B2"]
 
 
+def test_a_hint_shows_the_whole_turn_until_it_is_made(table, monkeypatch):
+    monkeypatch.setattr(Level, "choose", lambda *_: "B2,A1")
+    tab = table("nex", 4)
+    tab.press("Hint")
+    tab.shows("#detail", "Hint: B2 (black), then A1 (grey).")
+    tab.expect("#board .ghost").to_have_class(["stone ghost black", "stone ghost grey"])
+    tab.play("B2")
+    tab.expect("#board .ghost").to_have_class(["stone ghost grey"])
+    tab.press("Cancel")
+    tab.expect("#board .ghost").to_have_count(0)
+
+
+def test_a_handicap_is_offered_only_where_stones_help():
+    names = "gonnect", "hex", "cross", "misere-hex", "misere-y", "nex", "unlur"
+    configs = (views.config(load_game(name), LEVELS, {}, swap=True) for name in names)
+    assert [each["game"] for each in configs if each["has_handicap"]] == ["gonnect", "hex", "cross"]
+
+
 def test_a_contract_is_played_with_extra_moves_from_the_opening_stones(table):
     tab = table("coil", 5)
     assert len(tab.stones()) == 6
     tab.expect("#swap").to_be_hidden()
+    tab.expect("#seats .unsettled").to_have_count(2)
+    tab.shows("#detail", "whoever passes first takes Black")
     tab.expect("#extras [value=end]").to_be_disabled()
     tab.play("E5")
     tab.expect("#extras [value=pass]").to_be_disabled()
     tab.press("End")
     tab.has_moves(1)
     tab.press("Pass")
-    tab.shows("#detail", "the player who opened is White")
+    tab.shows("#detail", "Second player passed, and so took Black. The other player is White.")
+    tab.expect("#seats .unsettled").to_have_count(0)
+    tab.shows("#notes", "Black closes a loop. White fills the board")
     board = read_record(tab.save()).board
     assert (board.moves, board.is_set_up, board.swapped) == (["E5", "pass"], False, True)
 

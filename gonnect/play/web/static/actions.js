@@ -1,12 +1,13 @@
 // What the player can do in a game. Each action changes the state, and the page is drawn from it.
 
 import { ask } from "./api.js";
-import { resultOf } from "./record.js";
+import { gameResult } from "./record.js";
 import * as is from "./state.js";
 import { shown, state } from "./state.js";
 import * as trees from "./tree.js";
 import { capital, level, recordedNames } from "./view/words.js";
 
+const LONG_RUN = 3;
 const LEAST_REPLY_MS = 350; // An instant answer would hide what your own move did.
 
 let listener = () => {};
@@ -29,27 +30,53 @@ export function complain(error) {
 export function arrive(begun = null) {
   work.abort();
   work = new AbortController();
-  const cleared = { notice: null, hint: null, aimed: null, analysis: null, preview: null };
-  Object.assign(state, cleared, { begun, thinking: false });
+  const followsHint = begun?.picks.every((pick, at) => pick === is.picksOf(state.hint?.move)[at]);
+  const cleared = { notice: null, aimed: null, analysis: null, preview: null };
+  Object.assign(state, cleared, { begun, hint: followsHint ? state.hint : null, thinking: false });
   if (!state.game.draft && is.isBotsTurn() && shown().next === null) botMoves();
   listener(work.signal);
 }
 
 /** Ask about the position on show. The request is dropped if that changes first. */
-async function askHere(route, message) {
+export async function askHere(route, message) {
   const { signal } = work;
   const answer = await ask(route, { game: is.gameHere(), ...message }, signal);
   signal.throwIfAborted();
   return answer;
 }
 
-/** Until a game that began here is decided, the line that is being played is the real one. */
-function advance(fields) {
-  const { tree, choices, mode } = state.game;
-  const isLive = choices && mode === "play" && !resultOf(trees.realLine(tree));
-  trees.extend(tree, fields);
-  if (isLive) trees.promote(tree);
+/**
+ * The real game is the line that is being played, until it is decided. A move that is added to a
+ * record, or in Study to a game that has been played, is a trial: its players did not make it.
+ */
+export function advance(fields) {
+  const { game } = state;
+  const { tree, you, isPlayed } = game;
+  const { isRecorded } = trees.root(tree);
+  const isLive = game.mode === "play" && !isRecorded && !(isPlayed && gameResult(game));
+  if (isLive && you && (!isPlayed || is.isBotsTurn())) game.names = recordedNames(you, level());
+  trees.extend(tree, fields, isRecorded || isPlayed);
+  if (isLive) {
+    trees.conclude(tree, isPlayed ? undefined : trees.path(tree));
+    game.isPlayed = true;
+    if (is.isOver() && you && game.choices && !game.isCounted) countResult();
+  }
   arrive();
+}
+
+const runName = () => `${state.config.game} ${level().key}`;
+
+function countResult() {
+  const before = state.run?.of === runName() ? state.run.wins : 0;
+  state.run = { of: runName(), wins: is.here().winner === is.yourColour() ? before + 1 : 0 };
+  state.game.isCounted = true;
+}
+
+/** The level that a run of wins has earned, at the end of a game. */
+export function earnedLevel() {
+  const { run, config, game } = state;
+  const isEarned = game.isCounted && is.isOver() && run.of === runName() && run.wins >= LONG_RUN;
+  return isEarned && level().key !== "given" && config.levels[config.levels.indexOf(level()) + 1];
 }
 
 export async function botMoves() {
@@ -59,12 +86,7 @@ export async function botMoves() {
   try {
     const pause = new Promise((done) => setTimeout(done, LEAST_REPLY_MS));
     const [{ step }] = await Promise.all([askHere("reply", { level: level().key }), pause]);
-    if (signal.aborted) return;
-    const { game } = state;
-    advance(step);
-    const isOurs = !trees.root(game.tree).isRecorded && trees.showsRealGame(game.tree);
-    if (isOurs) game.names = recordedNames(game.you, level());
-    refresh();
+    if (!signal.aborted) advance(step);
   } catch (error) {
     if (signal.aborted) return;
     state.thinking = false;
@@ -72,19 +94,24 @@ export async function botMoves() {
   }
 }
 
-/** A point, an extra move or swap. In some games a turn takes several. */
-export async function play(pick) {
+/** A point, an extra move or swap. In some games a turn takes several; `take` gets the whole. */
+export async function play(pick, take = playOn) {
   if (state.thinking) return;
+  if (is.problem()) return tell("No move can be added to a line that cannot be played. Step back");
   if (is.isOver()) return tell("The game is over. Step back to try another move");
   if (is.isBotsTurn()) return tell("This turn is the bot’s. Choose Study to move for both sides");
   const { step, begun, illegal, isOvertaken } = await askHere("play", { pick }).catch((error) => {
     if (error.name === "AbortError" && state.begun) return { isOvertaken: true };
     throw error;
   });
-  if (isOvertaken) return play(pick); // It was made before the pick ahead of it was answered.
+  if (isOvertaken) return play(pick, take); // It came before the pick ahead of it was answered.
   state.aimed = null;
   if (illegal) return tell(illegal, { problem: true, point: pick });
   if (begun) return arrive(begun);
+  return take(step);
+}
+
+function playOn(step) {
   advance(step);
   if (is.isBotsTurn() && !state.thinking) botMoves();
 }
@@ -99,9 +126,9 @@ export function aim(point) {
 
 export async function hint() {
   tell("Looking for a good move…");
-  const { move } = (await askHere("hint")).step;
-  state.hint = move.split(",").slice(state.begun?.picks.length).join(",") || "end";
-  tell(`Hint: ${state.hint}`);
+  const { step } = await askHere("hint");
+  Object.assign(state, { hint: step, notice: null });
+  refresh();
 }
 
 export const resign = () => advance({ resigned: is.yourColour(), closes: true, isImplied: true });
@@ -114,7 +141,7 @@ const changing =
     arrive();
   };
 
-export const promote = changing(trees.promote);
+export const promote = changing((tree) => trees.promote(tree));
 export const rejoin = changing(trees.rejoin);
 
 export const undo = changing((tree) => {

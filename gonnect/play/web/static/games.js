@@ -1,11 +1,11 @@
 // Putting another game on the table. The one that was there joins the earlier ones.
 
-import { arrive, tell } from "./actions.js";
+import { arrive, askHere, complain, refresh, tell } from "./actions.js";
 import { ask, configOf } from "./api.js";
-import { freshTree, setupOf } from "./record.js";
+import { replayedTree, setupOf } from "./record.js";
 import { afterSwap, here, other, state } from "./state.js";
 import { stones } from "./tree.js";
-import { count, level, recordedNames, today } from "./view/words.js";
+import { count, level, today } from "./view/words.js";
 
 const MOST_EARLIER = 30;
 const HANDICAP_LEVEL = "strong"; // It chooses the points.
@@ -21,8 +21,9 @@ export async function takeUp(game, geometry) {
   arrive();
 }
 
-const hasContent = ({ tree, draft }) =>
-  tree.made > 1 || draft || "PL" in setupOf(tree.start, state.geometry.opening);
+/** A puzzle is in its file. */
+const hasContent = ({ tree, draft, quiz }) =>
+  draft || (!quiz?.file && (tree.made > 1 || "PL" in setupOf(tree.start, state.geometry.opening)));
 
 /** The shortest goes, so that no number of false starts pushes a real game out. */
 function thinned(games) {
@@ -44,13 +45,12 @@ export async function newGame(choices) {
   const start = handicap ? await withHandicap(game, size, you ?? "black", handicap) : { swap };
   const answer = await ask("replay", { game: { game, size, ...start } });
   const isBlacks = handicap && you !== "white";
-  const tree = freshTree(answer, { DT: [today()], ...(isBlacks && { HA: [`${handicap}`] }) });
+  const tree = replayedTree(answer, { DT: [today()], ...(isBlacks && { HA: [`${handicap}`] }) });
   state.choices = { ...choices };
   await begin({ tree, mode: "play", you, choices }, answer.geometry);
-  state.game.names = recordedNames(you, level());
 }
 
-export const playAgain = () => newGame({ ...state.game.choices, level: level().key });
+export const playAgain = ({ key } = level()) => newGame({ ...state.game.choices, level: key });
 
 /** The bot makes so many moves in a row for one colour. Then it is the other's turn. */
 async function withHandicap(game, size, colour, stoneCount) {
@@ -67,21 +67,38 @@ async function withHandicap(game, size, colour, stoneCount) {
 }
 
 export async function setMode(mode) {
+  state.game.quiz = null;
   if (mode === "setup") {
     state.game.draft = { stones: stones(state.game.tree), turn: here().turn };
-    return arrive();
+    return editDraft(() => {});
   }
   await settleDraft();
   const { game } = state;
-  if (mode !== game.mode && !game.choices)
+  if (mode !== game.mode && !game.choices && !game.isPlayed)
     game.you = mode === "play" ? afterSwap(here().turn) : null;
   game.mode = mode;
   arrive();
 }
 
 export function editDraft(change) {
-  change(state.game.draft);
+  const { draft } = state.game;
+  change(draft);
   arrive();
+  if (state.geometry.look === "holes") link(draft).catch(complain);
+}
+
+/** Pegs are shown with the links that they would have, were the draft finished. */
+async function link(draft) {
+  const { steps } = await askHere("replay", { game: drafted(draft) });
+  draft.links = steps[0].linked;
+  refresh();
+}
+
+function drafted({ stones, turn }) {
+  const { game, size } = state.game.tree.start;
+  const held = (colour) => Object.keys(stones).filter((point) => stones[point] === colour);
+  const setup = { black: held("black"), white: held("white"), grey: held("grey"), turn };
+  return { game, size, setup };
 }
 
 export const placeInDraft = (point, colour) =>
@@ -97,13 +114,9 @@ export function dropDraft() {
 
 export async function finishDraft() {
   const { game } = state;
-  const { game: name, size } = game.tree.start;
-  const { stones, turn } = game.draft;
-  const held = (colour) => Object.keys(stones).filter((point) => stones[point] === colour);
-  const setup = { black: held("black"), white: held("white"), grey: held("grey"), turn };
-  const answer = await ask("replay", { game: { game: name, size, setup } });
+  const answer = await ask("replay", { game: drafted(game.draft) });
   game.draft = null;
-  await begin({ tree: freshTree(answer, { DT: [today()] }) }, answer.geometry);
+  await begin({ tree: replayedTree(answer, { DT: [today()] }) }, answer.geometry);
 }
 
 /** Whatever leaves Set up, but Cancel, goes on with the stones that are on the board. */

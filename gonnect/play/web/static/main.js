@@ -3,18 +3,22 @@
 import { cancel, complain, onChange, refresh } from "./actions.js";
 import { configOf } from "./api.js";
 import { newGame, takeUp } from "./games.js";
+import { follow, showAddress } from "./link.js";
 import { state } from "./state.js";
 import { recall, store } from "./storage.js";
 import { analyse, review } from "./study.js";
 import { drawBoard } from "./view/board/board.js";
+import { focusBoard } from "./view/board/points.js";
 import { drawBranches, wireBranches } from "./view/branches.js";
-import { wireDialogs } from "./view/dialogs.js";
-import { $, setText } from "./view/dom.js";
+import { wireNewGame } from "./view/dialogs/new-game.js";
+import { wireOpen } from "./view/dialogs/open.js";
+import { wireRules } from "./view/dialogs/rules.js";
+import { $, dropStrayClicks, setText } from "./view/dom.js";
 import { drawGraph, wireGraph } from "./view/graph.js";
 import { drawLines, wireLines } from "./view/lines.js";
 import { drawMoves, wireMoves } from "./view/moves.js";
 import { drawPanel, wirePanel } from "./view/panel.js";
-import { focusBoard } from "./view/board/points.js";
+import { drawQuiz, wireQuiz } from "./view/quiz.js";
 
 // Each key presses a button, and so does nothing while that button is unavailable.
 const KEYS = {
@@ -26,13 +30,13 @@ const KEYS = {
   End: "last",
   "?": "hint",
 };
-const WIRES = [wireDialogs, wirePanel, wireLines, wireGraph, wireMoves, wireBranches, wireChances];
-const DRAWS = [drawBoard, drawPanel, drawLines, drawGraph, drawBranches, drawMoves];
+const WIRES = [wireNewGame, wireOpen, wireRules, wirePanel, wireLines, wireGraph, wireMoves];
+WIRES.push(wireBranches, wireQuiz, wireChances, wireClosing, dropStrayClicks);
+const DRAWS = [drawBoard, drawPanel, drawQuiz, drawLines, drawGraph, drawBranches, drawMoves];
 
 function changed(signal) {
-  const unkept = store();
-  if (unkept)
-    state.notice ??= { text: `The browser cannot keep ${unkept}: save before you reload.` };
+  state.unkept = store();
+  showAddress();
   const focused = document.querySelector("#side :focus-visible");
   for (const draw of DRAWS) draw();
   if (focused?.closest("[hidden]")) focusBoard();
@@ -60,6 +64,12 @@ function wireChances() {
   });
 }
 
+function wireClosing() {
+  for (const button of document.querySelectorAll("[data-close]")) {
+    button.addEventListener("click", () => button.closest("dialog").close());
+  }
+}
+
 async function start() {
   state.config = await configOf();
   const { game, size, swap, levels } = state.config;
@@ -69,7 +79,13 @@ async function start() {
   onChange(changed);
   for (const wire of WIRES) wire();
   // A stored game that this engine cannot play stays among the earlier ones.
-  await (stored ? takeUp(stored).catch(() => newGame(usual)) : newGame(usual));
+  const goOn = () => (stored ? takeUp(stored).catch(() => newGame(usual)) : newGame(usual));
+  // After a reload, the stored game has all that its address has, and more.
+  const isBack = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+  const isLink = location.hash && !(isBack && state.earlier.length);
+  if (isLink) await follow(location.hash).catch((error) => goOn().then(() => complain(error)));
+  else await goOn();
+  addEventListener("hashchange", () => location.hash && follow(location.hash).catch(complain));
   document.addEventListener("keydown", onKey);
 }
 

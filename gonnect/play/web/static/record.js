@@ -1,13 +1,19 @@
 // Between the page's tree and a record's, in which everything but a move is an SGF property.
 //
-// A game that ends off the board ends in a note that `closes` it, and holds its `result`. So a
-// move that is added after its last one starts a side line.
+// A game that ends off the board ends in a note that `closes` it, and holds its `result`.
 
 import { afterSwap, other } from "./state.js";
 import { add, children, plant, positions, realLine, visit, walk } from "./tree.js";
 
 const COLOURS = { B: "black", W: "white" };
+const BOTH = Object.values(COLOURS);
 const initial = (colour) => colour[0].toUpperCase();
+// SGF gives these by the colours at the end. The page keeps them by the colours before any swap.
+const SEATED = {
+  names: { black: "PB", white: "PW" },
+  ranks: { black: "BR", white: "WR" },
+  teams: { black: "BT", white: "WT" },
+};
 const signs = { BM: ["mistake", "blunder"], DO: ["doubtful"], TE: ["good"], IT: ["interesting"] };
 
 /** With the node's name, if it has one. */
@@ -19,10 +25,13 @@ export function markOn({ properties }) {
   return name && (signs[name][properties[name][0] - 1] ?? signs[name][0]);
 }
 
-/** The tree of a game that has yet to begin, from the engine's `replay`. */
-export function freshTree({ game: { moves, ...start }, geometry, steps }, properties = {}) {
+/** The tree of the engine's `replay`, with its end on show. */
+export function replayedTree({ game: { moves, ...start }, geometry, steps }, properties = {}) {
+  const [first, ...rest] = steps.map((step) => ({ ...step, isRecorded: moves.length > 0 }));
   const setup = setupOf(start, geometry.opening);
-  return plant(start, { ...steps[0], properties: { ...setup, ...properties } });
+  const tree = plant(start, { ...first, properties: { ...setup, ...properties } });
+  for (const step of rest) tree.at = add(tree, tree.at, step).id;
+  return tree;
 }
 
 /** Nothing is written for the stones that a game begins with, if they stand alone. */
@@ -36,7 +45,7 @@ export function setupOf({ setup: { black, white, grey = [], turn } }, opening = 
   return Object.fromEntries(Object.entries(lists).filter(([, values]) => values.length));
 }
 
-/** The tree and the names of a record that the engine opened, with its end on show. */
+/** The tree, the players and the result of a record that the engine opened. Its end is on show. */
 export function fromRecord({ game, size, swap, start, nodes }) {
   const fields = ({ step, properties, problem }) => ({
     ...step,
@@ -52,9 +61,19 @@ export function fromRecord({ game, size, swap, start, nodes }) {
   if (result && end.ending) end.result = result;
   else if (result) close(tree, real, result);
   visit(tree, realLine(tree).at(-1).id);
-  const name = (colour) => fact(real, `P${initial(afterSwap(colour, end))}`);
-  return { tree, names: { black: name("black"), white: name("white") } };
+  const seated = Object.entries(SEATED).map(([key, names]) => {
+    const [black, white] = BOTH.map((colour) => fact(real, names[afterSwap(colour, end)]));
+    return [key, { black, white }];
+  });
+  const players = Object.fromEntries(seated);
+  // A bare position is nobody's game yet, like one that is set up here.
+  real[0].isRecorded = Boolean(result || players.names.black || players.names.white || end.move);
+  return { tree, result: resultBySeat(result, end), ...players };
 }
+
+/** As `afterSwap`, for the winner in SGF's RE. */
+const resultBySeat = (result, end) =>
+  result.replace(/^[BW](?=\+)/, (winner) => initial(afterSwap(COLOURS[winner], end)));
 
 /** Notes after the last move, such as a resignation, belong to the close. */
 function close(tree, real, result) {
@@ -65,30 +84,39 @@ function close(tree, real, result) {
   Object.assign(notes.at(-1), { result }, winner && { resigned: other(winner) });
 }
 
-/** All but what was taken back. `names` go by the colours before any swap. */
-export function toRecord({ tree, names }) {
-  // A note that only the page needs is still written where it keeps a side line from being real.
-  const isNeeded = (node) => !node.isImplied || children(tree, tree.nodes[node.parent]).length > 1;
-  const copies = new Map();
-  for (const node of walk(tree)) {
-    const { move = null, colour = null, properties } = node;
-    const parent = copies.get(node.parent)?.place ?? null;
-    const copy = { place: copies.size, parent, move, colour, properties: { ...properties } };
-    if (isNeeded(node)) copies.set(node.id, copy);
+/** All but what was taken back. */
+export function toRecord(played) {
+  const { tree } = played;
+  const isWritten = ({ isImplied }) => !isImplied;
+  const real = realLine(tree).filter(isWritten);
+  const [nodes, places] = [[], new Map()];
+  const write = ({ parent, move = null, colour = null, properties }) =>
+    nodes.push({ parent: places.get(parent) ?? null, move, colour, properties: { ...properties } });
+  for (const node of [...walk(tree)].filter(isWritten)) {
+    places.set(node.id, write(node) - 1);
+    // Without a blank node, a side line from the game's end would be read as more of the game.
+    if (node === real.at(-1) && children(tree, node).some(isWritten)) write({ parent: node.id });
   }
-  const real = realLine(tree);
-  const written = real.flatMap(({ id }) => copies.get(id) ?? []);
+  const written = real.map(({ id }) => nodes[places.get(id)]);
   const end = positions(real).at(-1);
-  for (const colour of ["black", "white"]) {
-    setFact(written, `P${initial(colour)}`, names?.[afterSwap(colour, end)] ?? "");
+  for (const [key, names] of Object.entries(SEATED)) {
+    for (const colour of played[key] ? BOTH : []) {
+      setFact(written, names[colour], played[key][afterSwap(colour, end)]);
+    }
   }
-  setFact(written, "RE", resultOf(real));
+  setFact(written, "RE", gameResult(played));
   const { game, size, swap } = tree.start;
-  return { game, size, swap, nodes: [...copies.values()].map(({ place, ...node }) => node) };
+  return { game, size, swap, nodes };
+}
+
+/** That of the real game. A record keeps its own, if a line without one is promoted. */
+export function gameResult({ tree, result = "" }) {
+  const real = realLine(tree);
+  return resultOf(real) || resultBySeat(result, positions(real).at(-1));
 }
 
 /** SGF's RE for a line, or "" if it is undecided. */
-export function resultOf(nodes) {
+function resultOf(nodes) {
   const [{ result, resigned }, end] = [nodes.at(-1), positions(nodes).at(-1)];
   if (result ?? end.result) return result ?? end.result;
   if (resigned) return `${initial(other(resigned))}+R`;

@@ -2,8 +2,15 @@
 
 import { state } from "./state.js";
 
-const KEY = "gonnect";
-const EARLIER_KEY = "gonnect.earlier";
+/** A site's pages share their storage, and so do the frames of one tab. */
+function placeOf(frame) {
+  if (frame === frame.parent) return location.pathname;
+  const siblings = Array.from({ length: frame.parent.length }, (_, at) => frame.parent[at]);
+  return `${placeOf(frame.parent)} ${siblings.indexOf(frame)}`;
+}
+
+const KEY = `gonnect ${placeOf(window)}`;
+const EARLIER_KEY = `${KEY} earlier`;
 const VERSION = 2;
 
 let served = null; // The game that the engine starts with.
@@ -28,13 +35,13 @@ function read(key) {
 
 /** What the browser has no room for, in words; or null. The game on show comes first. */
 export function store() {
-  const { game, earlier, choices, showChances, showOwnership } = state;
-  const kept = { game, choices, showChances, showOwnership };
+  const { game, earlier, choices, run, showChances, showOwnership } = state;
+  const kept = { game, choices, run, showChances, showOwnership };
+  const all = { version: VERSION, served, kept };
   if (earlier !== stored.earlier) stored = { earlier, isWhole: write(EARLIER_KEY, earlier) };
-  if (write(KEY, { version: VERSION, served, kept }))
-    return stored.isWhole ? null : "earlier games";
+  if (write(KEY, all)) return stored.isWhole ? null : "earlier games";
   if (!write(EARLIER_KEY, [])) return "this game";
-  const fits = write(KEY, { version: VERSION, served, kept });
+  const fits = write(KEY, all);
   stored.isWhole = !fits && write(EARLIER_KEY, earlier);
   return fits ? "earlier games" : "this game";
 }

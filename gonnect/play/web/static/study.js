@@ -2,7 +2,7 @@
 
 import { complain, refresh } from "./actions.js";
 import { ask } from "./api.js";
-import { gameHere, isOver, isStudying, state } from "./state.js";
+import { gameHere, isGuessing, isOver, isStudying, picksOf, state } from "./state.js";
 import { gameOf, line, positions } from "./tree.js";
 
 const EFFORTS_MS = [200, 1000, 5000]; // A quick answer first, and better ones while you stay.
@@ -23,9 +23,9 @@ export async function analyse(signal) {
 }
 
 /** Steps that place stones of one colour may come in any order. */
-function isSameTurn({ move, placed }, other) {
+export function isSameTurn({ move, placed }, other) {
   if (!move || !other) return false;
-  const [own, theirs] = [move, other].map((turn) => turn.split(","));
+  const [own, theirs] = [move, other].map(picksOf);
   const isAlike = (step, at) => own.includes(step) && placed[step] === placed[own[at]];
   return own.length === theirs.length && theirs.every(isAlike);
 }
@@ -38,7 +38,7 @@ const judged = new WeakSet(); // The last positions of the lines that need no mo
  * All get the same effort, and keep what it found, so that a verdict stays while you look at it.
  */
 export async function review() {
-  if (reviewing || state.thinking || !state.showChances) return;
+  if (reviewing || state.thinking || !state.showChances || isGuessing()) return;
   const { tree } = state.game;
   const nodes = positions(line(tree));
   if (judged.has(nodes.at(-1))) return;

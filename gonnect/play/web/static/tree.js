@@ -5,6 +5,7 @@
 //
 // The root and each move also hold a step, in which the engine says what the move did. Any other
 // node is a note, on the position before it. The real game follows each node's first child.
+// It stops short of one that `isAside`: such a move is no part of the game, though none else follows.
 // Nothing is ever removed: a move that is taken back is marked `isUndone`.
 
 const ROOT = 0;
@@ -28,15 +29,23 @@ export function add(tree, parent, fields) {
 export const root = (tree) => tree.nodes[ROOT];
 export const current = (tree) => tree.nodes[tree.at];
 export const isPosition = (node) => node.parent === null || Boolean(node.move);
-export const allChildren = (tree, node) => node.children.map((id) => tree.nodes[id]);
+
+const rank = ({ isAside, isUndone }) => (isUndone ? 2 : Number(Boolean(isAside)));
+export const allChildren = (tree, node) =>
+  node.children.map((id) => tree.nodes[id]).sort((a, b) => rank(a) - rank(b));
 export const children = (tree, node) => allChildren(tree, node).filter((c) => !c.isUndone);
 
-/** Go on from the position on show. A move that was tried there keeps what followed it. */
-export function extend(tree, fields) {
+/**
+ * Go on from the position on show. A move that was tried there keeps what followed it.
+ * A new one that `isTrial` does not join the real game.
+ */
+export function extend(tree, fields, isTrial) {
   let parent = current(tree);
   while (parent.closes) parent = tree.nodes[parent.parent];
   const isSame = ({ move, resigned }) => move === fields.move && resigned === fields.resigned;
-  visit(tree, (allChildren(tree, parent).find(isSame) ?? add(tree, parent.id, fields)).id);
+  const isAside = isTrial && realLine(tree).includes(parent);
+  const known = allChildren(tree, parent).find(isSame);
+  visit(tree, (known ?? add(tree, parent.id, { ...fields, ...(isAside && { isAside }) })).id);
 }
 
 /** Show a node, and make the line on show go through it. What was taken back returns. */
@@ -61,10 +70,19 @@ export function retract(tree) {
 }
 
 /** Make the line on show the real game. */
-export function promote(tree) {
-  for (const { id, parent } of line(tree).slice(1)) {
-    tree.nodes[parent].children = [id, ...without(tree.nodes[parent].children, id)];
+export function promote(tree, nodes = line(tree)) {
+  for (const node of nodes.slice(1)) {
+    const parent = tree.nodes[node.parent];
+    parent.children = [node.id, ...without(parent.children, node.id)];
+    delete node.isAside;
   }
+}
+
+/** Make the real game end at the node on show. All else that follows `from` is set aside. */
+export function conclude(tree, from = [current(tree)]) {
+  for (const node of from.flatMap((each) => allChildren(tree, each))) node.isAside = true;
+  promote(tree, path(tree));
+  current(tree).next = null;
 }
 
 /** Follow the real game again, from where the line on show left it at the latest. */
@@ -91,7 +109,8 @@ export function line(tree) {
 
 export function realLine(tree) {
   const nodes = [];
-  for (let node = root(tree); node; [node] = children(tree, node)) nodes.push(node);
+  for (let node = root(tree); node && !node.isAside; [node] = children(tree, node))
+    nodes.push(node);
   return nodes;
 }
 

@@ -26,7 +26,7 @@ export function wireBranches() {
 
 export function drawBranches() {
   const { tree } = state.game;
-  const nodes = [...trees.walk(tree, undoneLast)];
+  const nodes = [...trees.walk(tree, trees.allChildren)];
   $("forks").hidden = !nodes.some((node) => node.children.length > 1 || node.isUndone);
   for (const id of ["rejoin", "promote"]) setEnabled($(id), !trees.showsRealGame(tree));
   const looks = nodes.map((node) => [node.id, node.parent, kindOf(node)]);
@@ -38,9 +38,6 @@ export function drawBranches() {
   drawSiblings(tree);
 }
 
-const undoneLast = (tree, node) =>
-  trees.allChildren(tree, node).sort((a, b) => Boolean(a.isUndone) - Boolean(b.isUndone));
-
 const kindOf = ({ move, colour, isUndone }) =>
   `${move ? colour : "note"} ${isUndone ? "undone" : ""}`;
 
@@ -51,9 +48,10 @@ function layOut(tree, nodes) {
   for (const first of nodes) {
     if (placed.has(first.id)) continue;
     const run = [];
-    for (let node = first; node && (node === first || first.isUndone || !node.isUndone); ) {
+    const leaves = (node) => node.isAside || (node.isUndone && !first.isUndone);
+    for (let node = first; node && (node === first || !leaves(node)); ) {
       run.push(node);
-      [node] = undoneLast(tree, node);
+      [node] = trees.allChildren(tree, node);
     }
     const from = placed.get(first.parent) ?? { column: -1, row: -1 };
     const row = run.reduce(

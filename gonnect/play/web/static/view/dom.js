@@ -32,6 +32,20 @@ export function onPress(id, action) {
   $(id).addEventListener("click", () => $(id).getAttribute("aria-disabled") === "true" || action());
 }
 
+/** The second half of a double click is dropped, if the first has changed what lies under it. */
+export function dropStrayClicks() {
+  let first = null;
+  const screen = (event) => {
+    const button = event.target.closest("button");
+    if (event.detail < 2) first = button && { button, text: button.textContent };
+    else if (first && (button !== first.button || button.textContent !== first.text)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  document.addEventListener("click", screen, { capture: true });
+}
+
 const revealed = new WeakMap();
 
 /** Scroll a box, and not the page, to an element in it: once for each `key`, and only if need be. */

@@ -2,9 +2,10 @@
 
 import { seek } from "../actions.js";
 import { $, redraw, setAttribute, setText, svg } from "./dom.js";
-import { betterMove, here, state } from "../state.js";
+import { betterMove, here, isUnsettled, played, state } from "../state.js";
+import { worstMoves } from "../quiz.js";
 import { line, positions } from "../tree.js";
-import { capital, count, percent } from "./words.js";
+import { capital, count, percent, sideName } from "./words.js";
 
 const LEAST_SPAN = 12;
 const SNAP_PX = 8; // A click this near to a mistake is meant for it.
@@ -31,8 +32,9 @@ export function drawGraph() {
   const nodes = shownLine();
   const made = nodes.indexOf(here());
   const { value, mistake } = here();
-  const chances =
-    value === undefined ? "" : `Black ${percent(value)}% · White ${100 - percent(value)}%`;
+  const [black, white] = isUnsettled() ? ["First", "Second"] : ["Black", "White"];
+  const share = percent(value);
+  const chances = value === undefined ? "" : `${black} ${share}% · ${white} ${100 - share}%`;
   setText($("chance"), chances);
   setText($("verdict"), mistake ? verdict(here(), betterMove()) : summary(nodes));
   $("verdict").classList.toggle("mistake", Boolean(mistake));
@@ -44,14 +46,16 @@ export function drawGraph() {
 }
 
 function verdict({ move, colour, mistake }, best) {
-  const cost = `${move} cost ${capital(colour)} ${Math.round(100 * mistake.loss)}%`;
+  const cost = `${move} cost ${sideName(colour, played().at(-2))} ${Math.round(100 * mistake.loss)}%`;
   return `${capital(mistake.verdict)}: ${cost}.${best ? ` ${best} was better.` : ""}`;
 }
 
 function summary(nodes) {
   const left = nodes.filter((node) => node.value === undefined).length;
   if (left > 2) return `Reviewing: ${count(left, "move")} to go…`;
-  return nodes.some((node) => node.mistake) ? "Red dots mark mistakes. Choose one to see it." : "";
+  const whose = state.game.you ? "your" : "the";
+  if (worstMoves().length) return `Red dots mark mistakes. These were ${whose} worst moves:`;
+  return nodes.some((node) => node.mistake) ? "Red dots mark mistakes." : "";
 }
 
 function picture(nodes, made) {

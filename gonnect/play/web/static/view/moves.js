@@ -2,7 +2,7 @@
 
 import { following, seek, show, stepBack, stepForward } from "../actions.js";
 import { commentOn, markOn } from "../record.js";
-import { here, shown, state } from "../state.js";
+import { annotated, here, isGuessing, isUnsettled, shown, state } from "../state.js";
 import { children, line, realLine } from "../tree.js";
 import { $, html, onPress, redraw, reveal, setAttribute, setEnabled, setText } from "./dom.js";
 
@@ -30,11 +30,12 @@ export function drawMoves() {
   redraw($("moves"), entries, () => entries.map(listItem));
   $("moves").dataset.columns = columns();
   markCurrent(here());
-  for (const id of ["first", "back"]) setEnabled($(id), node.parent !== null);
-  setEnabled($("forward"), following() !== undefined);
-  setEnabled($("last"), node.next !== null);
-  $("comment").hidden = !Object.values(tree.nodes).some(commentOn);
-  setText($("comment"), commentOn(node));
+  const isFree = !isGuessing();
+  for (const id of ["first", "back"]) setEnabled($(id), isFree && node.parent !== null);
+  setEnabled($("forward"), isFree && following() !== undefined);
+  setEnabled($("last"), isFree && node.next !== null);
+  $("comment").hidden = !annotated().length || !Object.values(tree.nodes).some(commentOn);
+  setText($("comment"), annotated().map(commentOn).filter(Boolean).join("\n"));
 }
 
 /** As many as the game's longest moves leave room for. */
@@ -44,7 +45,8 @@ function columns() {
 }
 
 function entry(tree, node, isAside) {
-  const { id, move, colour, mistake, parent } = node;
+  const { id, move, mistake, parent } = node;
+  const colour = isUnsettled(tree.nodes[parent]) ? "unsettled" : node.colour;
   const verdict = markOn(node) ?? (state.showChances ? mistake?.verdict : undefined);
   const isFork = children(tree, tree.nodes[parent]).length > 1;
   return { id, move, colour, verdict, isFork, isAside };

@@ -1,17 +1,16 @@
 // Drawing the board: its grid once, then the stones, and the marks that lie over them.
 
-import { betterMove, hand, here, mayMove, shown, state } from "../../state.js";
+import * as is from "../../state.js";
+import { betterMove, hand, here, mayMove, picksOf, state } from "../../state.js";
 import { links as linksOf, stones as stonesOf } from "../../tree.js";
 import { $, redraw, svg } from "../dom.js";
-import { bestLine, heat, markedPoints, markup, ownership } from "./marks.js";
+import { bestLine, figure, heat, markedPoints, markup, ownership } from "./marks.js";
 import { buildPoints, describePoints } from "./points.js";
 import { circle, cross, disc, placeOf, segments, setPlaces, shape, writing } from "./shapes.js";
 
 const [stoneLayer, markLayer] = [svg("g", {}), svg("g", {})];
 let radius; // A stone's.
 let drawn = {};
-
-const picksOf = (turn) => turn?.split(",") ?? [];
 
 export function drawBoard() {
   const { tree, draft } = state.game;
@@ -20,10 +19,11 @@ export function drawBoard() {
   redraw($("board"), board, () => build(state.geometry));
   const stones = draft?.stones ?? { ...stonesOf(tree), ...begun?.placed };
   for (const point of begun?.captured ?? []) delete stones[point];
-  const links = draft ? [] : linksOf(tree);
+  const links = draft ? (draft.links ?? []) : linksOf(tree);
   const node = draft ? { captured: [] } : here();
   const last = node.move && !begun ? Object.keys(node.placed) : [];
-  const properties = draft ? {} : shown().properties;
+  const properties = Object.assign({}, ...is.annotated().map((each) => each.properties));
+  const faulted = is.isGuessing() ? picksOf(state.game.quiz.played) : [];
   const position = [board, stones, links, node.move, begun?.picks];
   const pieces = () => [...drawLinks(links, stones), ...drawStones(stones, last, node)];
   if (redraw(stoneLayer, position, pieces)) drawn = { ...stones };
@@ -31,7 +31,7 @@ export function drawBoard() {
   const extras = [properties, better, hint, aimed, notice?.point, analysis, preview, showOwnership];
   const shares = showOwnership && analysis?.ownership;
   const candidates = analysis?.candidates.slice(0, shares ? 1 : undefined) ?? [];
-  redraw(markLayer, [position, extras], () => [
+  redraw(markLayer, [position, extras, faulted], () => [
     ...ownership((!preview && shares) || {}, stones),
     ...(node.chain?.length ? chain(node, last, links) : lastMove(node, last, marked)),
     ...(begun ? turnUnderWay(begun, stones) : []),
@@ -39,7 +39,8 @@ export function drawBoard() {
       ? bestLine(preview, stones)
       : [...heat(candidates, (p) => !marked.has(p)), ...markup(properties, stones)]),
     ...picksOf(better).flatMap((point) => circle(point, "ring better", 0.48)),
-    ...picksOf(hint).flatMap((point) => circle(point, "ring hint", 0.4)),
+    ...faulted.flatMap((point) => circle(point, "ring faulted", 0.4)),
+    ...hintedTurn(is.hinted(), hint),
     ...circle(aimed, `stone ghost ${hand() ?? "grey"}`, radius),
     ...circle(notice?.point, "ring refused", 0.5),
   ]);
@@ -49,7 +50,8 @@ export function drawBoard() {
     "last move": last,
     [chainName(node, stones)]: node.chain ?? [],
     chosen: begun?.picks ?? [],
-    hint: picksOf(hint),
+    hint: is.hinted(),
+    "move that was played": faulted,
     "better move": picksOf(better),
   };
   describePoints(stones, links, singled, marked);
@@ -164,6 +166,19 @@ function chain({ chain: points, placed }, last, links) {
     ...points.flatMap((point) => circle(point, "chain-stone", 0.12)),
     ...last.flatMap((point) => circle(point, `last ${placed[point]}`, 0.26)),
   ];
+}
+
+/** Each point has the stone that it would get, and its number if there are several. */
+function hintedTurn(picks, step) {
+  const points = picks.filter(placeOf);
+  return points.flatMap((point, at) => {
+    const colour = step.placed[point];
+    return [
+      ...(colour ? circle(point, `stone ghost ${colour}`, 0.36) : []),
+      ...circle(point, "ring hint", 0.42),
+      ...(points.length > 1 ? [figure(point, at + 1, colour)] : []),
+    ];
+  });
 }
 
 /** Nobody would think of choosing a stone, so those that may be chosen next get a dot. */

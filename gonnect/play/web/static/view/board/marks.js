@@ -16,7 +16,8 @@ const OUTLINES = {
   CR: "M-.25 0a.25 .25 0 0 0 .5 0a.25 .25 0 0 0 -.5 0",
 };
 
-const figure = (point, text, kind = "") => writing(placeOf(point), text, `figure ${kind}`, 0.38);
+export const figure = (point, text, kind = "") =>
+  writing(placeOf(point), text, `figure ${kind}`, 0.38);
 
 /** Each marked point, with the name of its SGF property and any label. */
 export function markedPoints(properties) {

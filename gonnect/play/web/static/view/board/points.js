@@ -1,7 +1,8 @@
 // The board as a grid of named points, for the mouse, a finger, the keyboard and a screen reader.
 
-import { aim, cancel, complain, play, tell } from "../../actions.js";
+import { aim, cancel, tell } from "../../actions.js";
 import { placeInDraft } from "../../games.js";
+import { playOrGuess } from "../../quiz.js";
 import { mayMove, state } from "../../state.js";
 import { $, html, setAttribute } from "../dom.js";
 import { placeOf } from "./shapes.js";
@@ -77,7 +78,7 @@ function choose(cell, byFinger) {
   const isRisky = byFinger && cell.offsetWidth < LEAST_TAP_PX && cell.classList.contains("empty");
   if (state.game.draft) placeInDraft(point, $("setup").elements.tool.value);
   else if (isRisky && mayMove() && state.aimed !== point) aim(point);
-  else play(point).catch(complain);
+  else playOrGuess(point);
 }
 
 function onKey(event) {
