@@ -30,16 +30,28 @@ def add_arguments(parser: ArgumentParser) -> None:
         "files",
         nargs="+",
         metavar="FILE_OR_FOLDER",
-        help="SGF, JSON, a link or a list of moves; - reads standard input",
+        help="SGF, JSON, T1, a link or a list of moves; - reads standard input",
     )
     add("--player", help=f"a bot, rave@N or uct@N ({options.DEFAULT_HELP})")
     add("--plot", type=Path, metavar="FILE", help="write the graph as .png, .svg or .pdf")
-    add("--sgf", type=Path, metavar="FILE", help="write the game with comments and better lines")
+    add(
+        "--sgf",
+        type=Path,
+        metavar="FILE_OR_DIR",
+        help="write the game with comments and better lines; for several games, name a folder",
+    )
+    add("--puzzles", type=Path, metavar="FILE", help="collect the clearest mistakes, as SGF")
     add("--top", type=whole(1, 10_000), default=5, help="mistakes to list (default: %(default)s)")
     add("--size", type=int, help="board size, for a record that gives none")
     add("--game", help=f"{options.GAMES_HELP} (default: the bot's or record's, else gonnect)")
     options.add_swap(parser, default=None, text="whether the players had the swap rule")
     add("--lettering", choices=_LETTERINGS, help="how points are named (default: as they fit)")
+    add(
+        "--swap-kind",
+        choices=("sides", "pieces"),
+        help="whether a bare `swap` leaves the first stone or mirrors it (default: as it fits)",
+    )
+    add("--all", action="store_true", help="review every game of a file that holds several")
     add(
         "--number",
         type=whole(1, 10**6),
@@ -51,8 +63,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from gonnect.evaluation.analysis.review import review_game
 
-    given = None if arguments.player is None else options.analyst(arguments.player, arguments)
-    if len(arguments.files) > 1 or os.path.isdir(arguments.files[0]):  # noqa: PTH112 (Path's raises.)
+    spec = None if options.follows_game(arguments.player) else arguments.player
+    given = options.analyst(spec, arguments) if spec is not None else None
+    is_many = len(arguments.files) > 1 or arguments.all or arguments.puzzles
+    if is_many or os.path.isdir(arguments.files[0]):  # noqa: PTH112 (Path's raises.)
         from gonnect.cli import analyze_many
 
         analyze_many.run(arguments, given)
@@ -60,7 +74,7 @@ def run(arguments: Namespace) -> None:
     (arguments.file,) = arguments.files
     record = _read(arguments, options.game_name(arguments, [given]))
     _check_outputs(arguments)
-    analyst = given or options.analyst(None, arguments, record.board.game.name)
+    analyst = given or options.analyst(arguments.player, arguments, record.board.game.name)
     analyst.check(record.board.game)
     with progress("Positions searched", len(record.board.moves) + 1) as advance:
         review = review_game(analyst, record.board, advance)
@@ -74,7 +88,7 @@ def run(arguments: Namespace) -> None:
 def _read(arguments: Namespace, game: str | None) -> Record:
     from gonnect.records import MAX_BYTES, parse_record, read_record
 
-    choices = {key: getattr(arguments, key) for key in ("size", "lettering", "number")}
+    choices = {key: getattr(arguments, key) for key in ("size", "lettering", "swap_kind", "number")}
     if arguments.file == "-":
         record = parse_record(sys.stdin.buffer.read(MAX_BYTES + 1), game=game, **choices)
     else:

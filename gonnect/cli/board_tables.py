@@ -20,7 +20,9 @@ def board_after(moves: str | None, game: Game) -> Board:
 
     if not moves or not moves.strip():
         return Board(game.size, game.name)
-    record = parse_record(moves, size=game.size, game=game.name, lettering="standard")
+    record = parse_record(
+        moves, size=game.size, game=game.name, lettering="standard", swap_kind="sides"
+    )
     return checked(record, game.size).board
 
 

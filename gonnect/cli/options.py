@@ -83,6 +83,11 @@ def player(spec: str | None, arguments: Namespace, game: str | None = None) -> P
     return load_player(spec, game=game, seed=arguments.seed, network=network(arguments.device))
 
 
+def follows_game(spec: str | None) -> bool:
+    """Whether it names no game's bot in particular, and so waits for a record to name the game."""
+    return spec is None or spec.partition("@")[0].strip().lower() == "builtin"
+
+
 def network(device: str) -> Network | None:
     """What puts bots on that device. None for the CPU, which needs no torch."""
     if device.lower() == "cpu":

@@ -38,12 +38,15 @@ def run(arguments: Namespace) -> None:
     for stream in sys.stdin, sys.stdout:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A console's code page lacks most characters.
-    given = None if arguments.player is None else options.player(arguments.player, arguments)
+    is_late = arguments.load and options.follows_game(arguments.player)
+    given = (
+        None if arguments.player is None or is_late else options.player(arguments.player, arguments)
+    )
     record, name = None, options.game_name(arguments, [given])
     if arguments.load:
         record = _loaded(arguments, name)
         name = record.board.game.name
-    with closing(given or options.player(None, arguments, name)) as opponent:
+    with closing(given or options.player(arguments.player, arguments, name)) as opponent:
         if record:
             board = record.board.copy()
         else:

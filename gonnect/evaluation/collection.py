@@ -1,23 +1,37 @@
 """Many records: the games of some files and folders, of which the bad ones are passed over."""
 
+import re
+import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
-
-from sgfmill import sgf_grammar
+from typing import Any, NamedTuple, TypeVar
 
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded
 from gonnect.files.text import printable
 from gonnect.games import Board, Game
-from gonnect.records import MAX_BYTES, Record, parse_record
-from gonnect.records.formats.json_records import read_json
-from gonnect.records.formats.sgf import read_sgf
-from gonnect.records.formats.sgf_charset import record_text
+from gonnect.records import Record
+from gonnect.records.reading import File, bytes_of
+from gonnect.records.transcripts.transcript import Entry, Given, damaged
+
+MAX_FILE_BYTES = 250_000_000
+MOST_NAMED = 100  # Of the games that are passed over.
+STANDARD_INPUT = Path("-")
 
 Item = TypeVar("Item")
+
+
+class Place(NamedTuple):
+    file: Path
+    number: int | None = None
+    """None for the only game of its file."""
+    line: int | None = None
+
+    def __str__(self) -> str:
+        if self.line:
+            return f"{self.file}, line {self.line}"
+        return f"{self.file}, game {self.number}" if self.number else str(self.file)
 
 
 class Collection:
@@ -27,67 +41,60 @@ class Collection:
         self._paths, self._warn = [home_expanded(path) for path in paths], warn
         self.files = [file for path in self._paths for file in _files_in(path)]
         self.passed_over = 0
+        self._notices: dict[str, str] = {}  # The first of each kind.
+        self._counts: Counter[str] = Counter()
 
-    def read(self, take: Callable[[Record], Item], **options: Any) -> Iterator[tuple[str, Item]]:
-        """Each game's name, and what `take` makes of it. That may refuse one with `BadInput`."""
-        count = 0
-        for file in self.files:
-            for name, parse in self._games_in(file):
-                try:
-                    item = take(parse(**options))
-                except BadInput as error:
-                    self._pass_over(name, error)
-                else:
-                    count += 1
-                    yield name, item
-        if not count:
+    def read(self, take: Callable[[Record], Item], **given: Any) -> Iterator[tuple[Place, Item]]:
+        """What `take` makes of each game, which it may refuse with `BadInput`."""
+        is_empty = True
+        for path in self.files:
+            for place, record, item in self._items(path, take, Given(**given)):
+                is_empty = False
+                self._keep_notices(place, record)
+                yield place, item
+        if is_empty:
             raise BadInput(f"there is no usable record in {', '.join(map(str, self._paths))}")
 
     def tell(self, used: int) -> None:
+        """Each kind of notice once, with a count; and how many games were passed over."""
+        for kind, notice in self._notices.items():
+            count = self._counts[kind]
+            self._warn(printable(f"{notice} ({count:,} records in all.)" if count > 1 else notice))
         if self.passed_over:
             self._warn(f"Read {used:,} record(s), and passed over {self.passed_over:,}.")
 
-    def _games_in(self, file: Path) -> list[tuple[str, Callable[..., Record]]]:
-        try:
-            parsers = parsers_of(text_of(file))
-        except BadInput as error:
-            self._pass_over(str(file), error)
-            return []
-        if len(parsers) == 1:
-            return [(str(file), parsers[0])]
-        return [(f"{file}, game {number}", parse) for number, parse in enumerate(parsers, 1)]
-
-    def _pass_over(self, name: str, reason: BadInput) -> None:
+    def pass_over(self, place: Place, reason: BadInput) -> None:
         self.passed_over += 1
-        self._warn(printable(f"Passed over {name}: {reason}."))
+        if self.passed_over <= MOST_NAMED:
+            self._warn(printable(f"Passed over {place}: {reason}."))
 
+    def _items(
+        self, path: Path, take: Callable[[Record], Item], given: Given
+    ) -> Iterator[tuple[Place, Record, Item]]:
+        try:
+            entries = iter(file := File(_bytes(path), given))
+            entry, number = next(entries, None), 1
+        except BadInput as error:
+            self.pass_over(Place(path), error)
+            return
+        while entry:
+            following = _next(entries)
+            line = entry.line if given.per_line else None
+            place = Place(path, number if following or number > 1 else None, line)
+            try:
+                item = take(record := file.record(entry))
+            except BadInput as error:
+                self.pass_over(place, error)
+            else:
+                yield place, record, item
+            entry, number = following, number + 1
 
-def text_of(file: Path) -> str:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"cannot read {file}: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise BadInput(f"{file} is over {MAX_BYTES // 1_000_000} MB, which is the limit")
-    return record_text(data)[0].replace("\ufeff", "")
-
-
-def count_games(text: str) -> int:
-    """Of SGF or JSON. A list of moves, or a link, has none."""
-    return len(read_json(text) or read_sgf(text))
-
-
-def parsers_of(text: str) -> list[Callable[..., Record]]:
-    """`parse_record` for each game. It would read all of a collection again for each one."""
-    if (count := count_games(text)) < 2:
-        return [partial(parse_record, text)]
-    with suppress(ValueError):
-        trees = sgf_grammar.parse_sgf_collection(text.encode(errors="replace"))
-        if len(trees) == count:
-            parts = map(sgf_grammar.serialise_game_tree, trees)
-            return [partial(parse_record, part.decode()) for part in parts]
-    return [partial(parse_record, text, number=number + 1) for number in range(count)]
+    def _keep_notices(self, place: Place, record: Record) -> None:
+        """Those that differ only from their first number or quotation on are of one kind."""
+        kinds = {re.split(r"\d| '", notice, maxsplit=1)[0]: notice for notice in record.notices}
+        for kind, notice in kinds.items():
+            self._counts[kind] += 1
+            self._notices.setdefault(kind, f"{place}: {notice}")
 
 
 def board_of(record: Record, game: Game) -> Board:
@@ -97,9 +104,27 @@ def board_of(record: Record, game: Game) -> Board:
     return record.board.copy()
 
 
+def _next(entries: Iterator[Entry]) -> Entry | None:
+    """If the rest of a file cannot be split, that counts as one bad game."""
+    try:
+        return next(entries, None)
+    except BadInput as error:
+        return damaged(str(error))
+
+
+def _bytes(path: Path) -> bytes:
+    if path == STANDARD_INPUT:
+        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    else:
+        data = bytes_of(path, MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise BadInput(f"it is over {MAX_FILE_BYTES // 1_000_000} MB, which is the limit; split it")
+    return data
+
+
 def _files_in(path: Path) -> list[Path]:
     try:
-        if not path.exists():
+        if not path.exists() and path != STANDARD_INPUT:
             raise BadInput(f"there is no file or folder {path}")
         if not path.is_dir():
             return [path]

@@ -1,8 +1,9 @@
 """Reading and writing games: SGF, move lists, links and JSON."""
 
-from gonnect.records.reading import MAX_BYTES, list_games, parse_record, read_record
+from gonnect.records.reading import list_games, parse_record, read_record
 from gonnect.records.record import Record
 from gonnect.records.sgf_writer import to_sgf
+from gonnect.records.transcripts.transcript import MAX_BYTES
 from gonnect.records.tree_json import from_json, to_json
 
 __all__ = [

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, cached_property
 from string import ascii_lowercase, ascii_uppercase
 
@@ -14,19 +13,36 @@ from gonnect.games.contract import EMPTY
 from gonnect.records.transcripts.transcript import PASS
 
 STANDARD, WITH_I, ABSTRACT_PLAY = LETTERINGS = ("standard", "with-i", "abstract-play")
-SIZES_AT_ABSTRACT_PLAY = {"gonnect": 13, "hex": 13, "y": 13, "havannah": 8}
-"""The games whose lettering there is known, each with its usual size."""
+RENUMBERED = "y", "havannah", "unlur"  # Abstract Play numbers each line from its first cell.
 POINT = r"[a-z]\d{1,2}(?!\d)"
 
+# Onyx's centres by two corners, and its captures.
+_OTHER_SPELLINGS = {"onyx": [rf"{POINT}/{POINT}", rf"{POINT}x{{1,2}}(?!\d)"]}
 _SIGNS = re.compile(r"[,;:/+>&-]")
 _NAMED = re.compile(r"([a-z])(\d{1,2})")
 _SGF = re.compile(r"[a-z]{2}")
 
 
-@dataclass(frozen=True)
 class Points:
-    game: Game
-    lettering: str = STANDARD
+    def __init__(self, game: Game, lettering: str = STANDARD) -> None:
+        self.game, self.lettering = game, lettering
+        self._numbers: tuple[dict[str, int], ...] = {}, {}
+
+    def number(self, written: str, mirrored: bool = False) -> int | None:
+        """Of a single step, and quickly. None if the game has no such move."""
+        known = self._numbers[mirrored]
+        if written not in known:
+            try:
+                number = self.game.parse_move(self._step(written, mirrored=mirrored))
+            except IllegalMove:
+                return None
+            known[written] = number
+        return known[written]
+
+    def holds(self, written: str) -> bool:
+        """Whether each step of a turn is on the board."""
+        steps = self.game.steps_in(written)
+        return all(self.number(step) is not None for step in steps)
 
     def name(self, written: str, *, mirrored: bool = False) -> str:
         """Of a point, or a turn. `mirrored` exchanges the two coordinates as they are written."""
@@ -95,12 +111,18 @@ class Points:
         return {name: row for row, name in enumerate(filter(None, self.game.row_names))}
 
     def _place(self, letter: int, number: int) -> tuple[int, int]:
-        """Our letter and number, from 0. Abstract Play numbers each line from its first cell."""
-        if self.lettering != ABSTRACT_PLAY or letter < 0 or number < 0:
+        """Our letter and number, from 0."""
+        name, last = self.game.name, self.game.shape[0] - 1
+        if self.lettering != ABSTRACT_PLAY or name not in RENUMBERED or min(letter, number) < 0:
             return letter, number
-        if self.game.name == "y":  # The lines lie across the triangle, from the apex on.
+        if name == "y":  # The lines lie across the triangle, from the apex on.
             return number, letter - number
+        if name == "unlur":  # They are our rows, from the last.
+            return max(self.game.size - 1 - letter, 0) + number, last - letter
         return letter, number + int(self.game.on_board[:, letter].argmax())
+
+
+points_of = cache(Points)
 
 
 def squeezed(value: str) -> str:
@@ -117,7 +139,12 @@ def step_pattern(game: Game) -> str:
     patterns = [_escaped(shape).replace("a", "[a-z]").replace("0", r"\d") for shape in unusual]
     star = r"\*?" if has_starred_turns(game) else ""
     return "|".join(
-        [*(rf"{p}(?!\d)" for p in patterns), star + POINT, *map(_escaped, game.extra_moves)]
+        [
+            *_OTHER_SPELLINGS.get(game.name, ()),
+            *(rf"{pattern}(?!\d)" for pattern in patterns),
+            star + POINT,
+            *map(_escaped, game.extra_moves),
+        ]
     )
 
 
@@ -139,15 +166,17 @@ def is_like_go(game: Game) -> bool:
 
 def has_letterings(game: Game) -> bool:
     """Whether we know of another way to name its points."""
-    return game.name in SIZES_AT_ABSTRACT_PLAY or is_like_go(game)
+    return game.name in RENUMBERED or is_like_go(game)
 
 
+@cache
 def shares_goals(game: Game) -> bool:
     """Whether the board is known to be the same for both colours."""
     owners = [*(side.owner for side in game.geometry.sides), *game.geometry.beyond.values()]
     return set(owners) == {EMPTY}
 
 
+@cache
 def mirror_is_a_symmetry(game: Game) -> bool:
     """Not so where each colour has its own sides, as in Hex."""
     if not game.geometry.has_coordinates:

@@ -59,7 +59,8 @@ class Node:
         while waiting:
             parent, node = waiting.pop()
             yield parent, node
-            waiting += ((place, child) for child in reversed(node.children))
+            for child in reversed(node.children):
+                waiting.append((place, child))
             place += 1
 
     def copy(self) -> "Node":

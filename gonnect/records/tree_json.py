@@ -8,6 +8,7 @@ from typing import Any
 
 from gonnect.errors import BadInput
 from gonnect.games import Board
+from gonnect.games.registry import game_names
 from gonnect.records.reading import parse_record
 from gonnect.records.record import Record
 from gonnect.records.sgf_names import COLOURS
@@ -38,6 +39,8 @@ def from_json(data: Any) -> Record:
     """The reverse of `to_json`. `start` and each `problem` are worked out again, not read."""
     match data:
         case {"game": str(game), "size": int(size), "swap": bool(swap), "nodes": [_, *_] as nodes}:
+            if game not in game_names():  # It must not name a file.
+                raise BadInput(f"there is no game {game[:40]!r}")
             root = grown(_row(place, node) for place, node in enumerate(nodes))
             unchecked = Record.of_tree(root, Board(size, game, swap))
             return parse_record(to_sgf(unchecked), game=game)

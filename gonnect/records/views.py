@@ -8,7 +8,8 @@ from gonnect.games import Board
 from gonnect.records.sgf_names import DETAILS
 from gonnect.records.tree import Node, branch, follow
 
-Key, Value = TypeVar("Key"), TypeVar("Value")
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 
 class Variation(NamedTuple):

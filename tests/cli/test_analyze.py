@@ -5,6 +5,8 @@ import warnings
 import pytest
 from sgfmill import sgf
 
+from gonnect.records import read_record
+
 # Black lets a win in one go, and White takes its own.
 GAME = "(;SZ[3]PB[[bold\\]<i>井山\x1b[2J]PW[$x_$];B[bb];W[aa];B[ba];W[ab];B[ca];W[ac])"
 PLAYER = "--player", "rave@300", "--seed", 1
@@ -81,3 +83,52 @@ def test_a_folder_is_summed_up_by_player_across_colours_and_swaps(cli, tmp_path)
     assert [(p["games"], p["wins"], p["moves"]) for p in (north, south)] == [(3, 0, 8), (3, 3, 7)]
     assert north["blunders"] >= 2
     assert cli("analyze", tmp_path, "--plot", tmp_path / "a.png")[0] == 2
+
+
+def test_a_bare_builtin_is_the_bot_of_each_records_game(cli, tmp_path):
+    for name in "hex", "y":
+        (tmp_path / f"{name}.txt").write_text(f"Game: {name}\nSize: 5\nB2 A1")
+    status, out, _ = cli("analyze", tmp_path, "--player", "builtin@2", "--json")
+    assert (status, len(json.loads(out)["games"])) == (0, 2)
+    status, out, _ = cli("analyze", tmp_path / "hex.txt", "--player", "builtin@2", "--json")
+    assert (status, json.loads(out)["game"]) == (0, "hex")
+
+
+# Ann, who is Black, could win at A5 with move 9. She does not, and Bo wins.
+THROWN = "Game: Gonnect\nSize: 5\nBlack: Ann\nWhite: Bo\nA1 E1 A2 E2 A3 E3 A4 E4 C3 E5\n"
+
+
+def test_many_games_give_reviews_phases_and_puzzles(cli, tmp_path):
+    (games := tmp_path / "club.txt").write_text(THROWN * 2)
+    folder, puzzles = tmp_path / "reviews", tmp_path / "reviews" / "puzzles.sgf"
+    for _ in range(2):  # The second time replaces the first.
+        arguments = "--player", "builtin@50", "--seed", 1, "--sgf", folder, "--puzzles", puzzles
+        status, out, _ = cli("analyze", games, *arguments, "--json")
+        assert status == 0
+        assert sorted(f.name for f in folder.iterdir()) == [
+            "club-1.sgf",
+            "club-2.sgf",
+            puzzles.name,
+        ]
+    ann = json.loads(out)["players"][0]
+    assert (ann["name"], ann["worst_phase"], ann["loss_by_phase"]["ending"]) == ("Ann", "ending", 2)
+    assert read_record(folder / "club-2.sgf").marks[9] == "blunder"
+    puzzle = read_record(puzzles, number=1)
+    assert (puzzle.black, " ".join(puzzle.board.moves)) == ("Ann", "A1 E1 A2 E2 A3 E3 A4 E4 A5")
+    best, played = puzzle.root.line()[-2].children
+    assert (best.text("TE"), played.move, played.text("BM")) == ("1", "C3", "1")
+    assert puzzles.read_text().replace("\n", "").count("B[aa]TE[1]") == 1
+
+
+def test_reviews_never_replace_a_game(cli, tmp_path):
+    (game := tmp_path / "game.sgf").write_text(text := "(;SZ[4];B[aa])")
+    assert cli("analyze", tmp_path, "--player", "rave@5", "--sgf", tmp_path)[0] == 0
+    assert game.read_text() == text and read_record(tmp_path / "game.2.sgf").comments
+    status, _, error = cli("analyze", game, "--player", "rave@5", "--puzzles", game)
+    assert (status, game.read_text()) == (2, text) and "another name" in error
+
+
+def test_bad_input_leaves_no_folder_behind(cli, tmp_path):
+    (bad := tmp_path / "bad.txt").write_text("Dear Ann")
+    assert cli("analyze", bad, "--all", "--sgf", tmp_path / "out")[0] == 2
+    assert list(tmp_path.iterdir()) == [bad]

@@ -60,7 +60,7 @@ def test_a_whole_game_comes_back_from_a_list_however_its_turns_are_set_apart(nam
     ]
     steps = [gap.join(board.steps) for gap in (" ", ",", ", ", "\n", "")]
     for text in texts + steps * ("end" not in board.game.extra_moves or "end" in board.steps):
-        record = parse_record(heading + text, lettering="standard")
+        record = parse_record(heading + text, lettering="standard", swap_kind="sides")
         assert (facts(record.board), record.notices) == (facts(board), []), text
 
 
@@ -124,17 +124,6 @@ def test_a_game_that_is_not_ours_is_refused_in_a_short_line():
         BadInput, match=r"^this is a record of Chess, not of Gonnect or any game of ours$"
     ):
         parse_record("(;GM[3]SZ[8])")
-
-
-def test_abstract_plays_names_are_refused_where_they_are_not_known():
-    header = {"game": {"name": "Unlur", "variants": ["size-6"]}}
-    with pytest.raises(BadInput, match="names for the points of Unlur are not read"):
-        parse_record(json.dumps({"header": header, "moves": [["c3", "pass"]]}))
-
-
-def test_a_centre_that_is_named_by_its_corners_does_not_pass_in_silence():
-    (notice,) = parse_record("c3 b1/c2", game="onyx", size=6).notices
-    assert "read as two moves" in notice
 
 
 def test_the_result_has_the_margin_where_a_score_is_one_number():

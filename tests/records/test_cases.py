@@ -4,9 +4,10 @@ Each has a `format`, a `name`, the `text`, and perhaps `options` for `parse_reco
 are what must come of it, and any may be absent:
 
 refused   a part of the message; beside it, `game` says which game's reader refuses it
-game, size, start, black, white, result
+game, size, swap, start, black, white, result
 moves     of the main line, with spaces between
 notices   how many
+games     how many the text holds
 nodes     as in `to_json`, each [parent, move, colour, properties], then "problem" if it has one
 sgf       what is written, but for its line breaks
 """
@@ -18,7 +19,7 @@ from pathlib import Path
 import pytest
 
 from gonnect import BadInput
-from gonnect.records import from_json, parse_record, to_json, to_sgf
+from gonnect.records import from_json, list_games, parse_record, to_json, to_sgf
 
 CASES = json.loads(Path(__file__).with_name("cases.json").read_text(encoding="utf-8"))
 REFUSED = [pytest.param(case, id=case["name"]) for case in CASES if "refused" in case]
@@ -41,6 +42,7 @@ def test_it_is_read(case):
     tree = to_json(record)
     found = case | tree
     found |= {"black": record.black, "white": record.white, "notices": len(record.notices)}
+    found["games"] = len(list_games(case["text"]))
     found["result"] = tree["nodes"][0]["properties"].get("RE", [None])[0]
     found |= {"moves": " ".join(record.board.moves), "sgf": to_sgf(record).replace("\n", "")}
     found["nodes"] = [

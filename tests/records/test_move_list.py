@@ -31,7 +31,7 @@ def test_ways_to_type_a_list_give_the_same_game(text):
 
 
 def test_a_heading_gives_the_size_and_the_players():
-    record = parse_record('[Size "9"]\nBlack: Ann <b>\n[White "Bob"]\n1. E5 D4 0-1')
+    record = parse_record('[Size "9"]\nBlack: Ann <b>\n[White "Bob"]\n1. E5 D4 0-1', game="gonnect")
     assert (record.board.size, record.black, record.white) == (9, "Ann <b>", "Bob")
     assert (record.result, record.notices) == ("W+", [])
     assert parse_record("Gonnect 7x7\nA1").board.size == 7
@@ -39,7 +39,7 @@ def test_a_heading_gives_the_size_and_the_players():
 
 def test_an_assumed_size_is_announced():
     assert "taken as 13" in parse_record("A1").notices[0]
-    assert parse_record("A1", size=5).notices == []
+    assert parse_record("A1", size=5, game="gonnect").notices == []
 
 
 def test_the_player_to_move_is_the_one_who_resigns():
@@ -61,12 +61,12 @@ def test_where_both_letterings_are_legal_it_says_which_it_used_and_how_to_choose
     record = parse_record("j7 g7", size=13)
     assert record.board.moves == ["J7", "G7"]
     assert "--lettering with-i" in record.notices[0]
-    chosen = parse_record("j7 g7", size=13, lettering="with-i")
+    chosen = parse_record("j7 g7", size=13, game="gonnect", lettering="with-i")
     assert (chosen.board.moves, chosen.notices) == (["K7", "G7"], [])
 
 
 def test_a_list_that_is_legal_only_with_i_is_read_so_and_says_why():
-    assert parse_record("n7 j7", size=13).notices == []
+    assert parse_record("n7 j7", size=13, game="gonnect").notices == []
     record = parse_record("j1 a1 h2 a2 g1 h1", size=13)
     assert record.board.moves == ["K1", "A1", "H2", "A2", "G1", "H1"]
     assert "move 6: H1 is illegal: suicide" in record.notices[0]

@@ -91,6 +91,20 @@ def test_the_games_of_a_file_are_listed_even_beside_a_bad_one():
     }
 
 
+def test_neither_a_tree_nor_a_record_chooses_code_to_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text("raise SystemExit")
+    with pytest.raises(BadInput, match="no game"):
+        from_json({"game": "mine.py", "size": 5, "swap": True, "nodes": [{"parent": None}]})
+    for text in (
+        "(;GM[mine.py])",
+        '{"game": "mine.py", "moves": []}',
+        "www.a.b/#game=mine.py&moves=",
+    ):
+        with pytest.raises(BadInput, match="a record of"):
+            parse_record(text)
+
+
 def test_a_tree_can_be_edited_as_json():
     tree = to_json(parse_record("(;SZ[5];B[aa])"))
     tree["nodes"] += [{"parent": 0, "move": "B2", "colour": "black", "properties": {"CR": ["C3"]}}]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from gonnect.evaluation.analysis.lines import best_line
+from gonnect.evaluation.analysis.lines import best_line, whole_turns
 from gonnect.evaluation.analysis.positions import analyse_all, chances_of, value_for
 from gonnect.games import SWAP, Board
 from gonnect.players import Analysis, Analyst
@@ -19,6 +19,7 @@ _NOTE = re.compile(rf"{SIGNATURE}.*Black's chances are \d+%\.")
 
 # The least share of winning chances that a move must lose to earn each verdict.
 VERDICTS = {"blunder": 0.3, "mistake": 0.2, "doubtful": 0.1}
+AS_GOOD = 0.05  # What a move may lose, and still be about as good as the best.
 
 
 class Mistake(NamedTuple):
@@ -50,6 +51,8 @@ class Review:
     black_chances: list[float]
     """At the start, and after each move."""
     moves: list[ReviewedMove]
+    also_good: dict[int, tuple[str, ...]]
+    """By a mistake's number, the other moves that are about as good as the best."""
 
     @property
     def mistakes(self) -> list[ReviewedMove]:
@@ -95,15 +98,28 @@ def review_game(
         analyses[2] = analyses[1]
     values = [value_for("black", *position) for position in zip(boards, analyses, strict=True)]
     mistakes = {m.number: m for m in find_mistakes(values, game)}
-    reviewed = []
+    reviewed, also_good = [], {}
     for number, move in enumerate(moves, 1):
         before, chances = boards[number - 1], chances_of(values[number])
         line = _best_line(before, analyses[number - 1], move)
         entry = ReviewedMove(number, move, before.turn, chances, line[0], line)
         if number in mistakes and not _are_alike(before, move, entry.best):
             entry = replace(entry, loss=mistakes[number].loss, verdict=mistakes[number].verdict)
+            also_good[number] = _also_good(before, analyses[number - 1], move)
         reviewed.append(entry)
-    return Review(analyst.name, [chances_of(value) for value in values], reviewed)
+    return Review(analyst.name, [chances_of(value) for value in values], reviewed, also_good)
+
+
+def _also_good(board: Board, analysis: Analysis | None, played: str) -> tuple[str, ...]:
+    """A move that the search hardly tried has no value to go by."""
+    assert analysis is not None, "a move was made, so the game was not over"
+    best, *others = analysis.candidates
+    least = chances_of(analysis.value if best.value is None else best.value) - AS_GOOD
+    tried = (move for move in others if move.proven or move.visits > best.visits / 20)
+    lines = (m.line for m in tried if m.value is not None and chances_of(m.value) >= least)
+    turns = (turn for line in lines for turn in whole_turns(board, line)[:1])
+    known = best_line(board, analysis)[0], played
+    return tuple(turn for turn in turns if not any(_are_alike(board, turn, k) for k in known))
 
 
 def _are_alike(board: Board, *moves: str) -> bool:

@@ -1,10 +1,12 @@
 """Many reviews, summed up by player."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gonnect.evaluation.analysis.review import Review
 from gonnect.records import Record
 from gonnect.records.results import winner_in
+
+PHASES = "opening", "middle", "ending"  # The thirds of a game's moves.
 
 
 @dataclass
@@ -20,6 +22,11 @@ class PlayerSummary:
     blunders: int = 0
     loss: float = 0.0
     """The winning chances that the moves with a verdict cost, in all."""
+    loss_by_phase: dict[str, float] = field(default_factory=lambda: dict.fromkeys(PHASES, 0.0))
+
+    @property
+    def worst_phase(self) -> str | None:
+        return max(PHASES, key=self.loss_by_phase.__getitem__) if self.loss else None
 
 
 class Summary:
@@ -48,6 +55,8 @@ class Summary:
             player.mistakes += move.verdict == "mistake"
             player.blunders += move.verdict == "blunder"
             player.loss += move.loss
+            phase = PHASES[len(PHASES) * (move.number - 1) // len(review.moves)]
+            player.loss_by_phase[phase] += move.loss
             board.play(move.move)
 
     def _named(self, name: str) -> PlayerSummary:

@@ -8,31 +8,37 @@ from typing import TypeVar
 import numpy as np
 
 from gonnect.errors import BadInput
-from gonnect.evaluation.collection import Collection, board_of, count_games, text_of
-from gonnect.files import home_expanded
+from gonnect.evaluation.collection import Collection, Place, board_of
 from gonnect.games import Board, Game
 from gonnect.randomness import Seed
-from gonnect.records import Record, parse_record
+from gonnect.records import Record
 
 MAX_OPENINGS = 100_000
 Item = TypeVar("Item")
+
+
+class _Book(Collection):
+    def pass_over(self, place: Place, reason: BadInput) -> None:
+        """A slip in a typed list is refused, since whoever typed it can mend it."""
+        if place.line and self.files == [place.file]:
+            raise BadInput(f"{place}: {reason}")
+        super().pass_over(place, reason)
 
 
 def read_openings(
     path: str | Path, game: Game, warn: Callable[[str], None], take: Callable[[Board], Item]
 ) -> list[Item]:
     """What `take` makes of the last position of each record, or of each line of a text file."""
-    collection, file = Collection([path], warn), home_expanded(path)
-    options = {"game": game.name, "size": game.size}
 
     def opening(record: Record) -> Item:
         return take(checked_opening(board_of(record, game), game))
 
-    if not file.is_dir() and not count_games(text := text_of(file)):
-        return _lines(text, file, game, opening)
-    found = [item for _, item in islice(collection.read(opening, **options), MAX_OPENINGS + 1)]
-    _check_count(len(found), file)
-    collection.tell(len(found))
+    book = _Book([path], warn)
+    openings = book.read(opening, game=game.name, size=game.size, per_line=True)
+    found = [item for _, item in islice(openings, MAX_OPENINGS + 1)]
+    if len(found) > MAX_OPENINGS:
+        raise BadInput(f"{path} must hold 1 to {MAX_OPENINGS:,} openings")
+    book.tell(len(found))
     return found
 
 
@@ -54,22 +60,3 @@ def shuffled_openings(boards: Sequence[Board], swap: bool, seed: Seed) -> Iterat
             board = boards[index].copy()
             board.swap = (board.swap and swap) or board.took_swap
             yield board
-
-
-def _lines(text: str, file: Path, game: Game, opening: Callable[[Record], Item]) -> list[Item]:
-    lines = [(n, line.strip(' \t"\0\x1a')) for n, line in enumerate(text.splitlines(), 1)]
-    lines = [(n, line) for n, line in lines if line.strip(",; \t") and not line.startswith("#")]
-    _check_count(len(lines), file)
-    found = []
-    for number, line in lines:
-        try:
-            record = parse_record(line, game=game.name, size=game.size, lettering="standard")
-            found.append(opening(record))
-        except BadInput as error:
-            raise BadInput(f"{file}, line {number}: {error}") from None
-    return found
-
-
-def _check_count(count: int, path: Path) -> None:
-    if not 1 <= count <= MAX_OPENINGS:
-        raise BadInput(f"{path} must hold 1 to {MAX_OPENINGS:,} openings")

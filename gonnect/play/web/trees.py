@@ -15,11 +15,12 @@ MAX_NODES = 20_000
 
 def open_record(data: bytes, options: Mapping[str, str], offered: Sequence[str]) -> View:
     """Its tree, with a step for the root and each move; or else what must be asked first."""
-    number, games = whole_number(options, "number"), list_games(data)
+    assumed = options.get("assume") if options.get("assume") in offered else None
+    number, games = whole_number(options, "number"), list_games(data, assumed)
     if number is None and len(games) > 1:
         return {"games": games}
     summary = next((each for each in games if each["number"] == (number or 1)), {})
-    game = summary.get("game") or options.get("assume")
+    game = summary.get("game") or assumed
     if not game and summary.get("moves") and len(offered) > 1:
         return {"is_unnamed": True}
     if game not in offered:  # The reader then refuses a record of another game by its name.

@@ -1,50 +1,92 @@
-"""Games as JSON: Abstract Play's records and states, and any object that lists its `moves`."""
+"""Games as JSON: Abstract Play's, PlayHex's, and any object that lists its `moves`."""
 
 import json
 import re
+from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
 from gonnect.errors import BadInput
 from gonnect.games.board import other_colour
+from gonnect.records.formats.abstract_play import at_abstract_play
 from gonnect.records.game_names import game_called
-from gonnect.records.points import ABSTRACT_PLAY, SIZES_AT_ABSTRACT_PLAY, squeezed
-from gonnect.records.transcripts.transcript import LOSSES, SWAP_SIDES, Entry, Transcript, action
-from gonnect.records.tree import Node
+from gonnect.records.points import squeezed
+from gonnect.records.results import exchange_players, winner_in
+from gonnect.records.transcripts.transcript import (
+    LOSSES,
+    MAX_BYTES,
+    SWAP_SIDES,
+    TOO_LARGE,
+    Entry,
+    Transcript,
+    action,
+    damaged,
+)
 
-MAX_DELIMITERS = 500_000  # Each begins an object, far larger than its one byte.
 MAX_MOVES = 20_000
+PLAYHEX_OUTCOMES = {"resign": "R", "time": "T", "forfeit": "F"}
+PLAYHEX_WINNERS = {"red": "B+", "blue": "W+"}
+# Perhaps in a fence, as pasted from a chat. The group is the first game's first key.
+START = re.compile(r'^\s*(?:```(?:json)?\s*)?(?:\[\s*)?(?=\{\s*("[^"\n]{0,40}"?))')
 
-_START = re.compile(r'(?:\[\s*+)?\{\s*+"')
-_SPACE = re.compile(r"\s*+")
-_SIZE = re.compile(r"(?:default )?(?:size-(\d{1,4})|(\d{1,4})x\2)(?: board)?")
-_USUAL_VARIANT = re.compile(r"#\w*|default \w+|triangular board|y standard rules|")
-_ENDINGS = {"draw": "0", "abandoned": "Void"}
+_BETWEEN = re.compile(r"[\s,\[\]`]*+")
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
+_DECODER = json.JSONDecoder()
 
 Kind = TypeVar("Kind", dict[str, Any], list[Any], str, int)
 
 
-def read_json(text: str) -> list[Entry]:
+def read_json(text: str) -> Iterator[Entry]:
     """One object, a list of them, or one on each line. There are none if the text is not that."""
-    text = text.strip().removeprefix("```json").strip("`").strip()  # As pasted from a chat.
-    if not _START.match(text):
-        return []
-    if sum(map(text.count, "{[,")) > MAX_DELIMITERS:
-        raise BadInput(f"the JSON has more than {MAX_DELIMITERS:,} brackets and commas")
-    games, end, decoder = [], 0, json.JSONDecoder()
-    try:
-        while end < len(text):
-            value, end = decoder.raw_decode(text, end)
-            games += value if isinstance(value, list) else [value]
-            end = space.end() if (space := _SPACE.match(text, end)) else end
-    except json.JSONDecodeError as error:
-        raise BadInput(f"the JSON is damaged on line {error.lineno}: {error.msg}") from None
-    except (ValueError, RecursionError):
-        raise BadInput("the JSON nests too deeply, or has too long a number") from None
-    if all(isinstance(game, dict) and "move" in game for game in games):
-        games = [{"moves": games}]
-    return [partial(_transcribe, game) for game in games]
+    if not (found := START.match(text)):
+        return
+    first = next(values := _values(text, found.end(), found[1]))
+    if isinstance(first, dict) and "move" in first:  # Then each object is a move.
+        moves = [first, *values]
+        first = next((move for move in moves if isinstance(move, Entry)), {"moves": moves})
+    for value in chain([first], values):
+        yield value if isinstance(value, Entry) else Entry(partial(_transcribe, value))
+
+
+def _values(text: str, start: int, key: str) -> Iterator[Any]:
+    """What is damaged is an `Entry`. The next game then begins a line, or as the first did."""
+    game_start = re.compile(rf"\n\{{|\{{\s*+{re.escape(key)}")
+    line, counted = 1, 0
+    while start < len(text):
+        try:
+            value, start = _value_at(text, start)
+        except (ValueError, RecursionError) as error:
+            line, counted = line + text.count("\n", counted, start), start
+            value = damaged(_cause(error, line))
+            start = found.start() if (found := game_start.search(text, start + 1)) else len(text)
+        yield value
+        start = between.end() if (between := _BETWEEN.match(text, start)) else start
+
+
+def _value_at(text: str, start: int) -> tuple[Any, int]:
+    """With its end. The decoder is shown little more than it needs, since an error costs it all."""
+    length = 2048
+    while True:
+        try:
+            value, end = _DECODER.raw_decode(text[start : start + length])
+        except json.JSONDecodeError as error:
+            is_cut = error.pos > length - 20 or error.msg.startswith("Unterminated")
+            if not is_cut or start + length >= len(text):
+                raise
+            if length == MAX_BYTES:
+                raise BadInput(TOO_LARGE) from None
+            length = min(8 * length, MAX_BYTES)
+        else:
+            return value, start + end
+
+
+def _cause(error: Exception, line: int) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        cause = error.msg.removesuffix(" starting at")
+        return f"the JSON is damaged on line {line + error.lineno - 1}: {cause}"
+    is_large = isinstance(error, BadInput)
+    return str(error) if is_large else "the JSON nests too deeply, or has too long a number"
 
 
 def _transcribe(game: Any) -> Transcript:
@@ -53,6 +95,8 @@ def _transcribe(game: Any) -> Transcript:
             return _from_record(game)
         case {"stack": _}:
             return _from_state(game)
+        case {"playerRed": _, "moves": _}:
+            return _from_playhex(game)
         case {"moves": _}:
             return _from_moves(game)
     raise BadInput("the JSON is not a game: it has neither `moves` nor a `stack` of positions")
@@ -61,7 +105,7 @@ def _transcribe(game: Any) -> Transcript:
 def _from_record(game: dict[str, Any]) -> Transcript:
     header = _part(game, "header", dict)
     about = _part(header, "game", dict)
-    transcript = _at_abstract_play(_part(about, "name", str), _part(about, "variants", list))
+    transcript = at_abstract_play(_part(about, "name", str), _part(about, "variants", list))
     players = [p if isinstance(p, dict) else {} for p in _part(header, "players", list)[:2]]
     for name, player in zip(("PB", "PW"), players, strict=False):
         transcript.root.set(name, _part(player, "name", str))
@@ -71,74 +115,69 @@ def _from_record(game: dict[str, Any]) -> Transcript:
     if len(moves) > 1 and (header.get("pie-invoked") or header.get("pied")):
         moves.insert(1, SWAP_SIDES)  # The players change seats, and the moves do not show it.
     winners = [seat for seat, player in enumerate(players, 1) if player.get("result") == 1]
-    return _played(transcript, moves, winners)
+    return _won_by(winners, transcript, moves)
 
 
 def _from_state(game: dict[str, Any]) -> Transcript:
-    transcript = _at_abstract_play(_part(game, "game", str), _part(game, "variants", list))
+    transcript = at_abstract_play(_part(game, "game", str), _part(game, "variants", list))
     positions = _part(game, "stack", list)[1:]
-    moves = [_move(p.get("lastmove") if isinstance(p, dict) else None) for p in positions]
-    return _played(transcript, moves, _part(game, "winner", list))
+    moves = _checked([p.get("lastmove") if isinstance(p, dict) else None for p in positions])
+    return _won_by(_part(game, "winner", list), transcript, moves)
+
+
+def _won_by(seats: list[Any], transcript: Transcript, moves: list[str]) -> Transcript:
+    """Abstract Play counts its players by seat, whichever of them comes to be Black."""
+    root, last = transcript.root, transcript.add_line(moves)
+    if seats in ([1], [2]):
+        root.set("RE", "B+" if seats == [1] else "W+")
+    if transcript.game == "unlur" and "pass" in moves[1::2]:
+        exchange_players(root)
+    if (winner := winner_in(root.text("RE"))) and last.move in LOSSES:
+        last.colour = other_colour(winner)  # A player may resign out of turn.
+    return transcript
+
+
+def _from_playhex(game: dict[str, Any]) -> Transcript:
+    transcript = Transcript(game="hex", size=_part(game, "boardsize", int) or None)
+    transcript.swap, root = game.get("allowSwap") is not False, transcript.root
+    root.set("PB", _part(game, "playerRed", str))
+    root.set("PW", _part(game, "playerBlue", str))
+    root.set("DT", _part(game, "endedAt", str)[:10])
+    if winner := PLAYHEX_WINNERS.get(_part(game, "winner", str)):
+        root.set("RE", winner + PLAYHEX_OUTCOMES.get(_part(game, "outcome", str), ""))
+    transcript.add_line(_moves(game))
+    return transcript
 
 
 def _from_moves(game: dict[str, Any]) -> Transcript:
-    transcript = Transcript(game=_game(_part(game, "game", str)) or None)
-    size = game.get("size")
+    name, size = _part(game, "game", str), game.get("size")
+    transcript = Transcript(game=game_called(name) or name.strip().lower()[:30] or None)
     is_digits = isinstance(size, str) and size.isdecimal() and len(size) < 5
     transcript.size = int(str(size)) if is_digits else _part(game, "size", int) or None
+    transcript.is_bare = None
     for name, key in ("PB", "black"), ("PW", "white"), ("RE", "result"):
         transcript.root.set(name, _part(game, key, str))
-    return _played(transcript, _moves(game), [])
-
-
-def _at_abstract_play(name: str, variants: list[Any]) -> Transcript:
-    if not name:
-        raise BadInput("the JSON does not name its game")
-    game = _game(name)
-    transcript = Transcript(game=game, lettering=ABSTRACT_PLAY, names_starters=False)
-    transcript.size = SIZES_AT_ABSTRACT_PLAY.get(game)
-    for variant in variants:
-        text = variant.strip().lower()[:40] if isinstance(variant, str) else "?"
-        if size := _SIZE.fullmatch(text):
-            transcript.size = int(size[1] or size[2])
-        elif game in SIZES_AT_ABSTRACT_PLAY and not _USUAL_VARIANT.fullmatch(text):
-            raise BadInput(f"this is a record of the variant {text!r}, whose rules are not ours")
+    transcript.add_line(_moves(game))
     return transcript
-
-
-def _game(name: str) -> str:
-    return game_called(name) or name.strip().lower()[:30]
 
 
 def _moves(game: dict[str, Any]) -> list[str]:
-    """They may stand in rounds, of which the last may have an empty place."""
-    rounds = (item if isinstance(item, list) else [item] for item in _part(game, "moves", list))
-    moves = [move for one_round in rounds for move in one_round]
+    """They may be one text, or stand in rounds, of which the last may have an empty place."""
+    items = (
+        text.split() if isinstance(text := game.get("moves"), str) else _part(game, "moves", list)
+    )
+    moves = [move for item in items for move in (item if isinstance(item, list) else [item])]
     while moves and moves[-1] in (None, ""):
         moves.pop()
-    return [_move(move.get("move") if isinstance(move, dict) else move) for move in moves]
+    return _checked([move.get("move") if isinstance(move, dict) else move for move in moves])
 
 
-def _move(move: Any) -> str:
-    if not isinstance(move, str) or not move.strip():
-        raise BadInput("the JSON has a move that is missing, or is not text")
-    return action(move) or squeezed(move)
-
-
-def _played(transcript: Transcript, moves: list[str], winners: list[Any]) -> Transcript:
+def _checked(moves: list[Any]) -> list[str]:
     if len(moves) > MAX_MOVES:
         raise BadInput(f"the JSON has more than {MAX_MOVES:,} moves")
-    root = last = transcript.root
-    if moves and moves[-1] in _ENDINGS:
-        root.set("RE", _ENDINGS[moves.pop()])
-    for move in moves:
-        last = last.add(Node(move))
-    if winners in ([1], [2]):
-        winner = "black" if winners == [1] else "white"
-        root.set("RE", f"{winner[0].upper()}+")
-        if last.move in LOSSES:  # A player may resign out of turn.
-            last.colour = other_colour(winner)
-    return transcript
+    if not all(isinstance(move, str) and move.strip() for move in moves):
+        raise BadInput("the JSON has a move that is missing, or is not text")
+    return [action(move) or squeezed(move) for move in moves]
 
 
 def _part(whole: dict[str, Any], key: str, kind: type[Kind]) -> Kind:

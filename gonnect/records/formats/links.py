@@ -1,72 +1,101 @@
-"""Links that hold a whole game, as HexWorld's and trmph's do. Nothing is ever fetched."""
+"""Links that hold a whole game: HexWorld's, PlayHex's, trmph's and our own. Nothing is fetched."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 from urllib.parse import unquote
 
 from gonnect.errors import BadInput
+from gonnect.records.game_names import game_called
 from gonnect.records.points import STANDARD
+from gonnect.records.sgf_names import SETUP
 from gonnect.records.transcripts.transcript import (
     FORFEIT,
     PASS,
     RESIGN,
+    SIDES,
     SWAP_PIECES,
     SWAP_SIDES,
     Entry,
     Transcript,
+    action,
+    damaged,
 )
 from gonnect.records.tree import Node
 
 MAX_LENGTH = 20_000
-ANY_LINK = re.compile(r"(?:https?://|www\.|hexworld\.org/|trmph\.com/)[^\s<>\"']*+", re.IGNORECASE)
-
-_HEXWORLD = re.compile(r"hexworld\.org/board/?(?:index\.html)?#(.*)", re.IGNORECASE)
-_TRMPH = re.compile(r"trmph\.com/(\w{1,20})/board/?#(.*)", re.IGNORECASE)
-_SIZE = re.compile(r"(?:(\d{1,4})(?:x(\d{1,4}))?)?(?:[rc]\d+|[mn])*", re.IGNORECASE)
-_HEXWORLD_SIZE = 11
-_ACTIONS = {
-    **{":s": (SWAP_PIECES, None), ":S": (SWAP_SIDES, None), "swap": (SWAP_SIDES, None)},
+HEXWORLD_SIZE = 11
+ACTIONS = {
+    **{":s": (SWAP_PIECES, None), ":S": (SWAP_SIDES, None), "swap": ("swap", None)},
     **{":rb": (RESIGN, "black"), ":rw": (RESIGN, "white"), "resign": (RESIGN, None)},
     **{":fb": (FORFEIT, "black"), ":fw": (FORFEIT, "white"), ":p": (PASS, None)},
 }
-_MOVE = re.compile("|".join([*_ACTIONS, r"[a-z]\d{1,2}(?!\d)"]), re.IGNORECASE)
-_POINT = re.compile(r"\b[a-z]\d{1,2}\b", re.IGNORECASE)
+ANY_LINK = re.compile(
+    r"(?:https?://|file://|www\.|(?:hexworld|playhex)\.org/|trmph\.com/)[^\s<>\"']*", re.IGNORECASE
+)
+# The game, unless it is Hex; and the fragment.
+THEIRS = re.compile(
+    r"(?:hexworld\.org/board|playhex\.org/hexplorer|trmph\.com/(\w{1,20})/board)"
+    r"/?(?:index\.html)?#(.*)",
+    re.IGNORECASE,
+)
+OURS = re.compile(r"#((?:\w{1,20}=[^&#]*&){0,9}(?:moves|turn)=.*)")
+BOARD = re.compile(r"^(?:(\d{1,4})(?:x(\d{1,4}))?)?(?:[rc]\d+|[mn])*$", re.IGNORECASE)
+MOVE = re.compile("|".join([*ACTIONS, r"[a-z]\d{1,2}(?!\d)", "(.{1,20})"]), re.IGNORECASE)
+POINT = re.compile(r"\b[a-z]\d{1,2}\b", re.IGNORECASE)
 
 
-def read_links(text: str) -> list[Entry]:
-    """A game for each link. There are none if the text lists moves beside them."""
-    links = [unquote(link).rstrip(".,;!)]}") for link in ANY_LINK.findall(text)]
-    if not links or _POINT.search(ANY_LINK.sub(" ", text)):
-        return []
-    entries: list[Entry] = []
-    for link in links:
-        if found := _HEXWORLD.search(link):
-            entries.append(partial(_transcribe, "hex", found[1]))
-        elif found := _TRMPH.search(link):
-            entries.append(partial(_transcribe, found[1].lower(), found[2]))
-    if not entries:
-        raise BadInput(
-            f"the link {links[0][:60]!r} holds no moves, and nothing is fetched; "
-            "save the game from its site, and open that file"
-        )
-    return entries
+def read_links(text: str) -> Iterator[Entry]:
+    """A game for each link. There are none if they are only remarks in a list of moves."""
+    if "/" not in text or not (found := ANY_LINK.findall(text)):
+        return
+    links = [unquote(link).rstrip(".,;!)]}") for link in found]
+    games = [THEIRS.search(link) or OURS.search(link) for link in links]
+    if len(POINT.findall(ANY_LINK.sub(" ", text))) > sum(map(bool, games)):
+        return
+    for link, game in zip(links, games, strict=True):
+        if len(link) > MAX_LENGTH:
+            yield damaged(f"the link has more than {MAX_LENGTH:,} characters")
+        elif game:
+            yield Entry(partial(_ours if game.re is OURS else _theirs, game))
+        else:
+            yield damaged(
+                f"the link {link[:60]!r} holds no moves, and nothing is fetched; "
+                "save the game from its site, and open that file"
+            )
 
 
-def _transcribe(game: str, fragment: str) -> Transcript:
+def _ours(link: re.Match[str]) -> Transcript:
+    fields = {name: text for name, _, text in (part.partition("=") for part in link[1].split("&"))}
+    size, name = fields.get("size", ""), fields.get("game", "")
+    if not re.fullmatch(r"\d{0,4}", size):
+        raise BadInput(f"the link's board is {size[:20]!r}, but it must have one size")
+    transcript = Transcript(size=int(size) if size else None, lettering=STANDARD, swap_kind=SIDES)
+    transcript.game = game_called(name) or name[:30] or None
+    moves = filter(None, fields.get("moves", "").lower().split(","))
+    transcript.add_line(action(move) or move for move in moves)
+    transcript.swap = fields.get("swap", "").lower() != "no"
+    stones = {name: fields[colour] for name, colour in SETUP.items() if colour in fields}
+    if stones or "turn" in fields:  # They are then all that the board holds.
+        transcript.is_bare = True
+        transcript.root.properties = {name: text.split(",") for name, text in stones.items()}
+        transcript.root.set("PL", fields.get("turn", "black")[:1].upper())
+    return transcript
+
+
+def _theirs(link: re.Match[str]) -> Transcript:
     """The size and the view come before the first comma. A second marks the move on show."""
-    if len(fragment) > MAX_LENGTH:
-        raise BadInput(f"the link has more than {MAX_LENGTH:,} characters")
-    board, _, moves = fragment.partition(",")
-    size = _SIZE.fullmatch(board)
+    board, _, moves = link[2].partition(",")
+    size = BOARD.match(board)
     if not size or size[2] not in (None, size[1]):
         raise BadInput(f"the link's board is {board[:20]!r}, but it must have one size")
-    transcript = Transcript(game=game, size=int(size[1]) if size[1] else None)
-    if game == "hex":
-        transcript.lettering, transcript.usual_size = STANDARD, _HEXWORLD_SIZE
-    last, end, moves = transcript.root, 0, moves.replace(",", "")
-    while end < len(moves):
-        if not (found := _MOVE.match(moves, end)):
-            raise BadInput(f"the link has {moves[end : end + 20]!r} where a move should be")
-        word = found[0] if found[0] in _ACTIONS else found[0].lower()
-        last, end = last.add(Node(*_ACTIONS.get(word, (word, None)))), found.end()
+    transcript = Transcript(game=(link[1] or "hex").lower(), size=int(size[1]) if size[1] else None)
+    if transcript.game == "hex":
+        transcript.lettering, transcript.usual_size = STANDARD, HEXWORLD_SIZE
+    last = transcript.root
+    for found in MOVE.finditer(moves.replace(",", "")):
+        if found[1]:
+            raise BadInput(f"the link has {found[1]!r} where a move should be")
+        word = found[0] if found[0] in ACTIONS else found[0].lower()
+        last = last.add(Node(*ACTIONS.get(word, (word, None))))
     return transcript

@@ -5,6 +5,7 @@ The rules mostly tell where a turn ends. Where a player may cut one short, the p
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ def in_turns(items: Items, start: Board) -> Items:
             joined.append(in_turns(item, before) if before else item)
         elif place in turns:
             places, before = turns[place]
-            joined.append(item._replace(text=_name(items, places), is_move=True))
+            joined.append(replace(item, text=_name(items, places), is_move=True))
             end = places.stop
         elif place >= end:
             joined.append(item)

@@ -16,10 +16,12 @@ from gonnect.records.sgf_names import (
     POINTS,
     WHITE_OPENS,
 )
-from gonnect.records.transcripts.transcript import SWAPS, Transcript, action
+from gonnect.records.transcripts.transcript import PASS, SIDES, SWAPS, Transcript, action
 from gonnect.records.tree import Node
 
-_EVENT = re.compile(r"(?:ut\.)?([a-z]{1,20})\d*\.")  # Little Golem's: `ut` is a user's tournament.
+NO_SWAP_HANDICAPS = "N/S", "0.5"  # PlayHex's ways to say that there is no swap.
+GOLEMS_TWIXT_SIZES = "24", "30", "48"
+EVENT = re.compile(r"(?:ut\.)?([a-z]{1,20})\d*\.")  # Little Golem's: `ut` is a user's tournament.
 _STEP = r"\*\d\d|[a-z]{2}\d{2,4}|[a-z]\d{1,2}[a-z]?"
 _MOVE = re.compile(rf"[a-z]{{2}}|(?:[a-z]++,)?(?:{_STEP})(?:,[\w*]++)*+", re.IGNORECASE)
 _SWALLOWED = re.compile(rf"(;\s*+)?(?:[BW]\[(?:{_MOVE.pattern}|swap[\w-]*|resign|pass)|N\[swap)\Z")
@@ -28,12 +30,13 @@ _OTHER_PLAYERS = PLAYERS | OTHER_COLOURS
 
 def transcribe(root: Node) -> Transcript:
     transcript = Transcript(root, size=_size(root.text("SZ")), is_sgf=True)
-    game, moves = _named_game(root), [node for node in root.line() if node.move]
+    moves = [node for node in root.line() if node.move]
+    game: str | None = _named_game(root)
     first_colour = moves[0].colour if moves else None
-    if root.text("RU").lower().startswith(game) and game != GO:  # As we write it.
-        transcript.names_starters = False
+    if game != GO and root.text("RU").lower().startswith(str(game)):  # As we write it.
+        transcript.names_starters, transcript.swap_kind = False, SIDES
     elif _is_from_little_golem(root, first_colour):
-        game = _golems_game(root, moves, transcript) if game == GO else game
+        game = _golems_game(root, moves) if game == GO else game
         transcript.lettering = ABSTRACT_PLAY  # The two sites name their cells alike.
         transcript.swap_recolours, transcript.swap_mirrors = True, False
         if first_colour == "white":  # It names the opener as Black, but writes their moves as W.
@@ -53,7 +56,9 @@ def transcribe(root: Node) -> Transcript:
         transcript.swap_recolours = False
     transcript.game, transcript.may_be_go = None if game == GO else game, game == GO
     transcript.usual_size = 19 if game == GO or root.text("GM") == "1" else None
-    transcript.swap = NO_SWAP not in root.text("RU").lower()
+    transcript.swap = (
+        NO_SWAP not in root.text("RU").lower() and root.text("HA") not in NO_SWAP_HANDICAPS
+    )
     for doubt in _doubts(root):
         transcript.notice(doubt)
     _drop_header(root, game)
@@ -83,21 +88,20 @@ def _named_game(root: Node) -> str:
 def _is_from_little_golem(root: Node, first_colour: str | None) -> bool:
     if "littlegolem" in root.text("SO").lower() or root.text("RU") == "LG":
         return True
-    event = _EVENT.match(root.text("EV"))
+    event = EVENT.match(root.text("EV"))
     is_bare = not root.text("GM") and first_colour == "white"
     return is_bare and event is not None and event[1] in known_games()
 
 
-def _golems_game(root: Node, moves: list[Node], transcript: Transcript) -> str:
-    """The event names it. A casual game has none, but Hex and Havannah have their own looks."""
-    if event := _EVENT.match(root.text("EV")):
+def _golems_game(root: Node, moves: list[Node]) -> str | None:
+    """The event names it. A casual game has none, but three games have their own looks."""
+    if event := EVENT.match(root.text("EV")):
         return event[1]
     if root.text("RU") == "LG":
         return "havannah"
     if moves and moves[0].colour == "white" and not {"AB", "HA", "KM"} & root.properties.keys():
         return "hex" if str(moves[0].move).isalpha() else "havannah"
-    transcript.notices.append("This file from Little Golem does not name its game; `--game` does.")
-    return GO
+    return "twixt" if root.text("SZ") in GOLEMS_TWIXT_SIZES else None
 
 
 def _exchange_moves(root: Node) -> None:
@@ -125,7 +129,7 @@ def _read_red_moves(root: Node) -> None:
 def _doubts(root: Node) -> Iterator[str]:
     """Signs of a lost move, or of lost stones, in a file that is still good SGF."""
     line = root.line()
-    for node in line:
+    for node in (node for node in line if node.properties):
         lacks_move = node is not root and not node.move
         if node.move not in SWAPS and action(node.text("N").partition(";")[0]) in SWAPS:
             yield "A move is named swap, but is another: a semicolon or bracket may be missing."
@@ -136,14 +140,17 @@ def _doubts(root: Node) -> Iterator[str]:
                 yield f"The property {name} holds {first[:20]!r}, but is not a move."
             elif swallowed and (lacks_move or swallowed[1]):
                 yield f"A move stands inside {name}, whose closing bracket may be missing."
-    if root.text("HA") not in ("", "0", "1") and not any("AB" in n.properties for n in line):
+    is_given = re.fullmatch(r"[2-9]|[1-9]\d+", root.text("HA"))
+    if is_given and not any("AB" in node.properties or node.move == PASS for node in line):
         yield "The record has a handicap, but places no stones for it."
 
 
-def _drop_header(root: Node, game: str) -> None:
+def _drop_header(root: Node, game: str | None) -> None:
     """Of the rules, there remains what the board does not say."""
     for name in HEADER:
         root.set(name, None)
     parts = (part.strip() for part in root.text("RU").split(","))
-    rest = (p for p in parts if p.lower() not in ("", game, NO_SWAP) and game_called(p) != game)
+    rest = (
+        p for p in parts if p.lower() not in ("", game, NO_SWAP) and (game_called(p) or "") != game
+    )
     root.set("RU", ", ".join(rest))

@@ -1,33 +1,56 @@
 """Playing a transcript through under the rules, to make a record of it."""
 
-from itertools import takewhile
+from functools import cache
+from itertools import compress, takewhile
 from typing import NamedTuple
 
 from gonnect.errors import BadInput, IllegalMove
-from gonnect.games import SWAP, Board
+from gonnect.games import SWAP, Board, Game, load_game
 from gonnect.games.board import other_colour
 from gonnect.games.contract import STONE_NAMES
-from gonnect.records.points import Points, mirror_is_a_symmetry, shares_goals
+from gonnect.games.turns import turn_name
+from gonnect.records.points import STANDARD, Points, mirror_is_a_symmetry, points_of, shares_goals
 from gonnect.records.record import Record
 from gonnect.records.results import exchange_players
 from gonnect.records.sgf_names import LABELS, OTHER_COLOURS, POINTS, setup_of
+from gonnect.records.transcripts import handicaps
 from gonnect.records.transcripts.endings import settle_result
-from gonnect.records.transcripts.transcript import LOSSES, PASS, SWAP_PIECES, SWAPS, Transcript
+from gonnect.records.transcripts.transcript import (
+    LOSSES,
+    PASS,
+    PIECES,
+    SWAP_PIECES,
+    SWAPS,
+    Transcript,
+)
 from gonnect.records.tree import Node
 
 MAX_SETUP = 5000
 
 
-def play_through(transcript: Transcript, points: Points) -> Record:
+class Stopped(IllegalMove):
+    """A main line's refusal, after so many moves."""
+
+    def __init__(self, message: str, made: int = 0) -> None:
+        super().__init__(message)
+        self.made = made
+
+
+class Played(NamedTuple):
+    record: Record
+    is_as_stated: bool
+    """Whether the moves give the result that is written, if both give one."""
+
+
+def play_through(transcript: Transcript) -> Played:
     """The main line must be legal. A variation that is not is kept, with its problem."""
-    reader = _Reader(transcript, points)
+    game = load_game(str(transcript.game), transcript.size)
+    reader = _Reader(transcript, points_of(game, transcript.lettering or STANDARD))
     record = Record.of_tree(*reader.read(), transcript.notices + reader.notices())
     if reader.swaps_pieces:
         exchange_players(record.root)
-    settle_result(
-        record, names_starters=False if reader.swaps_pieces else transcript.names_starters
-    )
-    return record
+    names_starters = False if reader.swaps_pieces else transcript.names_starters
+    return Played(record, settle_result(record, names_starters=names_starters))
 
 
 class _Place(NamedTuple):
@@ -52,6 +75,10 @@ class _Reader:
         self._transcript, self._points, self._root = transcript, points, transcript.root.copy()
         self._closers = {*LOSSES} if PASS in points.game.extra_moves else {*LOSSES, *points.passes}
         self._setup_names = setup_of(points.game)
+        self._has_handicap = points.game.name == handicaps.GAME and self._take_handicap()
+        if transcript.is_bare and points.game.opening_stones.any():
+            game = points.game
+            self._root.properties["AE"] = [*compress(game.move_names, game.opening_stones)]
         line = self._root.line()
         moves = [node for node in line if node.move]
         opening = [*takewhile(lambda node: not node.move, line), *moves[:1]]
@@ -61,8 +88,8 @@ class _Reader:
         is_symmetric = mirror_is_a_symmetry(points.game)
         self._mirrors = transcript.swap_mirrors if is_symmetric else not shares_goals(points.game)
         self._mirrors_first = self.swaps_pieces and self._mirrors and is_symmetric
-        self._start = self._set_up(opening)
-        is_usual = not self._start.is_set_up
+        set_up = self._set_up(opening)
+        self._start, is_usual = set_up or _opening(points.game).copy(), not set_up
         self._start.swap = (transcript.swap and is_usual) or any(n.move in SWAPS for n in moves[:2])
         self._opening = set(opening)
         self._last_setup = next(filter(self._sets_up, reversed(opening)), None)
@@ -78,7 +105,7 @@ class _Reader:
         return self._root, end
 
     def notices(self) -> list[str]:
-        notices = []
+        notices = [handicaps.NOTICE] if self._has_handicap else []
         if self.swaps_pieces:
             which = "the first move is" if self._mirrors_first else "later moves are"
             notices.append(
@@ -93,6 +120,12 @@ class _Reader:
             )
         return notices
 
+    def _take_handicap(self) -> bool:
+        try:
+            return handicaps.set_handicap_up(self._root, self._points)
+        except IllegalMove as error:
+            raise Stopped(str(error)) from None
+
     def _areas(self, node: Node) -> list[tuple[str, str | None]]:
         return [
             (area, colour)
@@ -102,14 +135,16 @@ class _Reader:
         ]
 
     def _sets_up(self, node: Node) -> bool:
-        return bool(self._areas(node))
+        return bool(node.properties and self._areas(node))
 
-    def _set_up(self, opening: list[Node]) -> Board:
-        """It changes the position with which the game begins, which need not be empty."""
+    def _set_up(self, opening: list[Node]) -> Board | None:
+        """It changes the position with which the game begins. None if that is left as it is."""
         areas = [area for node in opening for area in self._areas(node)]
         if len(areas) > MAX_SETUP:
             raise BadInput(f"the SGF sets up more than {MAX_SETUP:,} stones")
         names_in, game = self._points.names_in, self._points.game
+        if not areas and self._turn == "black":
+            return None
         usual = zip(game.move_names, game.opening_stones, strict=False)
         stones = {name: STONE_NAMES.get(colour) for name, colour in usual if colour}
         try:
@@ -119,7 +154,8 @@ class _Reader:
         except IllegalMove as error:
             raise BadInput(f"a set-up stone is misplaced: {error}") from None
         black, white, grey = ([n for n in stones if stones[n] == c] for c in STONE_NAMES.values())
-        return Board.from_stones(game.size, black, white, self._turn, game.name, grey)
+        board = Board.from_stones(game.size, black, white, self._turn, game.name, grey)
+        return board if board.is_set_up else None
 
     def _recolours(self, node: Node) -> bool:
         """Programs mix the two names of swap up, so the next move's colour has the last word."""
@@ -128,28 +164,59 @@ class _Reader:
         following = next((later for later in node.line()[1:] if later.move), None)
         if following and following.colour and following.move not in self._closers:
             return following.colour == self._turn
-        usual = self._transcript.swap_recolours
-        return node.move == SWAP_PIECES if usual is None else usual
+        if (usual := self._transcript.swap_recolours) is not None:
+            return usual
+        return (
+            self._transcript.swap_kind == PIECES if node.move == SWAP else node.move == SWAP_PIECES
+        )
 
     def _read_line(self, first: Node, place: _Place, *, is_main: bool) -> _Place:
         """The variations that leave it join those that wait. Returns the place at its end."""
-        nodes, branches = first.line(), list[tuple[Node, _Place]]()
-        last = next((n for n in reversed(nodes) if n.move and n.move not in self._closers), None)
-        is_closing, is_set_up = last is None, not (is_main and self._last_setup)
-        for node in nodes:
+        nodes, branches, at = first.line(), list[tuple[Node, _Place]](), 0
+        stones = (n for n in reversed(nodes) if n.move and n.move not in self._closers)
+        last = nodes.index(node) if (node := next(stones, None)) else -1
+        set_up_at = nodes.index(self._last_setup) if is_main and self._last_setup else 0
+        while at < len(nodes):
+            count, place = self._read_run(nodes, at, place)
             try:
-                place = self._read_node(node, place, is_closing=is_closing)
+                if not count:
+                    place = self._read_node(nodes[at], place, is_closing=at > last)
             except BadInput as error:
                 if is_main:
                     raise self._refusal(error, place) from None
-                place = self._stop(node, place, str(error))
-            is_closing, is_set_up = (
-                is_closing or node is last,
-                is_set_up or node is self._last_setup,
-            )
-            branches += ((n, place if is_set_up else _BEFORE_SETUP) for n in node.children[1:])
+                place = self._stop(nodes[at], place, str(error))
+            at += count or 1
+            start = place if at > set_up_at else _BEFORE_SETUP
+            branches += ((child, start) for child in nodes[at - 1].children[1:])
         self._waiting += reversed(branches)
         return place
+
+    def _read_run(self, nodes: list[Node], start: int, place: _Place) -> tuple[int, _Place]:
+        """Plain legal moves up to the next fork, in one call of the rules. Gives how many."""
+        if place.board is None or place.board.game.longest_turn > 1:
+            return 0, place
+        number_of, mirrored, moves = self._points.number, self._is_mirrored(place), []
+        for at in range(start, len(nodes)):
+            node = nodes[at]
+            if not node.move or node.move in SWAPS or (node.properties and self._sets_up(node)):
+                break
+            if (move := number_of(node.move, mirrored)) is None:
+                break
+            moves.append(move)
+            if len(node.children) > 1:
+                break
+        if not moves:
+            return 0, place
+        board, run = place.board.copy(), nodes[start : start + len(moves)]
+        written = [node.colour for node in run]
+        if place.is_recoloured:
+            written = [colour and other_colour(colour) for colour in written]
+        colours, names = board.play_many(moves, written), board.game.move_names
+        for node, move, colour in zip(run, moves, colours, strict=False):
+            node.move, node.colour = names[move], colour
+            if node.properties:
+                self._translate(node, place)
+        return len(colours), _Place(board, place.made + len(colours), place.is_recoloured)
 
     def _read_node(self, node: Node, place: _Place, *, is_closing: bool) -> _Place:
         """Raises `BadInput`, with the node as it was, if it cannot be played."""
@@ -177,8 +244,7 @@ class _Reader:
             if colour != board.turn and not board.is_over:
                 raise IllegalMove(f"{move} is illegal: {node.colour} plays it out of turn")
             after.play(move)
-            if board.game.longest_turn > 1:  # A turn has several spellings.
-                move = after.moves[-1]
+            move = turn_name(after.last_steps)  # A turn has several spellings.
         node.move, node.colour = move, board.turn
         place = _Place(after, made + 1, is_recoloured)
         self._translate(node, place)
@@ -232,7 +298,12 @@ class _Reader:
             hint = f" ({how} by {board.ending} at move {place.made})"
         if self._transcript.may_be_go:
             hint += "; this may be a game of Go"
-        return IllegalMove(f"move {place.made + 1}: {error}{hint}")
+        return Stopped(f"move {place.made + 1}: {error}{hint}", place.made)
+
+
+@cache
+def _opening(game: Game) -> Board:
+    return Board(game.size, game)
 
 
 def _turn_at(node: Node) -> str | None:

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from sample_games import every_game, played_out
 
-from gonnect import Board, load_player
+from gonnect import BadInput, Board, load_player
 from gonnect.evaluation.analysis.review import find_mistakes
 from gonnect.games import SWAP, batch, load_game
 from gonnect.inference.bot_file import BotFile
@@ -226,13 +226,15 @@ def as_parameter(case):
 @pytest.mark.parametrize("case", [*map(as_parameter, CASES)])
 def test_a_record_is_read_and_written_as_in_python(engine_of, case):
     data, options = case["text"].encode(), case.get("options", {})
-    if case["format"] in ("link", "json"):
-        assert "gonnect serve" in opened(engine_of("hex"), data)["refused"]
-    elif "refused" in case:
-        assert case["refused"] in opened(engine_of(case.get("game", "gonnect")), data)["refused"]
-    else:
-        record = parse_record(data, **options)
-        assert_same_record(opened(engine_of(record.board.game.name), data, **options), record)
+    if "refused" in case:
+        game = case.get("game", "hex" if case["format"] in ("link", "json") else "gonnect")
+        assert case["refused"] in opened(engine_of(game), data, number=1)["refused"]
+        return
+    game = parse_record(data, **options).board.game.name
+    if case.get("games", 1) > 1:
+        assert len(opened(engine_of(game), data)["games"]) == case["games"]
+    options = options | {"game": game, "number": options.get("number", 1)}
+    assert_same_record(opened(engine_of(game), data, **options), parse_record(data, **options))
 
 
 @pytest.mark.parametrize("name", EVERY_GAME)
@@ -242,6 +244,24 @@ def test_what_python_writes_is_read_back(engine_of, name):
     for text in to_sgf(Record(board, "A]\\", "李")), listed:
         found = opened(engine_of(name), text.encode(), lettering="standard")
         assert_same_record(found, parse_record(text, lettering="standard"))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "(;CA[Latin-1]SZ[5]PB[Zoë];B[aa])".encode("latin-1"),
+        "(;SZ[5]PB[Zoë];B[aa])".encode("latin-1"),
+        b"(;SZ[5];B[ba];W[ee];B[ab];W[aa])",
+        b"(;SZ[4]AB[ba][ab][bc]AW[ca][db][cc][bb];B[cb];W[bb])",
+    ],
+    ids=["Latin-1", "no CA", "suicide", "ko"],
+)
+def test_it_answers_as_the_server_does(engine_of, data):
+    found = opened(engine_of("gonnect"), data)
+    try:
+        assert_same_record(found, parse_record(data))
+    except BadInput as refusal:
+        assert found["refused"] == str(refusal).partition("; this may be")[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "shift_jis"])

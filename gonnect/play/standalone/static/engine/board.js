@@ -142,9 +142,7 @@ export class Board {
       throw refusal(this.swap ? "it may only be the second move" : "the swap rule is off");
     }
     const move = numberOf(rules, name);
-    if (!rules.legal(this.state).includes(move)) {
-      throw refusal(this.colourAt(name) ? "the point is occupied" : "the rules forbid it here");
-    }
+    if (!rules.legal(this.state).includes(move)) throw refusal(this.#whyIllegal(move));
     const state = rules.after(this.state, [move]);
     const begun = [...this.begun, rules.moveNames[move]];
     const turn =
@@ -178,6 +176,16 @@ export class Board {
       );
     }
     return [...orbits.values()];
+  }
+
+  /** record_tables.py explains the kinds. */
+  #whyIllegal(move) {
+    const { rules } = this;
+    const { stones } = rules.survey(this.state);
+    const byHand = rules.start(stones, COLOURS.indexOf(this.turn));
+    const ofEmpty = byHand && rules.legal(byHand).includes(move) ? "history" : "empty";
+    const why = move < rules.pointCount && rules.naming?.refusals[stones[move] ? "held" : ofEmpty];
+    return why || (stones[move] ? "the point is occupied" : "the rules forbid it here");
   }
 
   get #isReversed() {

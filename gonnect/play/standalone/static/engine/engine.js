@@ -1,6 +1,7 @@
 // Answers the page's requests as the server does. docs/web.md gives their fields.
 
-import { entriesOf, recordOf, summary } from "../records/reading.js";
+import { bestReading } from "../records/guessing.js";
+import { entriesOf, summary } from "../records/reading.js";
 import { toSgf } from "../records/writing.js";
 import { Board, IllegalMove } from "./board.js";
 import { Bot } from "./bot.js";
@@ -82,17 +83,19 @@ export class Engine {
 
   open({ bytes, number, ...options }) {
     const { game, sgf } = this.#contents;
-    const listRules = (size) => this.rulesFor(size ?? (options.size || game.standardSize));
-    const entries = entriesOf(bytes, sgf, listRules);
+    const rulesFor = (size) => this.rulesFor(size ?? game.standardSize);
+    const given = { ...options, size: Number(options.size) || null, game: { ...game, rulesFor } };
+    const entries = entriesOf(bytes, given, sgf);
     if (!number && entries.length > 1) return { games: entries.map(summary) };
-    const transcript = entries[(number || 1) - 1]();
+    const entry = entries[(number || 1) - 1];
+    if (!entry) throw new Error(`there is no game ${number}: the file holds ${entries.length}`);
+    const transcript = entry();
     if (transcript.root.rows().length > sgf.maxNodes) {
       throw new Error(
         `the record has over ${sgf.maxNodes.toLocaleString("en")} nodes, which is the page's limit`,
       );
     }
-    const rulesFor = (size) => this.rulesFor(size);
-    const { root, start, notices } = recordOf(transcript, options, { ...game, rulesFor }, sgf);
+    const { root, start, notices } = bestReading(transcript, given, sgf);
     const named = transcript.game ?? null;
     return { record: flatTree(root, start), geometry: start.rules.geometry, notices, named };
   }

@@ -3,6 +3,7 @@
 
 export const PASS = "pass";
 export const SWAP = "swap";
+const SWAP_SIDES = "swap-sides";
 export const SWAP_PIECES = "swap-pieces";
 export const COLOURS = { B: "black", W: "white" };
 export const LOSSES = { resign: "R", forfeit: "F", timeout: "T" };
@@ -10,9 +11,10 @@ export const LOSSES = { resign: "R", forfeit: "F", timeout: "T" };
 const SPELLINGS = [
   [/^pass(es)?$/, PASS],
   [/^resign(s|ed)?$/, "resign"],
-  [/^forfeit(s|ed)?$/, "forfeit"],
+  [/^(forfeit(s|ed)?|lost)$/, "forfeit"],
   [/^timeout$/, "timeout"],
-  [/^(swaps?|swapsides|pie)$/, SWAP],
+  [/^(swaps?|pie)$/, SWAP],
+  [/^swapsides$/, SWAP_SIDES],
   [/^swappieces$/, SWAP_PIECES],
 ];
 
@@ -25,11 +27,25 @@ export function action(word) {
   return word ? SPELLINGS.find(([spelling]) => spelling.test(letters))?.[1] : PASS;
 }
 
-export const isSwap = (move) => move === SWAP || move === SWAP_PIECES;
+export const isSwap = (move) => [SWAP, SWAP_SIDES, SWAP_PIECES].includes(move);
 export const isLoss = (move) => Object.hasOwn(LOSSES, move);
 export const other = (colour) => (colour === "black" ? "white" : "black");
 export const initial = (colour) => colour[0].toUpperCase();
 export const squeezed = (value) => value.toLowerCase().replace(/\s/g, "");
+export const lookUp = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
+/** Of a pattern in the tables. */
+export const regex = ([source, flags], more = "") => new RegExp(source, flags + more);
+/** A game of a file that cannot be read. */
+export const damaged = (cause) => () => {
+  throw new Error(cause);
+};
+
+/** A root, with these moves below it. */
+export function lineOf(moves) {
+  const root = new Node();
+  moves.reduce((last, move) => last.add(new Node(action(move) ?? squeezed(move))), root);
+  return root;
+}
 
 export class Node {
   problem = null;

@@ -1,4 +1,4 @@
-// Playing a transcript through under the rules. records/play_through.py explains the two swaps.
+// Playing a transcript through under the rules. play_through.py explains the two swaps.
 
 import { Board, IllegalMove } from "../engine/board.js";
 import { PASS, SWAP, SWAP_PIECES, initial, isLoss, isSwap, other } from "./nodes.js";
@@ -23,7 +23,36 @@ export function playThrough(transcript, points, sgf) {
   const end = reader.read();
   if (swapsPieces) exchangePlayers(root);
   const settled = settleResult(root, end, swapsPieces ? false : transcript.namesStarters);
-  return { root, start, end, notices: [...transcript.notices, ...reader.notices(), ...settled] };
+  const notices = [...transcript.notices, ...reader.notices(), ...settled.notices];
+  return { root, start, end, notices, isAsStated: settled.isAsStated };
+}
+
+/** As in handicaps.py: the moves up to the one after the opening's last pass become stones. */
+function setHandicapUp(root, points) {
+  const all = root.line().filter(({ move }) => move && !isLoss(move));
+  const nodes = all.slice(0, all.findLastIndex(({ move }) => move !== PASS) + 1);
+  let [count, run] = [0, -1];
+  for (const [place, { move }] of nodes.entries()) {
+    if (move === PASS) [count, run] = [place + 2, 0];
+    else if (!isSwap(move) && ++run === 2) break;
+  }
+  const swap = count && isSwap(nodes[1].move) && nodes[1].move;
+  if (!count || (swap && swap !== SWAP_PIECES)) return false;
+  const held = new Set();
+  let colour = nodes[0].colour ?? "black";
+  for (const [place, node] of nodes.slice(0, count).entries()) {
+    if (node.move !== PASS && node.move !== swap) {
+      const isSwapped = Boolean(swap) && place === 0;
+      const name = points.name(node.move, isSwapped);
+      if (held.has(name))
+        throw new IllegalMove(`move ${place + 1}: ${name} is illegal: the point is occupied`);
+      held.add(name);
+      node.set(`A${initial(isSwapped ? other(colour) : colour)}`, name);
+    }
+    [node.move, node.colour, colour] = [null, null, other(colour)];
+  }
+  nodes[count - 1].set("PL", initial(colour));
+  return true;
 }
 
 class Reader {
@@ -31,6 +60,9 @@ class Reader {
 
   constructor(transcript, points, sgf) {
     Object.assign(this, { transcript, points, sgf, root: transcript.root.copy() });
+    this.hasHandicap = sgf.game === sgf.handicaps.GAME && setHandicapUp(this.root, points);
+    const usual = points.rules.moveNames.filter((_, point) => points.rules.openingStones[point]);
+    if (transcript.isBare && usual.length) this.root.properties.AE = usual;
     const line = this.root.line();
     const moves = line.filter(({ move }) => move);
     const opening = moves.length ? line.slice(0, line.indexOf(moves[0]) + 1) : line;
@@ -67,7 +99,11 @@ class Reader {
     const stopped =
       `Variations that cannot be played to their end (${this.#problems.length}) are kept as they ` +
       `are written. One stops at ${this.#problems[0]}.`;
-    return [this.swapsPieces && swap, this.#problems.length && stopped].filter(Boolean);
+    return [
+      this.hasHandicap && this.sgf.handicaps.NOTICE,
+      this.swapsPieces && swap,
+      this.#problems.length && stopped,
+    ].filter(Boolean);
   }
 
   #closes({ move }) {
@@ -97,7 +133,10 @@ class Reader {
     if (!isSwap(node.move)) return false;
     const following = node.line().find((later) => later !== node && later.move);
     if (following?.colour && !this.#closes(following)) return following.colour === this.turn;
-    return this.transcript.swapRecolours ?? node.move === SWAP_PIECES;
+    const { swapRecolours, swapKind } = this.transcript;
+    return (
+      swapRecolours ?? (node.move === SWAP ? swapKind === "pieces" : node.move === SWAP_PIECES)
+    );
   }
 
   /** The variations that leave it join `waiting`. Returns the place at its end. */

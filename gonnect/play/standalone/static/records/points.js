@@ -14,7 +14,7 @@ export class Points {
     this.columnNames = rules.columnNames.filter(Boolean);
     this.rowNames = rules.rowNames.filter(Boolean);
     const plain = [...LETTERS.slice(0, this.width).toUpperCase()];
-    this.columns = lettering === STANDARD ? this.columnNames : plain;
+    this.columns = lettering === STANDARD || !rules.naming.abstractPlay ? this.columnNames : plain;
   }
 
   /** Of a point, or a turn. `mirrored` exchanges the two coordinates as they are written. */
@@ -32,7 +32,13 @@ export class Points {
     if (this.isPass(written)) return PASS;
     const named = /^([a-z])(\d{1,2})$/.exec(written);
     const isPlace = rules.naming.hasCoordinates && (named || /^[a-z]{2}$/.test(written));
-    if (!isPlace) return rules.moveNames[numberOf(rules, written)];
+    if (!isPlace) {
+      // Onyx's captures, and its centres by two corners.
+      const plain = written
+        .replace(/(?<=\d)x{1,2}$/, "")
+        .replace(/^(\D)(\d+)\/(\D)(\d+)$/, "$1$3$2$4");
+      return rules.moveNames[numberOf(rules, plain)];
+    }
     const place = named
       ? this.#place(named)
       : [...written].map((letter) => LETTERS.indexOf(letter));
@@ -41,6 +47,17 @@ export class Points {
     if (name[0] && rowNames.includes(name[1])) return name.join("");
     const board = `a board of size ${rules.size}, whose columns are ${this.columns.join(" ")}`;
     throw new IllegalMove(`${named ? written.toUpperCase() : written} is not on ${board}`);
+  }
+
+  /** Whether each step of a turn is on the board. */
+  holds(written) {
+    try {
+      return this.name(written)
+        .split(",")
+        .every((step) => this.rules.numbers.has(step.toUpperCase()));
+    } catch {
+      return false;
+    }
   }
 
   /** On a large board, `tt` is a point. */
@@ -73,7 +90,7 @@ export class Points {
 
   /** Our letter and number, both from 0. */
   #place([, letter, number]) {
-    if (this.lettering !== ABSTRACT_PLAY)
+    if (this.lettering !== ABSTRACT_PLAY || !this.rules.naming.abstractPlay)
       return [this.columns.indexOf(letter.toUpperCase()), number - 1];
     const ours = this.rules.naming.abstractPlay[letter + Number(number)] ?? "";
     return [this.rules.columnNames.indexOf(ours[0]), ours.slice(1) - 1];

@@ -1,49 +1,62 @@
-// From a file's bytes to a record: its format, its game and its lettering.
+// From a file's bytes to its games. `given` is { game, size, lettering, swap_kind }, where `game` is
+// the page's: { name, title, rulesFor }. `sgf` holds the tables of record_tables.py.
 
-import { IllegalMove } from "../engine/board.js";
-import { transcribe } from "./dialects.js";
-import { readMoveList } from "./move-list.js";
-import { isLoss } from "./nodes.js";
-import { playThrough } from "./play-through.js";
-import { ABSTRACT_PLAY, Points, STANDARD } from "./points.js";
+import { readJson } from "./formats/json.js";
+import { readLists } from "./formats/list-games.js";
+import { readSgf } from "./formats/sgf.js";
+import { readLinks, readT1 } from "./formats/sites.js";
+import { isLoss, lookUp } from "./nodes.js";
 import { sgfResult, winnerIn } from "./results.js";
-import { parseSgf } from "./sgf.js";
 
-const ELSEWHERE = "`gonnect serve` opens more kinds, and saves them as SGF";
-const LINK_OR_JSON = /hexworld\.org\/|trmph\.com\/|^\s*https?:\S+\s*$|^(?:```\w*)?[\s[]*\{\s*"/i;
 const SUMMARY = { black: "PB", white: "PW", result: "RE", date: "DT", event: "EV", name: "GN" };
-
-const title = (name) => name[0].toUpperCase() + name.slice(1);
+const USUAL_ENCODING = "windows-1252";
 
 /** Each game of a file, as a function that gives its transcript. */
-export function entriesOf(bytes, sgf, rulesFor) {
-  const text = decoded(bytes).replace(/[\ufeff\x1a]/g, "");
+export function entriesOf(bytes, given, sgf) {
+  const [whole, notices] = decoded(bytes);
+  const text = whole.replace(/[\ufeff\x1a]/g, "");
   if (!text.trim()) throw new Error("the record is empty");
-  const roots = parseSgf(text);
-  if (roots.length) return roots.map((root) => () => withSgfResult(transcribe(root, sgf)));
-  if (LINK_OR_JSON.test(text))
-    throw new Error(`this page reads SGF and lists of moves; ${ELSEWHERE}`);
-  return [() => readMoveList(text, sgf, rulesFor)];
+  let entries = [];
+  for (const read of [readJson, readSgf, refuseBinary, readT1, readLinks, readLists]) {
+    if (!entries.length) entries = [...read(text, sgf, given)];
+  }
+  return entries.map((entry) => () => {
+    const transcript = withSgfResult(entry(), sgf);
+    return { ...transcript, notices: [...notices, ...(transcript.notices ?? [])] };
+  });
 }
 
-/** The encoding is what the file says it is, by a byte-order mark or by CA; or else UTF-8. */
+/** The text, and a notice if neither a byte-order mark nor CA gives an encoding other than UTF-8. */
 function decoded(bytes) {
   const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2)];
   const declared = /(?<![A-Z])CA\[([\w.-]{1,30})\]/.exec(new TextDecoder().decode(bytes))?.[1];
-  for (const encoding of [marked ?? "utf-8", declared]) {
+  // Files are often saved again as UTF-8 under their old CA, so that comes second.
+  for (const encoding of [marked ?? "utf-8", declared, declared?.replace("-", "")]) {
     try {
-      return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+      return [new TextDecoder(encoding, { fatal: true }).decode(bytes), []];
     } catch {
-      // Files are often saved again as UTF-8 under their old CA, so that comes second.
+      // It is not in that encoding, or that is none.
     }
   }
-  throw new Error(`it is not text in UTF-8, or in an encoding that it names; ${ELSEWHERE}`);
+  const notice = `The text's encoding is not given; it was read as ${USUAL_ENCODING}.`;
+  return [new TextDecoder(USUAL_ENCODING).decode(bytes), [notice]];
 }
 
-function withSgfResult(transcript) {
-  for (const node of transcript.root.line()) {
-    const result = sgfResult(node.text("RE"));
-    if (!winnerIn(node.text("RE")) && winnerIn(result)) node.set("RE", result);
+function refuseBinary(text) {
+  if (/\0[^\0]/.test(text))
+    throw new Error("it is not a text file, so neither SGF nor a list of moves");
+  return [];
+}
+
+function withSgfResult(transcript, sgf) {
+  const { root } = transcript;
+  const written = root.fact("RE");
+  if (!winnerIn(written) && winnerIn(sgfResult(written))) root.setFact("RE", sgfResult(written));
+  const last = root.line().findLast(({ move }) => move);
+  const agreed = lookUp(sgf.transcript.AGREEMENTS, last?.move);
+  if (agreed) {
+    last.move = last.colour = null;
+    root.setFact("RE", written || agreed);
   }
   return transcript;
 }
@@ -58,46 +71,4 @@ export function summary(entry, index) {
   } catch (error) {
     return { number: index + 1, moves: 0, problem: error.message };
   }
-}
-
-/** { root, start, end, notices }. `game` is { name, title, standardSize, rulesFor }. */
-export function recordOf(transcript, { size, lettering }, game, sgf) {
-  if (transcript.game && transcript.game !== game.name) {
-    throw new Error(`this is a record of ${title(transcript.game)}, not of ${game.title}`);
-  }
-  const given = transcript.size ?? (size || null);
-  const rules = game.rulesFor(given ?? transcript.usualSize ?? game.standardSize);
-  if (given === null)
-    transcript.notices.push(`The record gives no board size, so it is taken as ${rules.size}.`);
-  if (!rules.naming.abstractPlay) {
-    if (lettering === ABSTRACT_PLAY)
-      throw new Error(`Abstract Play's names for the points of ${game.title} are not read`);
-    return playThrough(transcript, new Points(rules, STANDARD, sgf), sgf);
-  }
-  const settled = transcript.lettering ?? lettering;
-  if (settled) return playThrough(transcript, new Points(rules, settled, sgf), sgf);
-  return inEitherLettering(transcript, rules, sgf);
-}
-
-/** A list does not say whether its points are named as ours are, or as at Abstract Play. */
-function inEitherLettering(transcript, rules, sgf) {
-  const [ours, theirs] = [STANDARD, ABSTRACT_PLAY].map((name) => new Points(rules, name, sgf));
-  const moves = transcript.root.line().flatMap(({ move }) => move ?? []);
-  const isSame = moves.every((move) => ours.nameOrText(move) === theirs.nameOrText(move));
-  if (isSame || (transcript.isSgf && rules.geometry.hexagonal))
-    return playThrough(transcript, ours, sgf);
-  const [first, second] = [ours, theirs].map((points) => {
-    try {
-      return playThrough(transcript, points, sgf);
-    } catch (error) {
-      if (error instanceof IllegalMove) return error;
-      throw error;
-    }
-  });
-  if (!first.root && !second.root) throw first;
-  if (!second.root) return first;
-  const isTheirs = !first.root || (second.end.isOver && !first.end.isOver && !moves.some(isLoss));
-  const [record, how] = isTheirs ? [second, "Abstract Play's"] : [first, "our own"];
-  record.notices.push(`The points were read in ${how} lettering. Open has a choice of the other.`);
-  return record;
 }

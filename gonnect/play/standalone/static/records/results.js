@@ -45,7 +45,7 @@ function margin(board) {
   return own.length === 1 && theirs.length === 1 && own[0] > theirs[0] ? own[0] - theirs[0] : "";
 }
 
-/** `board` is at the main line's end. Returns the notices. */
+/** `board` is at the main line's end. Returns the `notices`, and whether the result `isAsStated`. */
 export function settleResult(root, board, namesStarters) {
   const [line, notices] = [root.line(), []];
   const closing = line
@@ -61,7 +61,8 @@ export function settleResult(root, board, namesStarters) {
     board.isOver && (board.winner ? `${initial(board.winner)}+${margin(board)}` : "0");
   const shown = onBoard || (loser && `${initial(other(loser))}+${LOSSES[how]}`);
   const differs = () => shown && ![null, winnerIn(shown)].includes(winnerIn(root.fact("RE")));
-  if (board.swapped && (namesStarters ?? differs())) {
+  const isAsStated = !differs();
+  if (board.swapped && (namesStarters ?? !isAsStated)) {
     exchangePlayers(root);
     const change = board.tookSwap ? "the swap" : "the second player took Black";
     notices.push(
@@ -78,5 +79,5 @@ export function settleResult(root, board, namesStarters) {
   else if (!shown && closing.some(([, move]) => move === PASS)) {
     notices.push(`The closing passes are not played: ${board.rules.name} has no passing.`);
   }
-  return notices;
+  return { notices, isAsStated };
 }

@@ -2,7 +2,7 @@
 
 import { COLOURS, Node, PASS, SWAP, initial, isLoss } from "./nodes.js";
 import { LETTERS } from "./points.js";
-import { serialise } from "./sgf.js";
+import { serialise } from "./formats/sgf.js";
 
 /** `nodes` are in the flat form of docs/records.md. */
 export function toSgf({ swap, nodes }, rules, sgf) {

@@ -1,14 +1,13 @@
 // Moves as people type and paste them: numbered or not, with or without colours and a heading.
 
-import { Board } from "../engine/board.js";
+import { Board } from "../../engine/board.js";
 import { sizeIn } from "./dialects.js";
-import { gameCalled, gamesAmong, plainWords } from "./game-names.js";
+import { gameCalled, gamesAmong, plainWords } from "../game-names.js";
 import { inTurns } from "./list-turns.js";
-import { Node, action, isLoss, other } from "./nodes.js";
-import { Points, STANDARD } from "./points.js";
-import { sgfResult, winnerIn } from "./results.js";
+import { Node, action, isLoss, other, regex } from "../nodes.js";
+import { Points, STANDARD } from "../points.js";
+import { sgfResult, winnerIn } from "../results.js";
 
-const MAX_WORDS = 100_000;
 const MAX_NESTING = 20;
 
 const COLOURS = new Map([
@@ -30,7 +29,6 @@ const CLOSERS = new Map([
 const ACTION = "swap[ _-]?(?:sides|pieces)|swap|resign|pass";
 const RESULT_OR_BRACKET =
   /1\/2-1\/2|½-½|\b[01]-[01]\b|\b[bw]\+[\w.]*|[()[\]{}]|\b(?:black|white|b|w) +(?:wins|won)\b(?: +(?![a-z]\d)[\w'.]+)*|swap[ _-](?:sides|pieces)/;
-const REMARK = /(?:#[^\S\n]|\/\/)(.*)|\{([^{}]*)\}|((?:https?:\/\/|www\.)[^\s<>"']*)/gi;
 const FIELD = /^\W{0,20}([a-z][a-z ]{0,20}?)\s{0,20}[:="](.*)/i;
 const SIZE = /\b(\d{1,2}) ?[x×] ?\1\b|(?:board ?)?size\W{0,9}(\d{1,4})/i;
 const DATE =
@@ -44,30 +42,47 @@ const isKnown = ({ text, isMove }) =>
   Boolean(COLOURS.has(text) || FILLERS.includes(text) || /^([()[\]]|\d+)$/.test(text)) ||
   Boolean(isMove || action(text) || sgfResult(text));
 
-/** `rulesFor(size)` serves a list that gives no size too. */
-export function readMoveList(text, sgf, rulesFor) {
-  if (text.split(/\n|[()[\]{}]|\d+|[a-z]+(?![a-z\d])/i, MAX_WORDS + 1).length > MAX_WORDS) {
-    throw new Error(`the move list has more than ${MAX_WORDS.toLocaleString("en")} words or lines`);
-  }
+export const narrowed = (text) =>
+  text.replace(/[！-～\u00a0\u202f\u3000]/g, (wide) => wide.normalize("NFKC"));
+
+/** The `key`, in lower case, and the `value` of a line such as `Size: 9` or `[Black "Ann"]`. */
+export function fieldOf(text) {
+  const [, key = "", value = ""] = FIELD.exec(text) ?? [];
+  return { key: key.toLowerCase(), value: value.match(/[^\s"\],;](?:.*[^\s"\],;])?/)?.[0] ?? "" };
+}
+
+/** The `game` and the `size` that the lines of a heading give. */
+export function boardNamed(heading, sgf) {
   const transcript = { root: new Node(), notices: [] };
-  const words = withoutHeading(linesOf(text.replace(/\r\n?/g, "\n"), sgf), transcript, sgf);
+  for (const line of heading.map((text) => ({ text, ...fieldOf(text) }))) {
+    if (!FACTS.has(line.key)) takeTitle(line, transcript, sgf);
+  }
+  return transcript;
+}
+
+/** `source` is as in move_list.py. */
+export function transcribeList(source, sgf, given) {
+  const text = source.text.replaceAll("|draw", "");
+  const { MAX_WORDS, TOO_MANY_WORDS } = sgf.list_words;
+  if (text.split(/\n|[()[\]{}]|\d+|[a-z]+(?![a-z\d])/i, MAX_WORDS + 1).length > MAX_WORDS)
+    throw new Error(TOO_MANY_WORDS);
+  const notices = source.notice ? [source.notice] : [];
+  const transcript = { root: new Node(), isBare: null, advice: source.advice, notices };
+  if (regex(sgf.move_list.GOLEMS_SWAP).test(text))
+    Object.assign(transcript, { looksLikeGolems: true, swapMirrors: sgf.game !== "havannah" });
+  const words = withoutHeading(linesOf(text, source.line, sgf), transcript, sgf);
+  transcript.game ??= source.game;
+  transcript.size ??= source.size;
   if (transcript.game && transcript.game !== sgf.game) return transcript; // It will be refused.
   if (!words.some(isPoint))
     throw new Error("it is neither SGF nor a list of moves such as `G7 swap F8`");
   let items = nested(words);
   if (!items.some(isPoint)) items = items.flat(Infinity);
-  const rules = rulesFor(transcript.size);
+  const rules = given.game.rulesFor(transcript.size ?? given.size);
   if (rules.longestTurn > 1) {
     const points = new Points(rules, STANDARD, sgf);
     const after = (board, turn) => board.after(points.name(turn));
     items = inTurns(items, Board.from(rules, null, true), after);
-  } else if (
-    !rules.naming.hasCoordinates &&
-    words.some(({ isMove, gap }) => isMove && gap === "/")
-  ) {
-    transcript.notices.push(
-      "Points joined by / are read as two moves, and not as one between them.",
-    );
   }
   const last = readLine(items, transcript, transcript.root, 0);
   const winner = winnerIn(transcript.root.text("RE"));
@@ -92,29 +107,26 @@ function wordsOf(source, { steps }, line) {
 }
 
 /** Each line's `text` without its remarks, and its `words` and remarks in their order. */
-function linesOf(whole, sgf) {
+function linesOf(whole, first, sgf) {
   const lines = [{ text: "", words: [] }];
   const add = (plain) =>
     plain.split("\n").forEach((part, index) => {
       if (index) lines.push({ text: "", words: [] });
-      const narrow = part.replace(/[！-～\u00a0\u202f\u3000]/g, (wide) => wide.normalize("NFKC"));
+      const narrow = narrowed(part);
       lines.at(-1).text += `${narrow} `;
-      for (const word of wordsOf(narrow, sgf, lines.length)) lines.at(-1).words.push(word);
+      for (const word of wordsOf(narrow, sgf, first + lines.length - 1))
+        lines.at(-1).words.push(word);
     });
   let end = 0;
-  for (const found of whole.matchAll(REMARK)) {
+  for (const found of whole.matchAll(regex(sgf.list_words.REMARK, "g"))) {
     add(whole.slice(end, found.index));
     const remark = (found[1] ?? found[2] ?? found[3]).trim();
-    if (remark) lines.at(-1).words.push({ line: lines.length, remark });
+    if (remark) lines.at(-1).words.push({ line: first + lines.length - 1, remark });
     add(found[0].replace(/.+/g, ""));
     end = found.index + found[0].length;
   }
   add(whole.slice(end));
-  return lines.map(({ text, words }) => {
-    const [, key = "", value = ""] = FIELD.exec(text) ?? [];
-    const trimmed = value.match(/[^\s"\],;](?:.*[^\s"\],;])?/)?.[0] ?? "";
-    return { text: text.trim(), words, key: key.toLowerCase(), value: trimmed };
-  });
+  return lines.map(({ text, words }) => ({ text: text.trim(), words, ...fieldOf(text) }));
 }
 
 const isSide = (key) => key === "black" || key === "white";
@@ -135,7 +147,7 @@ function withoutHeading(lines, transcript, sgf) {
   let hasMoves = false;
   return lines.flatMap((line) => {
     const { text, words, key, value } = line;
-    const isField = FACTS.has(key) || ["size", "result", "winner"].includes(key);
+    const isField = FACTS.has(key) || ["size", "result", "winner", "setup"].includes(key);
     const isTitle =
       !words.some(isPoint) &&
       words.some((w) => !isKnown(w) && /^(\p{L}{3,}|\d+x\d+|y)$/u.test(w.text));
@@ -146,7 +158,8 @@ function withoutHeading(lines, transcript, sgf) {
       if (key === "size") {
         transcript.size = sizeIn(value);
         takeTitle(line, transcript, sgf);
-      } else if (FACTS.has(key)) root.set(FACTS.get(key), value);
+      } else if (key === "setup") transcript.isBare = /^open/i.test(value);
+      else if (FACTS.has(key)) root.set(FACTS.get(key), value);
       else root.set("RE", sgfResult(withColours(value, root)) ?? value);
     } else if (ending !== text) return wordsOf(ending, sgf, words[0].line);
     else if (DATE.test(text) || (!hasMoves && isTitle)) takeTitle(line, transcript, sgf);
@@ -190,7 +203,7 @@ function withColours(text, root) {
     ["White", root.text("PW")],
   ]) {
     const isNamed = name && text.toLowerCase().startsWith(name.toLowerCase());
-    if (isNamed && /^\s+(wins|won|resigns|resigned)\b/i.test(text.slice(name.length))) {
+    if (isNamed && /^\s+(wins|won|resigns|resigned|lost)\b/i.test(text.slice(name.length))) {
       return colour + text.slice(name.length);
     }
   }

@@ -1,40 +1,59 @@
 // SGF's grammar, with the common slips forgiven.
 
-import { COLOURS, Node, action, isSwap, squeezed } from "./nodes.js";
+import { COLOURS, Node, action, damaged, isSwap, regex, squeezed } from "../nodes.js";
+import { transcribe } from "./dialects.js";
 
-const MAX_DELIMITERS = 500_000;
 const WIDTH = 79;
-const START = /\(\s*(?:;\s*)*[A-Za-z]{1,64}\s*\[|\(\s*;[\s;]*[()]|^\s*;\s*[A-Za-z]{1,64}\s*\[/;
 const TOKEN = /\s*(?:\[([^\\\]]*(?:\\.[^\\\]]*)*)\]|([A-Za-z]{1,64})|([;()]))/sy;
-const STRAY = /;\s*[A-Z]{1,2}\s*\[|\b(?:A?[BW]|Black|White)\s*\[[\w: -]{0,12}\]/;
-// Brackets and semicolons are common in other text, but these properties are not.
-const TELLING = /\b(?:FF|GM|SZ|PB|PW|AB|AW|B|W|SiZe|GaMe|Black|White)\s*\[/i;
+const BRACKET = /\[[^\\\]]*(?:\\.[^\\\]]*)*\]?|[()]/gs;
 const WITH_A_MOVE = ["C", "BM", "DO", "IT", "TE", "BL", "WL", "OB", "OW", "MN", "KO"];
 
-/** The root of each game. There are none if the text is not SGF. */
-export function parseSgf(source) {
-  const text = /^\s*;/.test(source) ? `(${source})` : source;
-  if (!START.test(text) || !(/^\s*\(\s*;/.test(text) || TELLING.test(text))) return [];
-  if (text.replace(/[^(;[]+/g, "").length > MAX_DELIMITERS) {
-    throw new Error(
-      `the SGF has more than ${MAX_DELIMITERS.toLocaleString("en")} brackets and semicolons`,
-    );
+/** The games of a collection, found as in sgf.py. There are none if the text is not SGF. */
+export function* readSgf(source, tables) {
+  const { OPENING, ROOT, ROOT_ON_A_LINE, STRAY, HEADER, TELLING, CUT_SHORT } = tables.sgf;
+  const text = /^\s*;\s*[A-Za-z]{1,64}\s*\[/.test(source) ? `(${source})` : source;
+  const isPlain = /^\s*\(\s*;/.test(text);
+  const find = (pattern, from) => {
+    const found = Object.assign(regex(pattern, "g"), { lastIndex: from }).exec(text);
+    return found?.index ?? text.length;
+  };
+  const strayIn = (from, to) => {
+    const at = text.slice(from, to).search(regex(STRAY));
+    return at < 0 ? null : () => damage(text, from + at, ", which is outside the game's brackets");
+  };
+  let [start, limit] = [find(OPENING, 0), 0];
+  if (start === text.length || !(isPlain || regex(TELLING).test(text))) return;
+  if (strayIn(0, start)) yield strayIn(0, start);
+  while (start < text.length) {
+    if (limit <= start) limit = find(ROOT_ON_A_LINE, start);
+    const [from, [end, isClosed]] = [
+      start,
+      endOfGame(text.slice(0, limit), start, regex(ROOT, "y")),
+    ];
+    start = find(OPENING, end);
+    const stray = strayIn(end, start);
+    const isWhole = !stray || regex(HEADER).test(text.slice(end, start));
+    if (isWhole && (isPlain || regex(TELLING).test(text.slice(from, end))))
+      yield isClosed ? () => transcribe(parseGame(text, from), tables) : damaged(CUT_SHORT);
+    if (stray) yield stray;
   }
-  const games = [];
-  for (let end = 0; ; ) {
-    const skipped = text.slice(end).search(/\(\s*(?:;|[A-Za-z]{1,64}\s*\[)/);
-    const stray = text.slice(end, skipped < 0 ? undefined : end + skipped).search(STRAY);
-    if (stray >= 0) throw damage(text, end + stray, ", which is outside the game's brackets");
-    if (skipped < 0) return games;
-    const game = parseGame(text, end + skipped);
-    games.push(game.root);
-    end = game.end;
+}
+
+/** And whether it is closed, which it is not if another game's root comes first. */
+function endOfGame(text, start, root) {
+  let depth = 0;
+  BRACKET.lastIndex = start;
+  for (let found; (found = BRACKET.exec(text)); ) {
+    root.lastIndex = BRACKET.lastIndex;
+    if (found[0] === "(" && depth++ && root.test(text)) return [found.index, false];
+    if (found[0] === ")" && !--depth) return [BRACKET.lastIndex, true];
   }
+  return [text.length, false];
 }
 
 function damage(text, place, how = "") {
   const line = text.slice(0, place).split("\n").length;
-  return new Error(
+  throw new Error(
     `the SGF is damaged on line ${line}, at '${text.slice(place, place + 20)}'${how}`,
   );
 }
@@ -46,11 +65,8 @@ function parseGame(text, start) {
   do {
     const place = TOKEN.lastIndex;
     const [token, value, word, delimiter] = TOKEN.exec(text) ?? [];
-    if (!token && !text.slice(place).trim()) {
-      throw new Error("the SGF is cut short: a closing bracket is missing");
-    }
     const lacksValue = name && !raw[name].length;
-    if (!token || (value === undefined ? lacksValue : !name)) throw damage(text, place);
+    if (!token || (value === undefined ? lacksValue : !name)) damage(text, place);
     if (value !== undefined) raw[name].push(unescaped(value));
     else if (word) {
       name = word.replace(/[a-z]/g, "") || word.toUpperCase(); // In `SiZe`, the capitals count.
@@ -62,7 +78,7 @@ function parseGame(text, start) {
       if (delimiter === ")") last = forks.pop();
     }
   } while (forks.length);
-  return { root: holder.children[0], end: TOKEN.lastIndex };
+  return holder.children[0];
 }
 
 const plain = (text) => text.replace(/\n\r|\r\n?/g, "\n").replace(/[\t\f\v]/g, " ");

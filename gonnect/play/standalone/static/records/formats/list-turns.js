@@ -1,8 +1,8 @@
 // Where a turn has several steps: which of a list's words go together. The rules mostly tell where
 // a turn ends. Where a player may cut one short, the punctuation does.
 
-import { IllegalMove } from "../engine/board.js";
-import { SWAP, action, isSwap } from "./nodes.js";
+import { IllegalMove } from "../../engine/board.js";
+import { SWAP, action, isSwap } from "../nodes.js";
 
 // A gap is what stands between a step and the next, as its width and then its signs.
 const [TIGHT, SPACED, NEW_LINE, APART] = "0123";

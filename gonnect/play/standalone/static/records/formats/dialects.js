@@ -1,14 +1,14 @@
 // What an SGF tree says of its game, and of the program whose habits it has.
 
-import { gameCalled } from "./game-names.js";
-import { action, isSwap, other, squeezed } from "./nodes.js";
-import { ABSTRACT_PLAY } from "./points.js";
-import { exchangePlayers } from "./results.js";
+import { gameCalled } from "../game-names.js";
+import { PASS, action, isSwap, other, regex, squeezed } from "../nodes.js";
+import { ABSTRACT_PLAY } from "../points.js";
+import { exchangePlayers } from "../results.js";
 
 const GO = "go";
-const EVENT = /^(?:ut\.)?([a-z]{1,20})\d*\./; // Little Golem's: `ut` is a user's tournament.
+const eventsGame = (root, sgf) => regex(sgf.sgf_dialects.EVENT, "y").exec(root.text("EV"))?.[1];
 
-/** A transcript has the fields of records/transcript.py. `sgf` is contents.py's vocabulary. */
+/** A transcript has the fields of transcript.py. */
 export function transcribe(root, sgf) {
   if (isFromLittleGolem(root, null, sgf)) readRedMoves(root);
   const transcript = {
@@ -20,10 +20,10 @@ export function transcribe(root, sgf) {
   const [rules, first] = [root.text("RU").toLowerCase(), root.line().find(({ move }) => move)];
   let game = namedGame(root, sgf);
   let opensAsWhite = false;
-  if (game !== GO && rules.startsWith(game)) transcript.namesStarters = false;
+  if (game !== GO && rules.startsWith(game))
+    Object.assign(transcript, { namesStarters: false, swapKind: "sides" });
   else if (isFromLittleGolem(root, first, sgf)) {
-    if (game === GO) game = golemsGame(root, first);
-    if (game === GO) transcript.notices.push("This file from Little Golem does not name its game.");
+    if (game === GO) game = golemsGame(root, first, sgf);
     Object.assign(transcript, {
       lettering: ABSTRACT_PLAY,
       swapRecolours: true,
@@ -46,7 +46,8 @@ export function transcribe(root, sgf) {
   }
   transcript.game = game === GO ? null : game;
   transcript.usualSize = game === GO || root.text("GM") === "1" ? 19 : null;
-  transcript.swap = !rules.includes(sgf.noSwap);
+  transcript.swap =
+    !rules.includes(sgf.noSwap) && !sgf.sgf_dialects.NO_SWAP_HANDICAPS.includes(root.text("HA"));
   for (const name of sgf.header) root.set(name, null);
   const parts = root
     .text("RU")
@@ -81,16 +82,15 @@ function namedGame(root, sgf) {
 function isFromLittleGolem(root, first, sgf) {
   if (/littlegolem/i.test(root.text("SO")) || root.text("RU") === "LG") return true;
   const isBare = !root.text("GM") && first?.colour === "white";
-  return isBare && gameCalled(EVENT.exec(root.text("EV"))?.[1] ?? "", sgf);
+  return isBare && gameCalled(eventsGame(root, sgf) ?? "", sgf);
 }
 
-/** The event names it. A casual game has none, but that site writes two games in their own ways. */
-function golemsGame(root, first) {
-  const event = EVENT.exec(root.text("EV"));
-  if (event) return event[1];
+/** The event names it. A casual game has none, but that site writes three games in their own ways. */
+function golemsGame(root, first, sgf) {
+  if (eventsGame(root, sgf)) return eventsGame(root, sgf);
   if (root.text("RU") === "LG") return "havannah";
   if (first?.colour !== "white" || ["AB", "HA", "KM"].some((name) => name in root.properties))
-    return GO;
+    return sgf.sgf_dialects.GOLEMS_TWIXT_SIZES.includes(root.text("SZ")) ? "twixt" : GO;
   return /\d/.test(first.move) ? "havannah" : "hex";
 }
 
@@ -135,7 +135,10 @@ function doubts(root, { pointProperties, steps }) {
       }
     }
   }
-  if (root.text("HA") > 1 && !line.some(({ properties }) => properties.AB)) {
+  if (
+    /^([2-9]|[1-9]\d+)$/.test(root.text("HA")) &&
+    !line.some((n) => n.properties.AB || n.move === PASS)
+  ) {
     found.push("The record has a handicap, but places no stones for it.");
   }
   return found.slice(0, 3);
