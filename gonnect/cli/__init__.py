@@ -20,6 +20,7 @@ COMMANDS = {
     "solve": "find the exact value of a position on a small board",
     "openings": "map the winning chances of every first move",
     "analyze": "review a game record, or sum many up by player",
+    "playtest": "find out how balanced and deep a game is, by training bots for it",
     "play": "play in the terminal",
     "serve": "play in a browser",
     "gtp": "speak the Go Text Protocol, for Go programs",

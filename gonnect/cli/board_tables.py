@@ -49,11 +49,11 @@ def print_map(board: Board, labels: Mapping[str, str], chances: Mapping[str, flo
     from rich.console import Console
     from rich.text import Text
 
-    from gonnect.games.drawing import text
+    from gonnect.games.drawing import svg, text
     from gonnect.games.drawing.scene import Scene
 
     scene = Scene.of(board)
-    shades = {point: _shade(share) for point, share in chances.items()}
+    shades = {point: f"black on {svg.shade(share)}" for point, share in chances.items()}
 
     def cell(point: str) -> str:
         return f"{labels.get(point) or text.sign(scene, point):>3} "
@@ -66,13 +66,6 @@ def print_map(board: Board, labels: Mapping[str, str], chances: Mapping[str, flo
     else:
         for line_of_words in text.notes(scene):
             console.print(Text(line_of_words))
-
-
-def _shade(chances: float) -> str:
-    depth = abs(2 * chances - 1)
-    full = (70, 145, 225) if chances > 0.5 else (230, 95, 80)
-    red, green, blue = (round(245 + (part - 245) * depth) for part in full)
-    return f"black on rgb({red},{green},{blue})"
 
 
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

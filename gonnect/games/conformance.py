@@ -22,6 +22,7 @@ from gonnect.games.contract import (
 )
 from gonnect.games.registry import load_game, name_of
 from gonnect.games.repetition import hidden_history
+from gonnect.games.trial import BrokenGame
 from gonnect.randomness import new_rng
 
 
@@ -52,7 +53,7 @@ def check_game(
 def _require(holds: object, subject: Game | Board | str, promise: str) -> None:
     if not holds:
         where = repr(subject) if isinstance(subject, Board) else subject
-        raise AssertionError(f"It must hold that {promise}. It does not in {where}.")
+        raise BrokenGame(f"It must hold that {promise}. It does not in {where}.")
 
 
 def _check_description(game: Game) -> None:

@@ -1,6 +1,6 @@
 """A scene as an SVG picture, for notebooks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 
 from gonnect.games.drawing.layout import ACCENT, INK, STONE_INKS, WOOD, Layout
@@ -11,20 +11,33 @@ PIXELS_PER_POINT = 30
 _TYPE, _CAPTION_TYPE = 0.38, 0.55
 
 
-def draw(scene: Scene) -> str:
+def draw(scene: Scene, chances: Mapping[str, float] | None = None) -> str:
+    """With `chances` from 0 to 1 on some points, in per cent, and shaded from red to blue."""
+    return "".join(parts(scene, chances))
+
+
+def parts(scene: Scene, chances: Mapping[str, float] | None = None) -> list[str]:
     left, top, width, height = scene.layout.box(1.3)
-    shapes = [*_board(scene.layout), *_names(scene), *_pieces(scene)]
+    shapes = [*_board(scene.layout), *_names(scene), *_pieces(scene), *_heat(scene, chances or {})]
     if caption := scene.caption:
         size = min(_CAPTION_TYPE, 1.7 * width / len(caption))
         shapes.append(_text(caption, (left + width / 2, top + height + 0.2), size))
         height += 0.9
-    return (
+    opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left:g} {top:g} {width:g} {height:g}" '
         f'width="{PIXELS_PER_POINT * width:.0f}" height="{PIXELS_PER_POINT * height:.0f}" '
         f'font-family="sans-serif" font-size="{_TYPE}" text-anchor="middle" fill="{INK}">'
         f'<rect x="{left:g}" y="{top:g}" width="{width:g}" height="{height:g}" rx=".2" '
-        f'fill="{WOOD}"/>{"".join(shapes)}</svg>'
+        f'fill="{WOOD}"/>'
     )
+    return [opening, *shapes, "</svg>"]
+
+
+def shade(chances: float) -> str:
+    depth = abs(2 * chances - 1)
+    full = (70, 145, 225) if chances > 0.5 else (230, 95, 80)
+    red, green, blue = (round(245 + (part - 245) * depth) for part in full)
+    return f"rgb({red},{green},{blue})"
 
 
 def path(lines: Iterable[Iterable[Spot]]) -> str:
@@ -69,6 +82,15 @@ def _pieces(scene: Scene) -> Iterator[str]:
     yield from (stone(spots[point], colour, point) for point, colour in scene.stones.items())
     for x, y in map(spots.__getitem__, scene.last):
         yield f'<circle cx="{x:g}" cy="{y:g}" r=".14" fill="{ACCENT}"/>'
+
+
+def _heat(scene: Scene, chances: Mapping[str, float]) -> Iterator[str]:
+    for point, (x, y) in scene.layout.spots.items():
+        if point in chances:
+            disc = f'<circle cx="{x:g}" cy="{y:g}" r=".45" fill="{shade(chances[point])}"/>'
+            figure = _text(f"{100 * chances[point]:.0f}", (x, y - 0.08 * scene.layout.shows_names))
+            name = _text(point, (x, y + 0.25), 0.2) * scene.layout.shows_names
+            yield f'<g fill="black"><title>{escape(point)}</title>{disc}{figure}{name}</g>'
 
 
 def _stroke(lines: Iterable[Iterable[Spot]], ink: str, width: float) -> str:
