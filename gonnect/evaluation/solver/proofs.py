@@ -48,6 +48,7 @@ def load_proofs(path: Path, solver: Solver) -> None:
         with np.load(path) as arrays:
             check_version(path, arrays["format_version"].item(), FORMAT_VERSION)
             board = f"{arrays['game']} size {arrays['size']}"
+            version = str(arrays.get("game_version", solver.game.version))
             keys, values = arrays["proven_keys"], arrays["proven_values"]
     except BadInput:
         raise
@@ -55,6 +56,8 @@ def load_proofs(path: Path, solver: Solver) -> None:
         raise BadInput(f"{path} is damaged: {error}") from None
     if board != f"{solver.game.name} size {solver.game.size}":
         raise BadInput(f"{path} holds proofs for {board[:60]}, not {solver.game}")
+    if version != solver.game.version:
+        raise BadInput(f"The game has changed: {path} holds proofs for another version of it")
     shapes = (keys.dtype, keys.shape, values.dtype, values.ndim)
     if shapes != (np.uint64, (values.size, table.keys.shape[1]), np.int8, 1):
         raise BadInput(f"{path} is damaged: its arrays do not fit {solver.game}")
@@ -72,6 +75,7 @@ def _to_bytes(solver: Solver) -> bytes:
         format_version=FORMAT_VERSION,
         game=solver.game.name,
         size=solver.game.size,
+        game_version=solver.game.version,
         proven_keys=solver.table.keys[: solver.positions][values != OPEN],
         proven_values=values[values != OPEN],
     )

@@ -42,6 +42,11 @@ def test_a_game_may_say_what_becomes_of_a_player_with_no_placement(write):
     assert board.game.version != version
 
 
+@pytest.mark.parametrize("text", re.findall(r"```yaml\n(.*?)```", GUIDE, re.DOTALL), ids=len)
+def test_the_guides_boards_conform(write, text):
+    check_game(write("tiny.yaml", text), games=1)
+
+
 def test_the_guides_bridg_it_conforms(write):
     check_game(write("bridg_it.py", BRIDG_IT), 3)
     assert (len(Board(3, "bridg-it").legal_moves()), len(load_game("bridg-it").symmetries)) == (
