@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from games.files.test_python import CROSSWAY
 from sample_games import every_game, played_out
 
 from gonnect import BadInput, Board, load_player
 from gonnect.evaluation.analysis.review import find_mistakes
-from gonnect.games import SWAP, batch, load_game
+from gonnect.games import SWAP, batch, load_game, registry
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.runtime import Session
 from gonnect.play.web import study, views
@@ -86,8 +87,9 @@ def asked(engine, route, **message):
 @pytest.mark.parametrize("name", EVERY_GAME)
 def test_random_games_have_the_native_moves_planes_and_results(engine_of, bot_of, name):
     engine, bot, sizes = engine_of(name), BotFile.read(bot_of(name)), load_game(name).sizes
-    for seed, size in enumerate([*sizes[:3], sizes[1], sizes[-1]]):
-        played = random_game(name, size, seed, most=20 if size > sizes[2] else 10_000)
+    second = sizes[:2][-1]  # A board from a file has only one.
+    for seed, size in enumerate([*sizes[:3], second, sizes[-1]]):
+        played = random_game(name, size, seed, most=10_000 if size in sizes[:3] else 20)
         replayed = engine("game => JSON.stringify(engine.replay({ game }))", sent(played))
         assert json.loads(replayed) == as_json(views.whole_game(played))
         board = played.initial()
@@ -97,14 +99,22 @@ def test_random_games_have_the_native_moves_planes_and_results(engine_of, bot_of
             assert b64decode(found["planes"]) == planes_of(board, bot).tobytes()
             assert found["answer"] == as_json(views.picked(board, step))
             board.step(step)
-    board = random_game(name, sizes[1], seed=1, most=3)
+    board = random_game(name, second, seed=1, most=3)
     mirrored = [board.state(symmetry).tolist() for symmetry in range(len(board.game.symmetries))]
     assert engine(MIRRORED, sent(board)) == mirrored
 
 
+@pytest.mark.slow
+def test_a_game_from_a_python_file_is_played_as_natively(engine_of, bot_of, tmp_path, monkeypatch):
+    monkeypatch.setattr(registry, "_from_files", {})
+    (file := tmp_path / "crossway.py").write_text(CROSSWAY, encoding="utf-8")
+    name = load_game(file).name
+    test_random_games_have_the_native_moves_planes_and_results(engine_of, bot_of, name)
+
+
 @pytest.mark.parametrize("name", EVERY_GAME)
 def test_the_bot_makes_whole_turns(engine_of, name):
-    board = Board(load_game(name).sizes[1], name)
+    board = Board(load_game(name).sizes[:2][-1], name)
     for level in "beginner", "strong", "beginner", "club":
         if not board.is_over:
             step = asked(engine_of(name), "reply", game=sent(board), level=level)["step"]
