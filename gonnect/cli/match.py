@@ -34,9 +34,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--sgf", type=Path, metavar="DIR", help="write each game to this folder")
     parser.add_argument(
         "--openings",
-        type=Path,
-        metavar="PATH",
-        help="start from these positions: a folder of records, or a file with one on each line",
+        default="",
+        metavar="KIND_OR_PATH",
+        help="even (the default), random, a folder of records, or a file with one on each line",
     )
     options.add_board(parser, swap=False)
     options.add_running(parser, json=True)
@@ -45,6 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from gonnect.evaluation.matches.match import check_match, play_match
     from gonnect.evaluation.matches.openings import read_openings
+    from gonnect.evaluation.matches.pairings import EVEN, KINDS, RANDOM, kind_of
     from gonnect.evaluation.matches.records import RecordFolder
     from gonnect.evaluation.matches.result import figures_of
     from gonnect.evaluation.matches.statistics import Sprt
@@ -56,8 +57,10 @@ def run(arguments: Namespace) -> None:
     if games is None:
         games = DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES
     check_match(a, b, game, games)
-    path = arguments.openings
-    openings = read_openings(path, game, note, lambda board: board) if path else []
+    openings = arguments.openings.lower()
+    if openings not in ("", EVEN, RANDOM):
+        openings = read_openings(arguments.openings, game, note, lambda board: board)
+    kind = kind_of(openings, arguments.swap)
     folder = RecordFolder(arguments.sgf, a.name, b.name) if arguments.sgf else None
     with progress("games", games) as advance:
 
@@ -73,7 +76,7 @@ def run(arguments: Namespace) -> None:
     if arguments.json:
         print(json.dumps(figures_of(match, a.name, b.name, sprt)))
     else:
-        print(f"{a.name} against {b.name}, {game}")
+        print(f"{a.name} against {b.name}, {game}, {KINDS[kind]}")
         print(_report(match, sprt, arguments.swap))
 
 

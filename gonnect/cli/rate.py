@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -42,9 +43,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--games",
-        type=options.whole_number(1, 1_000_000),
-        default=1000,
-        help="but stop at this many games for each player (default: %(default)s)",
+        type=options.whole_number(4, 1_000_000),
+        default=2000,
+        help="but let no player play more games than this (default: %(default)s)",
+    )
+    add(
+        "--openings",
+        type=str.lower,
+        choices=("even", "random"),
+        help="how games begin, without --swap (default: even)",
     )
     add("--results", type=Path, metavar="FILE", help="where results are kept (default: the cache)")
     options.add_board(parser, swap=False)
@@ -85,22 +92,24 @@ def run(arguments: Namespace) -> None:
 
 
 def _entrants(arguments: Namespace) -> list[Entrant]:
-    from gonnect.evaluation.rating.entrants import Entrant, entrants_of
+    from gonnect.evaluation.rating.entrants import Entrant, distinct, entrants_of
 
     entrants = [Entrant(options.player(arguments.baseline, arguments))]
     for spec in arguments.entrants:
         entrants += entrants_of(spec, lambda own: options.player(own, arguments))
-    return list({entrant.name: entrant for entrant in entrants}.values())
+    return distinct(entrants)
 
 
 def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, dict[str, int]]:
     """Also returns the counts of `new_games`, and of the `forfeits` among them."""
+    from gonnect.evaluation.matches.pairings import KINDS, kind_of
     from gonnect.evaluation.rating.standings import rate
 
     # Under a curriculum, only a run's last checkpoints know its board.
     game = options.game(arguments, [entrant.player for entrant in reversed(entrants)])
     played, forfeits, widest, noted = 0, 0, 0.0, time.monotonic()
-    note(f"Rating {len(entrants)} players at {game}.")
+    openings = arguments.openings or ""
+    note(f"Rating {len(entrants)} players at {game}, {KINDS[kind_of(openings, arguments.swap)]}.")
     with progress("games", None) as advance:
 
         def on_game(ended: MatchGame) -> None:
@@ -126,6 +135,7 @@ def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, dic
             reach=arguments.precision,
             games_each=arguments.games,
             swap=arguments.swap,
+            openings=openings,
             seed=arguments.seed,
             results_file=arguments.results,
             on_game=on_game,
@@ -134,8 +144,10 @@ def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, dic
         )
     note(f"Played {played} new games; {standings.games()} count in all.")
     if widest > arguments.precision:
+        widest = max(standings.elo(entrant).reach for entrant in entrants)
+        width = "open" if math.isinf(widest) else f"±{widest:.0f} Elo"
         note(
-            f"The widest interval is still ±{widest:.0f} Elo. Allow more --games; or, across a "
+            f"The widest interval is still {width}. Allow more --games; or, across a "
             "wide gap in strength, add players in between or choose a nearer --baseline."
         )
     return standings, {"new_games": played, "forfeits": forfeits}
@@ -147,6 +159,10 @@ def _figures(standings: Standings, compared: list[Recipe]) -> dict[str, Any]:
     return {
         "baseline": standings.entrants[0].name,
         "best": standings.ranked(standings.entrants)[0].name,
+        "best_of_runs": {
+            str(run): standings.ranked(e)[0].name for run, e in standings.runs.items()
+        },
+        "openings": standings.openings,
         "games": standings.games(),
         "players": [row(standings, entrant) for entrant in standings.entrants],
         "groups": [
@@ -161,6 +177,7 @@ def _figures(standings: Standings, compared: list[Recipe]) -> dict[str, Any]:
 def _report(standings: Standings, compared: list[Recipe], unit: str, forfeits: int) -> str:
     width = max(len(entrant.name) for entrant in standings.entrants)
     lines = [f"{'player':<{width}}  minutes    Elo  {'95%':^14}  games  best?"]
+    lines[0] += "  in run" * bool(standings.runs)
     for entrant in standings.entrants:
         elo = standings.elo(entrant)
         minutes = "" if entrant.minutes is None else f"{entrant.minutes:.1f}"
@@ -170,9 +187,14 @@ def _report(standings: Standings, compared: list[Recipe], unit: str, forfeits: i
             f"{entrant.name:<{width}}  {minutes:>7}  {elo.elo:+5.0f}  {elo.span:^14}  "
             f"{standings.games(entrant):>5}  {chance:>5}"
         )
+        if (in_run := standings.chance_of_best_in_run(entrant)) is not None:
+            lines[-1] += f"  {in_run:>6.0%}"
     best, second = standings.ranked(standings.entrants)[:2]
     lines.append(f"\nThe best is {best.name}.")
     lines.append(f"It leads {second.name} by {standings.elo(best, second)}.")
+    for run, own in standings.runs.items():
+        if best not in own:
+            lines.append(f"The best of {run} is {standings.ranked(own)[0].name}.")
     if forfeits:
         lines.append(f"{forfeits} games were forfeited. They count as lost here, and are not kept.")
     if compared:

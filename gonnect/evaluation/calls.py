@@ -10,10 +10,11 @@ from pathlib import Path
 from gonnect.errors import BadInput
 from gonnect.evaluation.matches.match import MAX_GAMES, MatchGame, play_match
 from gonnect.evaluation.matches.openings import checked_opening, read_openings
+from gonnect.evaluation.matches.pairings import EVEN, RANDOM, Openings
 from gonnect.evaluation.matches.result import MatchResult, figures_of
 from gonnect.evaluation.matches.sides import Chooser, Guest, game_for
 from gonnect.evaluation.matches.statistics import MAX_SPRT_ELO, Sprt
-from gonnect.evaluation.rating.entrants import Entrant, entrants_of
+from gonnect.evaluation.rating.entrants import Entrant, distinct, entrants_of
 from gonnect.games import Board, Game
 from gonnect.players import Player, load_player
 
@@ -33,6 +34,7 @@ class Rating:
     seconds: float | None
     """With `samples`, what a bot's training cost."""
     samples: int | None
+    chance_of_best_in_run: float | None
 
 
 def match(
@@ -54,7 +56,7 @@ def match(
         players = _Players(stack, game, seed)
         first, second = players.load(a), players.load(b)
         rules = _game([first, second], game, size, swap)
-        starts = () if openings is None else _openings(openings, rules)
+        starts = "" if openings is None else _openings(openings, rules)
         played = play_match(
             first, second, rules, int(games), swap=swap, openings=starts, sprt=test, seed=seed
         )
@@ -70,8 +72,9 @@ def rate(
     game: str | None = None,
     baseline: Side = "rave@100",
     precision: int = 60,
-    games: int = 1000,
+    games: int = 2000,
     swap: bool = False,
+    openings: str | None = None,
     seed: int | None = None,
     results: str | Path | None = None,
 ) -> list[Rating]:
@@ -79,24 +82,27 @@ def rate(
 
     Results are kept only if `results` names a file, which knows your own objects by name alone.
     """
-    from gonnect.evaluation.rating import files, standings  # They are slow to import.
+    from gonnect.evaluation.rating import files, standings, tournament  # Slow to import.
 
     if isinstance(players, str | Path) or not isinstance(players, Iterable):
         raise BadInput(f"rate takes a list of players and runs, not {repr(players)[:40]}")
     _check_whole("precision", precision, 5, 1000)
-    _check_whole("games", games, 1, MAX_GAMES)
+    _check_whole("games", games, tournament.LEAST_GAMES, MAX_GAMES)
+    if not isinstance(openings, str | None):
+        raise BadInput(f"rate's openings are {EVEN!r} or {RANDOM!r}, not {repr(openings)[:40]}")
     ended: list[MatchGame] = []
     with ExitStack() as stack:
         loaded = _Players(stack, game, seed)
         entrants = [Entrant(loaded.load(baseline))]
         entrants += [entrant for side in players for entrant in loaded.entrants(side)]
-        entrants = list({entrant.name: entrant for entrant in entrants}.values())
+        entrants = distinct(entrants)
         rated = standings.rate(
             entrants,
             _game([entrant.player for entrant in reversed(entrants)], game, size, swap),
             reach=precision,
             games_each=games,
             swap=swap,
+            openings=openings or "",
             seed=seed,
             results_file=None if results is None else Path(results),
             keeps_results=results is not None,
@@ -141,11 +147,13 @@ def _game(players: Sequence[Player], name: str | None, size: int | None, swap: b
     return game
 
 
-def _openings(given: str | Path | Iterable[Board], game: Game) -> Sequence[Board]:
+def _openings(given: str | Path | Iterable[Board], game: Game) -> Openings:
+    if isinstance(given, str) and given.lower() in (EVEN, RANDOM):
+        return given.lower()
     if isinstance(given, str | Path):
         return read_openings(given, game, warnings.warn, lambda board: board)
     if not isinstance(given, Iterable) or not (boards := [checked_opening(b, game) for b in given]):
-        raise BadInput("openings is a path, or a list of one Board or more")
+        raise BadInput("openings is 'even', 'random', a path, or a list of one Board or more")
     return boards
 
 

@@ -114,6 +114,11 @@ class Bot(Analyst):
         return [turn_name(steps[b]) if b in steps else self.choose(b) for b in boards]
 
     @takes_turns
+    def glance(self, boards: Sequence[Board]) -> list[float]:
+        searched = self._think_many(boards, 1)
+        return [thinker.search.conclude(index)[0].value for _, thinker, index in searched]
+
+    @takes_turns
     def _decide(self, board: Board, budget: Budget) -> tuple[str, float]:
         return self._pick(board, self._think(board, budget), 0)
 

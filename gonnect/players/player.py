@@ -5,7 +5,7 @@ import math
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, Self
@@ -198,6 +198,10 @@ class Analyst(Player):
             budget = replace(budget, seconds=budget.seconds / board.game.longest_turn)
         first = or_swap(board, *self._decide(board, budget))
         return whole_turn(board, first, lambda after: self._decide(after, budget)[0])
+
+    def glance(self, boards: Sequence[Board]) -> list[float]:
+        """A rough value of each board for its mover, for a small part of what a move costs."""
+        return [analysis.value for analysis in self.analyse_many(boards, Budget(1))]
 
     def first_move_values(self, board: Board, budget: Budget | None = None) -> dict[str, float]:
         """Each first move's value for the opener. Mirror images share a search of `budget`."""

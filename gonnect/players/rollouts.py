@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from gonnect.randomness import Seed, new_rng
 from gonnect.system.threads import end_if_abandoned
 
 MAX_ROLLOUTS = 2**24  # float32 counts no further.
+_GLANCE_ROLLOUTS = 64, 1000
 _POINTS_PER_SLICE = 2500  # Rollouts times points between looks at the clock: about a millisecond.
 
 
@@ -36,6 +37,13 @@ class RolloutPlayer(Analyst):
             yield self._analysis(board, self._search(board, Budget(None, interval, stop), tree))
             if stop.is_set():
                 return
+
+    def glance(self, boards: Sequence[Board]) -> list[float]:
+        """The mean of all rollouts, since after so few the best move's is mostly luck."""
+        budget = Budget(int(np.clip((self.budget.visits or MAX_ROLLOUTS) // 4, *_GLANCE_ROLLOUTS)))
+        trees = (self._search(board, budget) for board in boards)
+        moves = (_ranked(tree, tree.edges[0]) for tree in trees)
+        return [float(2 * edges["wins"].sum() / edges["visits"].sum() - 1) for edges in moves]
 
     def check(self, game: Game) -> None:
         self.fork()._search(Board(game.size, game.name), Budget(1))  # Loads the kernels.

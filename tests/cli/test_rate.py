@@ -1,11 +1,16 @@
 import csv
 import json
+import shlex
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from gonnect.evaluation.rating import ledger
+from gonnect.games import load_game
+from gonnect.players import load_player
 from gonnect.players.player import Forfeit, Resignation
 from gonnect.players.rollouts import RolloutPlayer
 from gonnect.runs import Run
@@ -44,6 +49,45 @@ def test_results_survive_an_editor_and_a_line_cut_short(rate, tmp_path, encoding
     assert rate("uct@5") == first | {"new_games": 0}
     assert rate("uct@5", "uct@9")["new_games"] > 0
     assert rate("uct@5", "uct@9")["new_games"] == 0
+
+
+def test_results_count_only_for_the_same_openings_search_and_rules(rate, monkeypatch):
+    def is_new(*arguments):
+        return rate("builtin@1", "--games", 4, *arguments)["new_games"] > 0
+
+    assert [is_new(), is_new("--openings", "EVEN")] == [True, False]
+    assert [is_new("--openings", "random"), is_new("--swap")] == [True, True]
+    monkeypatch.setattr("gonnect.players.style.SEARCH_VERSION", 2)
+    assert [is_new(), is_new()] == [True, False]
+    monkeypatch.setitem(vars(load_game(size=4)), "version", "changed")
+    assert is_new()
+
+
+def test_an_outside_engines_results_are_never_kept(rate):
+    engine = f"gtp:{shlex.join([sys.executable, '-m', 'gonnect', 'gtp', 'uct@2'])}"
+    line = {"format_version": 1, "game": "gonnect", "size": 4, "swap": False, "a": "random"}
+    Path("results.jsonl").write_text(stored := json.dumps(line | {"b": engine, "pair_scores": [1]}))
+    found = rate(engine, "--games", 4, "--openings", "random")
+    assert (found["games"], found["new_games"], Path("results.jsonl").read_text()) == (4, 4, stored)
+
+
+def test_the_results_of_earlier_releases_count_as_those_of_random_openings(rate):
+    style = "c=1.1,fpu=0.38,sharpness=0.48,variety=0.02,temperature=0,exact=0,caution=0.6"
+    bot = f"{load_player().file.checksum[:16]}@20,{style},focus=0.2,merge=1"
+    line = {"format_version": 1, "game": "gonnect", "size": 4, "swap": False, "a": "random"}
+    Path("results.jsonl").write_text(json.dumps(line | {"b": bot, "pair_scores": [0, 0.5] * 20}))
+    found = rate("builtin@20", "--openings", "random")
+    assert (found["games"], found["new_games"], found["players"][1]["elo"]) == (80, 0, 190.8)
+    assert rate("builtin@20", "--games", 4)["games"] == 4
+
+
+def test_each_run_has_its_best_beside_a_stronger_player(rate, cli, run):
+    found = rate(f"{run}@1", "builtin@8", "--games", 24)
+    _, *own, builtin = found["players"]
+    assert max(row["chance_of_best_in_run"] for row in own) >= 1 / len(own)
+    assert (found["best"], builtin["chance_of_best_in_run"]) == ("builtin@8", None)
+    assert found["best_of_runs"][str(run)] in [row["player"] for row in own]
+    assert max(row["games"] for row in found["players"]) == 24
 
 
 def test_a_sweep_has_an_open_top_in_every_output(rate, tmp_path):
@@ -88,6 +132,7 @@ def test_the_table_says_who_is_best_and_by_how_much(rate, cli):
     ("arguments", "cause"),
     [
         ("random", "different players"),
+        ("uct@5 --swap --openings even", "open for themselves"),
         ("absent", "no bot"),
         ("run --group-by colour", "no such setting"),
         ("uct@5 --group-by seed", "compares runs"),

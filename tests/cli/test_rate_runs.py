@@ -19,12 +19,13 @@ def made(finished_run, tmp_path):
     """Makes a run of two checkpoints, which took `seconds` for 400 samples."""
     bots = [BotFile.read(Run(finished_run).checkpoints()[n] / "bot.onnx") for n in (0, -1)]
 
-    def make(name, seconds=60, inherited=0, **settings):
+    def make(name, seconds=60, inherited=0, tower=None, **settings):
         for bot, share in zip(bots, (0, 1), strict=True):
             folder = tmp_path / name / "checkpoints" / f"{400 * share:010d}"
             folder.mkdir(parents=True)
             own = {"seconds": seconds * share, "samples": 400 * share, "games": 10 * share}
             info = replace(bot.info, compute={key: inherited + n for key, n in own.items()})
+            info = replace(info, architecture=info.architecture | (tower or {}))
             (folder / "bot.onnx").write_bytes(BotFile.create(bot.model, info).to_bytes())
         (tmp_path / name / "metrics.jsonl").write_text(json.dumps(own))
         (tmp_path / name / "config.yaml").write_text(yaml.safe_dump(settings))
@@ -113,6 +114,15 @@ def test_a_label_tells_a_settings_history_whatever_its_kind(made):
         "optimizer.lr=[1, 2]",
         "optimizer.lr.end=2 optimizer.lr.start=1",
     ]
+
+
+def test_runs_whose_plans_chose_other_towers_are_no_seeds_of_one_recipe(made):
+    runs = [
+        made(name, tower={"channels": n}, size=4)
+        for name, n in zip("abc", (16, 24, 16), strict=True)
+    ]
+    expected = {"size=4 model.channels=16": runs[::2], "size=4 model.channels=24": runs[1:2]}
+    assert group_runs(runs, "size") == expected
 
 
 def test_a_plot_draws_seeds_as_one_recipe_and_writes_its_numbers_beside_it(rate, made, tmp_path):

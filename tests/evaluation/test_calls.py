@@ -1,10 +1,12 @@
 import json
+import shutil
 from dataclasses import asdict
 
 import pytest
 
 import gonnect
 from gonnect import BadInput, Board
+from gonnect.runs import Run
 
 
 class Scribbler:
@@ -42,6 +44,17 @@ def test_objects_of_one_class_are_rated_apart_and_nothing_is_kept(tmp_path, monk
     ratings = gonnect.rate([Scribbler(), Scribbler(-1)], size=3, baseline="random", precision=1000)
     assert [rating.player for rating in ratings] == ["random", "Scribbler", "Scribbler #2"]
     assert (min(rating.games for rating in ratings) > 0, [*tmp_path.iterdir()]) == (True, [])
+
+
+def test_players_of_one_name_each_have_a_row(run, tmp_path):
+    (named := Scribbler()).name = "random"
+    bots = []
+    for checkpoint in Run(run).checkpoints()[0], Run(run).checkpoints()[-1]:
+        bots.append(gonnect.load_player(f"{shutil.copy(checkpoint / 'bot.onnx', tmp_path)}@1"))
+    rows = gonnect.rate([named, *bots, bots[0]], size=4, baseline="random", games=4)
+    names = [row.player.removeprefix(f"{tmp_path}/") for row in rows]
+    assert names == ["random", "random #2", "bot.onnx@1", "bot.onnx@1 #2"]
+    assert [row.games for row in rows] == [4] * 4
 
 
 def test_an_illegal_move_is_a_forfeit_and_an_error_is_the_callers():

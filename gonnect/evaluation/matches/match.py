@@ -12,17 +12,27 @@ import numpy as np
 
 from gonnect.errors import BadInput, IllegalMove
 from gonnect.evaluation.matches.openings import shuffled_openings
-from gonnect.evaluation.matches.pairings import random_openings
+from gonnect.evaluation.matches.pairings import (
+    EVEN,
+    OWN,
+    RANDOM,
+    Openings,
+    even_openings,
+    kind_of,
+    random_openings,
+)
 from gonnect.evaluation.matches.statistics import Estimate, Sprt, estimate
 from gonnect.games import Board, Game
 from gonnect.games.board import other_colour
 from gonnect.players import Player
 from gonnect.players.player import Forfeit, Resignation
+from gonnect.randomness import Seed
 from gonnect.system.hardware import usable_cores
 from gonnect.system.threads import end_if_abandoned, in_threads
 
 MAX_GAMES = 1_000_000
-GAMES_PER_THREAD = 64
+GAMES_PER_TABLE = 64
+GAMES_PER_TABLE_ON_DEVICE = 128
 
 
 @dataclass
@@ -85,6 +95,8 @@ class Tally:
 class Match:
     """The games in the order in which they started, up to the first that is unfinished."""
 
+    openings: str
+    """Their kind."""
     games: list[MatchGame] = field(default_factory=list)
     pair_scores: list[float] = field(default_factory=list)
     verdict: str | None = None
@@ -141,44 +153,59 @@ def play_match(
     games: int,
     *,
     swap: bool = False,
-    openings: Sequence[Board] = (),
+    openings: Openings = "",
     sprt: Sprt | None = None,
     seed: int | None = None,
     threads: int | None = None,
     stop: threading.Event | None = None,
     on_game: Callable[[MatchGame], None] = lambda game: None,
 ) -> Match:
-    """Play up to `games`. With swap the players open for themselves; without, two random moves do.
+    """Play up to `games`, by default from even openings. With swap the players open themselves.
 
-    `openings` replace either. `on_game` hears of each game as it ends, one thread at a time.
+    `on_game` hears of each game as it ends, one thread at a time.
     """
     check_match(a, b, game, games)
     threads = min(threads or usable_cores(), games) if a.forks_apart and b.forks_apart else 1
-    opening_seed, *seeds = np.random.SeedSequence(seed).spawn(1 + 2 * threads)
-    empty = itertools.repeat(Board(game.size, game.name, swap=True))
-    starts = empty if swap else random_openings(game, opening_seed)
-    if openings:
-        starts = shuffled_openings(openings, swap, opening_seed)
-    schedule = itertools.islice(_paired(starts), games)
-    referee = _Referee(sprt, on_game, stop or threading.Event())
-    width = GAMES_PER_THREAD if a.batched and b.batched else 1
-    # Each thread has its own share of the games, so that a seed gives the same match again.
+    tables, width = threads, GAMES_PER_TABLE if a.batched and b.batched else 1
+    if width > 1 and (a.on_device or b.on_device):  # A table is a batch, so each is kept full.
+        width = GAMES_PER_TABLE_ON_DEVICE
+        tables = min(threads, max(1, games // width))
+    seeds = np.random.SeedSequence(seed)
+    referee = _Referee(kind_of(openings, swap), sprt, on_game, stop or threading.Event())
+    starts = _starts((a, b), game, games, swap, openings, *seeds.spawn(1))
+    # Each table has its own share of the games, so that a seed gives the same match again.
     shares = [
-        itertools.islice(branch, index, None, threads)
-        for index, branch in enumerate(itertools.tee(schedule, threads))
+        itertools.islice(branch, index, None, tables)
+        for index, branch in enumerate(itertools.tee(itertools.islice(starts, games), tables))
     ]
     with ExitStack() as stack:
-        forks = [stack.enter_context(closing(p.fork(seeds.pop()))) for _ in shares for p in (a, b)]
-        for fork in forks:
-            fork.cores = 1  # The games share them out.
-        tables = zip(forks[::2], forks[1::2], shares, strict=True)
-        jobs = [partial(_play, *table, width, referee) for table in tables]
+
+        def team(player: Player) -> list[Player]:
+            """A player on the CPU has all of its table's threads."""
+            count = 1 if player.on_device else threads // tables
+            forks = [stack.enter_context(closing(player.fork(s))) for s in seeds.spawn(count)]
+            for fork in forks:
+                fork.cores = 1
+            return forks
+
+        jobs = [partial(_play, team(a), team(b), share, width, referee) for share in shares]
         in_threads(jobs, until=referee.is_done)
     return referee.match
 
 
-def _paired(openings: Iterator[Board]) -> Iterator[MatchGame]:
-    for pair, opening in enumerate(openings):
+def _starts(
+    players: Sequence[Player], game: Game, games: int, swap: bool, openings: Openings, seed: Seed
+) -> Iterator[MatchGame]:
+    if (kind := kind_of(openings, swap)) == EVEN:
+        boards = even_openings(game, players, (games + 1) // 2, seed)
+    elif kind == RANDOM:
+        boards = random_openings(game, seed)
+    elif kind == OWN:
+        boards = itertools.repeat(Board(game.size, game.name, swap=True))
+    else:
+        assert not isinstance(openings, str)
+        boards = shuffled_openings(openings, swap, seed)
+    for pair, opening in enumerate(boards):
         yield MatchGame(2 * pair, opening.copy())
         yield MatchGame(2 * pair + 1, opening.copy())
 
@@ -187,9 +214,13 @@ class _Referee:
     """Takes results in the order of their start: by their end, short games would bias a test."""
 
     def __init__(
-        self, sprt: Sprt | None, on_game: Callable[[MatchGame], None], stop: threading.Event
+        self,
+        openings: str,
+        sprt: Sprt | None,
+        on_game: Callable[[MatchGame], None],
+        stop: threading.Event,
     ) -> None:
-        self.match = Match()
+        self.match = Match(openings)
         self.lock = threading.Lock()
         self._sprt, self._on_game, self._stop = sprt, on_game, stop
         self._early: dict[int, MatchGame] = {}
@@ -209,18 +240,25 @@ class _Referee:
                     match.verdict = self._sprt.verdict(match.pair_scores) if self._sprt else None
 
 
-def _play(a: Player, b: Player, share: Iterator[MatchGame], width: int, referee: _Referee) -> None:
-    """Keep `width` games going, each player moving in all of its games at once."""
+def _play(
+    a: list[Player], b: list[Player], share: Iterator[MatchGame], width: int, referee: _Referee
+) -> None:
+    """Keep `width` games going, each player's forks moving in all of its games at once."""
     going: list[MatchGame] = []
     while True:
         with referee.lock:
             going += itertools.islice(share, width - len(going))
         if not going:
             return
-        for player, is_a in (a, True), (b, False):
+        for forks, is_a in (a, True), (b, False):
             due = [g for g in going if not g.is_over and (g.board.turn == g.a_colour) == is_a]
-            if due:
-                _move(player, due)
+            moves = [
+                partial(_move, f, due[n :: len(forks)]) for n, f in enumerate(forks[: len(due)])
+            ]
+            if len(moves) > 1:
+                in_threads(moves)
+            elif moves:
+                moves[0]()
             end_if_abandoned()
         for game in going:
             if game.is_over:

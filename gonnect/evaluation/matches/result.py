@@ -16,6 +16,8 @@ class MatchResult:
     b: str
     game: str
     size: int
+    openings: str
+    """`even`, `random`, `given`, or under swap `own`."""
     games: int
     wins: int
     losses: int
@@ -39,6 +41,7 @@ def figures_of(match: Match, a: str, b: str, sprt: Sprt | None) -> dict[str, Any
     game = match.games[0].board.game
     figures = {
         **{"a": a, "b": b, "game": game.name, "size": game.size},
+        "openings": match.openings,
         "games": len(match.games),
         **asdict(match.tally),
         "score": match.score,

@@ -28,6 +28,10 @@ class Guest(Player):
         super().__init__(name if isinstance(name, str) else type(chooser).__name__)
         self._chooser = chooser
 
+    @property
+    def identity(self) -> str:
+        return f"object:{self.name}"
+
     def choose(self, board: Board, budget: Budget | None = None) -> str:
         return self._chooser.choose(board.copy())
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gonnect.evaluation.matches.statistics import Estimate
 from gonnect.evaluation.rating.files import as_csv
-from gonnect.evaluation.rating.recipes import Groups, means_at
+from gonnect.evaluation.rating.recipes import Groups, means_at, split_by_network
 from gonnect.evaluation.rating.standings import Standings
 from gonnect.files import home_expanded
 from gonnect.outputs import Kind, head, write_output
@@ -63,7 +63,7 @@ def seeds_together(runs: Sequence[Path]) -> Groups:
     groups: dict[str, list[Path]] = {}
     for run, label in labels.items():
         groups.setdefault(label or f"{runs[0]} and its like", []).append(run)
-    return groups
+    return split_by_network(groups)
 
 
 def _recipe(run: Path) -> Settings:

@@ -1,7 +1,8 @@
 """Who is rated: a run stands for its checkpoints, and a sweep's folder for its runs."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +23,12 @@ class Entrant:
     checkpoint: Path | None = None
     inherited: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """What the bot of its run's `init` had cost."""
+    namesakes: int = 0
+    """How many other players before it have its name."""
 
     @property
     def name(self) -> str:
-        return self.player.name
+        return self.player.name + (f" #{self.namesakes + 1}" if self.namesakes else "")
 
     @property
     def compute(self) -> dict[str, Any]:
@@ -44,6 +47,18 @@ class Entrant:
 def _compute(player: Player) -> dict[str, Any]:
     told = player.file.info.compute if player.file else {}
     return {key: count for key, count in told.items() if isinstance(count, int | float)}
+
+
+def distinct(entrants: Iterable[Entrant]) -> list[Entrant]:
+    """One that is named twice comes once, and different players of one name are numbered."""
+    named: dict[str, list[str]] = defaultdict(list)
+    found: dict[str, Entrant] = {}
+    for entrant in entrants:
+        identities, identity = named[entrant.name], entrant.player.identity
+        identities += [identity] * (identity not in identities)
+        entrant = replace(entrant, namesakes=identities.index(identity))
+        found[entrant.name] = entrant
+    return [*found.values()]
 
 
 def entrants_of(spec: str, load: Callable[[str], Player]) -> Iterator[Entrant]:

@@ -42,6 +42,7 @@ def row(standings: Standings, entrant: Entrant) -> dict[str, Any]:
         "games": standings.games(entrant),
         "seconds": entrant.compute.get("seconds"),
         "samples": entrant.compute.get("samples"),
+        "chance_of_best_in_run": standings.chance_of_best_in_run(entrant),
     }
 
 
@@ -85,6 +86,7 @@ def write_into_run(standings: Standings, run: Path) -> None:
         "format_version": FORMAT_VERSION,
         "best": max(kept)[1] if kept else None,
         "baseline": standings.entrants[0].name,
+        "openings": standings.openings,
         "checkpoints": {path.name: row(standings, entrant) for entrant, path in folders},
     }
     write_atomically(Run(run).ratings, json.dumps(ratings, indent=1).encode())

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,20 +15,75 @@ from gonnect.evaluation.rating.ratings import Results
 from gonnect.files import check_version, json_objects, write_atomically
 from gonnect.files.text import decoded
 from gonnect.games import Game
+from gonnect.games.registry import is_ours
 from gonnect.outputs import Kind, check_output, head
+from gonnect.players import Player
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 256 << 20
 _USUAL = "results.jsonl"
 _PAIR_SCORES = {0, 0.25, 0.5, 0.75, 1}
 
+Entry = dict[str, Any]
+"""A line of results, or some of its fields."""
+
 
 def _holds_results(path: Path) -> bool:
     start = decoded(head(path)).strip()
-    return '"pair_scores"' in start or '{"format_version": 1, "game"'.startswith(start[:28])
+    cut_short = (f'{{"format_version": {n}, "game"'.startswith(start[:28]) for n in (1, 2))
+    return '"pair_scores"' in start or any(cut_short)
 
 
 _RESULTS = Kind("a file of results", (".jsonl", ".json"), _holds_results)
+
+
+def conditions_of(game: Game, openings: str) -> Entry:
+    """What results must share, to count together."""
+    return {"game": game.name, "size": game.size, "rules": game.version, "openings": openings}
+
+
+def entry_of(conditions: Entry, a: str, b: str, pair_scores: Sequence[float]) -> Entry:
+    players = {"a": a, "b": b, "pair_scores": pair_scores}
+    return {"format_version": FORMAT_VERSION, **conditions, **players}
+
+
+def append(path: Path, entry: Entry) -> None:
+    with path.open("ab") as file:
+        file.write(f"\n{json.dumps(entry)}".encode())  # Apart from a line cut short.
+
+
+def entries_in(text: str, path: Path) -> Iterator[Entry]:
+    for entry in json_objects(text):
+        check_version(path, entry.get("format_version"), FORMAT_VERSION)
+        if _is_sound(entry):
+            yield upgraded_result(entry)
+
+
+def results_among(identities: Sequence[str], entries: Iterable[Entry]) -> Results:
+    """Each pairing has the lower number first."""
+    numbers = {identity: number for number, identity in enumerate(identities)}
+    results: Results = {}
+    for entry in entries:
+        a, b = numbers.get(entry["a"]), numbers.get(entry["b"])
+        if a is not None and b is not None:
+            scores = entry["pair_scores"] if a < b else [1 - s for s in entry["pair_scores"]]
+            results.setdefault((min(a, b), max(a, b)), []).extend(scores)
+    return results
+
+
+def upgraded_result(entry: Entry) -> Entry:
+    """Version 1 named no openings, search or rules. Only our own games are known to be the same."""
+    if entry["format_version"] != 1:
+        return entry
+
+    def player(identity: str) -> str:
+        if re.match(r"[0-9a-f]{16}@", identity):
+            return f"{identity},search=1"
+        return identity if re.match(r"random$|uct@|rave@|gtp:", identity) else f"object:{identity}"
+
+    rules = {} if is_ours(str(entry.get("game"))) else {"rules": None}
+    openings = {"openings": "own" if entry.get("swap") else "random"}
+    return entry | rules | openings | {side: player(entry[side]) for side in "ab"}
 
 
 class Ledger:
@@ -36,35 +92,32 @@ class Ledger:
     def __init__(
         self,
         path: Path | None,
-        game: Game,
-        swap: bool,
-        identities: Sequence[str],
+        conditions: Entry,
+        players: Sequence[Player],
         warn: Callable[[str], None],
     ) -> None:
         """A `path` must be writable. If the usual file is not, that costs only a warning."""
         self._path = check_output(path, _RESULTS) if path else user_cache_path("gonnect") / _USUAL
-        self._identities, self._warn, self._is_kept = identities, warn, True
-        self._rules = {"game": game.name, "size": game.size, "swap": swap}
+        self._conditions, self._players, self._warn, self._is_kept = conditions, players, warn, True
 
     def results(self) -> Results:
-        """Those among our players, each pairing with the lower number first."""
-        numbers = {identity: number for number, identity in enumerate(self._identities)}
-        results: Results = {}
-        for entry in self._entries():
-            a, b = numbers.get(entry["a"]), numbers.get(entry["b"])
-            if a is not None and b is not None and self._rules.items() <= entry.items():
-                scores = entry["pair_scores"] if a < b else [1 - s for s in entry["pair_scores"]]
-                results.setdefault((min(a, b), max(a, b)), []).extend(scores)
-        return results
+        """Those among our players, under our conditions."""
+        unpinned = {player.identity for player in self._players if not player.is_pinned}
+        entries = (
+            entry
+            for entry in self._entries()
+            if all(entry.get(key, own) == own for key, own in self._conditions.items())
+            and unpinned.isdisjoint((entry["a"], entry["b"]))
+        )
+        return results_among([player.identity for player in self._players], entries)
 
     def add(self, a: int, b: int, pair_scores: Sequence[float]) -> None:
-        entry = {"format_version": FORMAT_VERSION, **self._rules}
-        entry |= {"a": self._identities[a], "b": self._identities[b], "pair_scores": pair_scores}
+        first, second = self._players[a], self._players[b]
+        entry = entry_of(self._conditions, first.identity, second.identity, pair_scores)
         try:
-            if pair_scores and self._is_kept:
+            if pair_scores and self._is_kept and first.is_pinned and second.is_pinned:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
-                with self._path.open("ab") as file:
-                    file.write(f"\n{json.dumps(entry)}".encode())  # Apart from a line cut short.
+                append(self._path, entry)
         except OSError as error:
             self._is_kept = False
             self._warn(
@@ -72,7 +125,7 @@ class Ledger:
                 "To keep them, name another file with --results."
             )
 
-    def _entries(self) -> Iterator[dict[str, Any]]:
+    def _entries(self) -> Iterator[Entry]:
         if not os.path.isfile(self._path):  # noqa: PTH113 (Path's raises in a closed folder.)
             return
         if self._path.stat().st_size > MAX_BYTES:
@@ -81,13 +134,10 @@ class Ledger:
         text = decoded(data)
         if not data.endswith(text.encode()):  # UTF-8 is about to be appended.
             write_atomically(self._path, text.encode())
-        for entry in json_objects(text):
-            check_version(self._path, entry.get("format_version"), FORMAT_VERSION)
-            if _is_sound(entry):
-                yield entry
+        yield from entries_in(text, self._path)
 
 
-def _is_sound(entry: dict[str, Any]) -> bool:
+def _is_sound(entry: Entry) -> bool:
     with suppress(KeyError, TypeError):
         has_names = isinstance(entry["a"], str) and isinstance(entry["b"], str)
         has_scores = bool(entry["pair_scores"]) and set(entry["pair_scores"]) <= _PAIR_SCORES

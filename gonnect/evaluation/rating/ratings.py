@@ -79,9 +79,11 @@ class Ratings:
         variances = ((contrasts @ self.covariance) * contrasts).sum(1)
         is_known = variances < _NO_WEIGHT
         leads = np.outer([1, -1], (contrasts @ self.logits).clip(-_SURE_LOGIT, _SURE_LOGIT))
-        wins = (1 + np.exp(leads)) / np.where(is_known, 1, variances)
+        # Past the variance of a match with one loss, the doubt is a chain's, which leans no more.
+        stretch = np.maximum(variances, 1)
+        wins = (1 + np.exp(leads)) / np.where(is_known, 1, variances / stretch)
         least = least_share(wins, wins[::-1])
-        return np.where(is_known, 0, ELO_PER_LOGIT * (leads - logit(least)))
+        return np.where(is_known, 0, ELO_PER_LOGIT * (leads - logit(least)) * np.sqrt(stretch))
 
     @cached_property
     def _is_capped(self) -> np.ndarray:

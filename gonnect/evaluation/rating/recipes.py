@@ -15,7 +15,8 @@ from gonnect.evaluation.rating.entrants import Entrant
 from gonnect.evaluation.rating.ratings import ELO_PER_LOGIT
 from gonnect.evaluation.rating.standings import Standings
 from gonnect.files.yaml_files import read_yaml
-from gonnect.runs import Run
+from gonnect.inference.bot_file import BotFile
+from gonnect.runs.folder import BOT, Run
 from gonnect.runs.history import Settings, is_under, settings_over_time
 
 UNITS = "minutes", "samples", "games"
@@ -47,7 +48,22 @@ def group_runs(runs: Sequence[Path], key: str) -> Groups:
     for run, history in zip(runs, histories, strict=True):
         labels = (_label(version, differing or keys[:1]) for version in history)
         groups.setdefault(", then ".join(label for label, _ in groupby(labels)), []).append(run)
-    return groups
+    return split_by_network(groups)
+
+
+def split_by_network(groups: Groups) -> Groups:
+    """Runs of like settings are no seeds of one recipe if their plans chose other towers."""
+    finer: dict[str, list[Path]] = {}
+    for label, runs in groups.items():
+        towers = {
+            run: BotFile.read(Run(run).checkpoints()[-1] / BOT).info.architecture for run in runs
+        }
+        keys = dict.fromkeys(key for tower in towers.values() for key in tower)
+        differing = [key for key in keys if len({str(t.get(key)) for t in towers.values()}) > 1]
+        for run, tower in towers.items():
+            own = "".join(f" model.{key}={tower.get(key)}" for key in differing)
+            finer.setdefault(label + own, []).append(run)
+    return finer
 
 
 def _label(settings: Settings, names: list[str]) -> str:

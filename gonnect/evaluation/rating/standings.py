@@ -11,11 +11,12 @@ import numpy as np
 
 from gonnect.errors import BadInput, UnknownBoard
 from gonnect.evaluation.matches.match import MatchGame, play_match
+from gonnect.evaluation.matches.pairings import kind_of
 from gonnect.evaluation.matches.statistics import Estimate
 from gonnect.evaluation.rating.entrants import Entrant
-from gonnect.evaluation.rating.ledger import Ledger
+from gonnect.evaluation.rating.ledger import Ledger, conditions_of
 from gonnect.evaluation.rating.ratings import Ratings, Results
-from gonnect.evaluation.rating.tournament import GAMES_PER_MATCH, sharpen
+from gonnect.evaluation.rating.tournament import sharpen
 from gonnect.games import Game
 
 MAX_PLAYERS = 500
@@ -30,6 +31,7 @@ class Standings:
     results: Results
     ratings: Ratings
     game: Game
+    openings: str
 
     def number(self, entrant: Entrant) -> int:
         return self.numbers[entrant.player.identity]
@@ -48,7 +50,10 @@ class Standings:
 
     def chance_of_best(self, entrant: Entrant) -> float:
         """Among those that are not gone."""
-        return 0.0 if entrant.checkpoint in self.gone else self._chances[self.number(entrant)]
+        return self._chance(entrant, None)
+
+    def chance_of_best_in_run(self, entrant: Entrant) -> float | None:
+        return self._chance(entrant, entrant.run) if entrant.run else None
 
     @cached_property
     def gone(self) -> set[Path]:
@@ -72,10 +77,20 @@ class Standings:
             weights[self.number(entrant)] += np.interp(moment, times, alone)
         return weights
 
+    def _chance(self, entrant: Entrant, run: Path | None) -> float:
+        return 0.0 if entrant.checkpoint in self.gone else self._chances[run][self.number(entrant)]
+
     @cached_property
-    def _chances(self) -> dict[int, float]:
-        present = sorted({self.number(e) for e in self.entrants if e.checkpoint not in self.gone})
-        return dict(zip(present, self.ratings.chances_of_best(present).tolist(), strict=True))
+    def _chances(self) -> dict[Path | None, dict[int, float]]:
+        """Within each run, and under None among all."""
+        found = {}
+        for run, entrants in [(None, self.entrants), *self.runs.items()]:
+            if present := sorted(
+                {self.number(e) for e in entrants if e.checkpoint not in self.gone}
+            ):
+                chances = self.ratings.chances_of_best(present).tolist()
+                found[run] = dict(zip(present, chances, strict=True))
+        return found
 
 
 def rate(
@@ -85,6 +100,7 @@ def rate(
     reach: float,
     games_each: int,
     swap: bool = False,
+    openings: str = "",
     seed: int | None = None,
     results_file: Path | None = None,
     keeps_results: bool = True,
@@ -100,28 +116,36 @@ def rate(
     identities, players = list(by_identity), list(by_identity.values())
     if not 2 <= len(players) <= MAX_PLAYERS:
         raise BadInput(f"rate takes 2 to {MAX_PLAYERS} different players, the baseline included")
+    kind = kind_of(openings, swap)
     newest = {entrant.run: entrant for entrant in entrants}
     for entrant in entrants:
         with warnings.catch_warnings():
             if entrant.run and entrant is not newest[entrant.run]:  # It may be of the curriculum.
                 warnings.simplefilter("ignore", UnknownBoard)
             entrant.player.check(game)
-    ledger = Ledger(results_file, game, swap, identities, warn) if keeps_results else None
+    conditions = conditions_of(game, kind)
+    ledger = Ledger(results_file, conditions, players, warn) if keeps_results else None
     results = ledger.results() if ledger else {}
 
-    def play(a: int, b: int) -> list[float]:
+    def play(a: int, b: int, games: int) -> list[float]:
         # Under one seed too, each match must have other openings than those that are counted.
         label = f"{seed} {identities[a]} {identities[b]} {len(results.get((a, b), ()))}"
         own = None if seed is None else zlib.crc32(label.encode())
         match = play_match(
-            players[a], players[b], game, GAMES_PER_MATCH, swap=swap, seed=own, on_game=on_game
+            players[a],
+            players[b],
+            game,
+            games,
+            swap=swap,
+            openings=openings,
+            seed=own,
+            on_game=on_game,
         )
         if ledger:
             ledger.add(a, b, match.played_out)
         return match.pair_scores
 
-    max_games = games_each * (len(players) - 1)
-    for ratings in sharpen(len(players), results, play, reach=reach, max_games=max_games):
+    for ratings in sharpen(len(players), results, play, reach=reach, games_each=games_each):
         on_ratings(ratings)
     numbers = {identity: number for number, identity in enumerate(identities)}
-    return Standings(entrants, numbers, results, ratings, game)
+    return Standings(entrants, numbers, results, ratings, game, kind)

@@ -1,10 +1,14 @@
 import itertools
+import weakref
 
+import numpy as np
 import pytest
+from players.stand_ins import StandIn, bot_with, centrality
+from sample_games import every_game
 
 from gonnect import load_player
 from gonnect.evaluation.matches.match import Tally, play_match
-from gonnect.evaluation.matches.pairings import random_openings
+from gonnect.evaluation.matches.pairings import even_openings, random_openings
 from gonnect.evaluation.matches.statistics import Sprt
 from gonnect.games import load_game
 from gonnect.players import Forfeit, Player
@@ -37,9 +41,61 @@ def test_openings_are_distinct_up_to_symmetry_while_they_last():
     assert len(set(classes[:12])) == len(set(classes[12:])) == len(set(classes)) == 12
 
 
+def test_even_openings_are_judged_by_both_players_alike():
+    def lead(planes):
+        return ((planes[1] - planes[2]) * centrality(planes)).sum() / 3
+
+    def leads(*judges):
+        boards = even_openings(
+            load_game(size=7), [bot_with(StandIn(value=j)) for j in judges], 32, 0
+        )
+        return [lead(board.planes() / 255) for board in itertools.islice(boards, 32)]
+
+    assert np.abs(leads(lead, lead)).max() < 0.06 < np.abs(leads(np.min, np.min)).mean()
+    high, low = (lambda planes: lead(planes) + 0.4), lead
+    assert np.mean(leads(high, low)) == np.mean(leads(low, high)) == pytest.approx(-0.2, abs=0.03)
+
+
+@pytest.mark.parametrize("name", every_game("gonnect", "hex", "unlur", "nex"))
+def test_the_smallest_board_has_even_openings_that_are_not_over(name):
+    game, players = load_game(name, load_game(name).sizes[0]), [load_player("random")] * 2
+    boards = itertools.islice(even_openings(game, players, 4, 0), 8)
+    assert {(board.is_over, board.is_mid_turn) for board in boards} == {(False, False)}
+
+
+@pytest.mark.parametrize("other", [None, "rave@5"])
+def test_many_threads_still_fill_a_devices_batches(other):
+    def batches(threads):
+        bot, rules = bot_with(device := StandIn(), 2), {"openings": "random", "seed": 1}
+        play_match(
+            bot,
+            load_player(other) if other else bot,
+            load_game(size=4),
+            64,
+            threads=threads,
+            **rules,
+        )
+        return np.mean(device.batches)
+
+    assert batches(16) > 0.75 * batches(1) > 15
+
+
+def test_a_device_holds_a_few_bots_however_many_have_played():
+    loaded = weakref.WeakSet()
+
+    def network(file):
+        loaded.add(stand_in := StandIn())
+        return stand_in
+
+    bots = [load_player("builtin@1", network=network) for _ in range(9)]
+    for pairing in itertools.pairwise([*bots, bots[0]]):
+        assert len(play_match(*pairing, load_game(size=3), 2).games) == 2
+    assert 2 <= len(loaded) <= 4
+
+
 def test_a_bot_against_itself_is_even_and_its_games_differ():
     bot = load_player("builtin@4")
-    match = play_match(bot, bot, load_game(size=7), 200, seed=1, threads=2)
+    match = play_match(bot, bot, load_game(size=7), 200, openings="random", seed=1, threads=2)
     # Four standard errors. A 95% interval would miss for one bot, or one kind of CPU, in twenty.
     assert abs(match.elo.elo) < 80
     assert match.distinct_games >= 190

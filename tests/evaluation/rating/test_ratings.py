@@ -3,16 +3,16 @@ import pytest
 
 from gonnect.evaluation.matches.statistics import elo_of, estimate, score_of
 from gonnect.evaluation.rating.ratings import fit
-from gonnect.evaluation.rating.tournament import GAMES_PER_MATCH, sharpen
+from gonnect.evaluation.rating.tournament import sharpen
 
 
-def tournament(truth, seed=0, results=None, reach=60):
+def tournament(truth, seed=0, results=None, reach=60, games_each=2000):
     random, results = np.random.default_rng(seed), {} if results is None else results
 
-    def play(a, b):
-        return random.binomial(2, score_of(truth[a] - truth[b]), GAMES_PER_MATCH // 2) / 2
+    def play(a, b, games):
+        return random.binomial(2, score_of(truth[a] - truth[b]), games // 2) / 2
 
-    *_, ratings = sharpen(len(truth), results, play, reach=reach, max_games=1000 * len(truth))
+    *_, ratings = sharpen(len(truth), results, play, reach=reach, games_each=games_each)
     return ratings, 2 * sum(map(len, results.values()))
 
 
@@ -61,6 +61,20 @@ def test_a_second_call_plays_only_for_what_is_new():
     _, first = tournament(truth[:11], results=results)
     assert tournament(truth[:11], results=results)[1] == first
     assert first < tournament(truth, results=results)[1] < 1.25 * first
+
+
+@pytest.mark.parametrize("limit", [4, 25, 200])
+def test_nobody_plays_more_than_the_limit_but_to_place_a_newcomer(limit):
+    truth, results = learning_curve(9, 2500), {}
+
+    def counts():
+        return [sum(2 * len(s) for pair, s in results.items() if n in pair) for n in range(9)]
+
+    ratings, games = tournament(truth[:8], results=results, reach=5, games_each=limit)
+    assert (max(before := counts()), ratings.widest_reach < 4000) == (limit // 2 * 2, True)
+    assert tournament(truth[:8], results=results, reach=5, games_each=limit)[1] == games
+    tournament(truth, results=results, reach=5, games_each=limit)
+    assert 0 < counts()[8] == sum(counts()[:8]) - sum(before) <= limit
 
 
 def test_a_hopeless_baseline_wastes_few_games_and_leaves_the_rest_sharp():
