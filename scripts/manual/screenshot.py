@@ -23,7 +23,7 @@ from gonnect.play.web.server import Server, listen
 from gonnect.players import Analyst, Budget
 from gonnect.players.rollouts import RolloutPlayer
 
-DESKTOP: dict[str, Any] = {"viewport": {"width": 1200, "height": 780}}
+DESKTOP: dict[str, Any] = {"viewport": {"width": 1366, "height": 720}}
 PHONE: dict[str, Any] = {
     "viewport": {"width": 390, "height": 780},
     "is_mobile": True,
@@ -32,21 +32,17 @@ PHONE: dict[str, Any] = {
 
 
 def played_game(player: Analyst, seed: int) -> Board:
-    """At the Club level, so that the graph has mistakes to mark."""
+    """At a low level, so that the graph has mistakes to mark."""
     board, random = Board(), np.random.default_rng(seed)
-    level = next(level for level in LEVELS if level.key == "club")
+    level = next(level for level in LEVELS if level.key == "club-3")
     while not board.is_over:
         board.play(level.choose(player.fork(random), board, threading.Event(), random))
     return board
 
 
 def open_game(page: Page, url: str, board: Board) -> None:
-    page.goto(url)
-    expect(page.locator("#headline")).to_have_text("Your move")
-    page.click("#open")
-    page.fill("textarea", " ".join(board.moves))
-    page.click("#open-form .primary")
-    expect(page.locator("#moves li")).to_have_count(len(board.moves))
+    swap = "yes" if board.swap else "no"
+    page.goto(f"{url}#swap={swap}&moves={','.join(board.moves)}")
     expect(page.locator("#chance")).to_contain_text("100%", timeout=120_000)
 
 
@@ -75,17 +71,22 @@ def main() -> None:
     if not isinstance(player, Analyst):
         parser.error(f"{player.name} does not evaluate positions")
     board = played_game(player, arguments.seed)
-    server = Server(Api(player, board.game), listen("127.0.0.1", [0]))
+    server = Server(
+        Api(player, board.game, player_of=lambda name: player), listen("127.0.0.1", [0])
+    )
     with server.in_background() as url, sync_playwright() as playwright:
         # Playwright itself switches off background networking, component updates and sync.
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(**DESKTOP)
         open_game(page, url, board)
-        mistakes = page.locator("#moves button:has(.mistake)")
-        mistakes.nth(mistakes.count() // 2).click()
+        page.click("#worst button")
         page.mouse.move(0, 0)
         page.wait_for_timeout(7000)  # The page's longest search.
         save(page, arguments.folder / "web.png")
+        page.click("#new")
+        for picture in page.locator("#gallery img").all()[:12]:
+            expect(picture).to_have_js_property("complete", True, timeout=120_000)
+        save(page, arguments.folder / "web-gallery.png")
         page = browser.new_page(**PHONE)
         open_game(page, url, board)
         page.click("#back")
