@@ -20,6 +20,7 @@ from gonnect.games.contract import (
 )
 from gonnect.games.drawing import svg, text
 from gonnect.games.drawing.scene import Scene
+from gonnect.games.kit import GraphGame
 from gonnect.games.registry import DEFAULT_GAME, is_ours, load_game
 from gonnect.games.trial import broken
 from gonnect.system.threads import Turns, takes_turns
@@ -29,6 +30,10 @@ SWAP = "swap"
 
 def other_colour(colour: str) -> str:
     return "white" if colour == "black" else "black"
+
+
+def sets_up_in_order(game: Game) -> bool:
+    return isinstance(game, GraphGame) and game.sets_up_in_order
 
 
 class Board:
@@ -48,6 +53,8 @@ class Board:
         self.swapped = False
         """Whether the opener now plays White: by swap, or by the game's own rules."""
         self._setup = self.game.opening_stones
+        self.setup_order: tuple[str, ...] = ()
+        """The stones that were set up, in a game whose links or cells go to the first comer."""
         self._first_turn = BLACK
         self._played: list[int] = []
         self._turn_ends = [0]  # Indices into `_played`.
@@ -63,8 +70,12 @@ class Board:
         turn: str = "black",
         game: str = DEFAULT_GAME,
         grey: Iterable[str] = (),
+        order: Iterable[str] = (),
     ) -> Self:
-        """A position set up by hand, with these stones alone. It has no ko and offers no swap."""
+        """A position set up by hand, with these stones alone. It has no ko and offers no swap.
+
+        Where it matters, those in `order` are placed first, and the rest in reading order.
+        """
         board = cls(size, game, swap=False)
         board._first_turn = _number(turn, COLOUR_NAMES)
         board._setup = np.zeros_like(board._setup)
@@ -77,6 +88,12 @@ class Board:
                     both = f"{STONE_NAMES[held]} and a {STONE_NAMES[colour]}"
                     raise BadInput(f"{name} cannot hold both a {both} stone")
                 board._setup[point] = colour
+        if sets_up_in_order(board.game):
+            names = board.game.move_names
+            points = dict.fromkeys(
+                [*map(board.game.parse_point, order), *np.flatnonzero(board._setup)]
+            )
+            board.setup_order = tuple(names[p] for p in points if board._setup[p])
         board._state = board.state()
         return board
 
@@ -315,6 +332,11 @@ class Board:
         setup = np.empty_like(self._setup)
         setup[mapping[: len(setup)]] = self.game.colour_symmetries[symmetry, self._setup]
         state = self.game.new_state(setup, self._first_turn, capped=capped)
+        if self.setup_order:  # The stones can stand together, and are placed again one by one.
+            state[:], cap = self.game.blank_state, self.game.move_cap if capped else contract.NO_CAP
+            for point in map(self.game.parse_point, self.setup_order):
+                stone = setup * (np.arange(len(setup)) == mapping[point])
+                contract.start(self.game.rules, state, self.size, stone, self._first_turn, cap)
         batch.play_all(self.game.rules, state, np.array(self._played, np.int16), mapping)
         return state
 
@@ -324,6 +346,7 @@ class Board:
         same = (
             (self.game.name, self._first_turn) == (earlier.game.name, earlier._first_turn)
             and np.array_equal(self._setup, earlier._setup)
+            and self.setup_order == earlier.setup_order
             and self._played[:count] == earlier._played
         )
         return self._played[count:] if same else None

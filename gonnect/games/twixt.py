@@ -93,7 +93,7 @@ def _hand_over(state: np.ndarray, colour: int) -> None:
 
 @kernel
 def start(state: np.ndarray, size: int, stones: np.ndarray, turn: int, cap: int) -> bool:
-    """Pegs that are set up get their links in reading order."""
+    """It adds to the pegs that the state holds, in reading order."""
     for point in range(len(stones)):
         if stones[point] != EMPTY:
             state[MOVER] = stones[point]
@@ -211,6 +211,7 @@ class Twixt(GraphGame):
     facts = ("own_sides",)
     own_planes = for_both(*(f"barred_{jump}" for jump in range(len(JUMPS))))
     endings = "connection", "no-hole"
+    sets_up_in_order = True
     kernels = (*kernels.KERNELS, start, play, legal, rollout_move, forced_win, links, observe)
     wording = Wording(
         goal="Black links the top row to the bottom. White links the left column to the right.",

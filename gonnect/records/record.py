@@ -7,7 +7,7 @@ from typing import Generic, Self
 from gonnect.games import Board
 from gonnect.records import views
 from gonnect.records.results import exchange_players, result_on
-from gonnect.records.sgf_names import FACTS, SETUP
+from gonnect.records.sgf_names import FACTS, ORDER, SETUP
 from gonnect.records.tree import Node, follow
 from gonnect.records.views import EndOfLine, Key, Value, Variation, View
 
@@ -133,6 +133,8 @@ def _tree_of(board: Board) -> Node:
         for name, colour in SETUP.items():
             if points := start.stones(colour) if colour else [p for p in usual if not start[p]]:
                 root.properties[name] = points
+        if start.setup_order:
+            root.properties[ORDER] = [*start.setup_order]
         root.set("PL", start.turn[0].upper())
     follow(root, board)
     return root

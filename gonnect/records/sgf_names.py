@@ -12,9 +12,10 @@ JUDGEMENTS = ("BM", "DO", "IT", "TE")  # A move may have only one.
 DETAILS = ("GN", "EV", "RO", "DT", "PC", "BR", "WR", "BT", "WT", "TM", "OT", "SO", "US", "AN", "CP")
 FACTS = ("PB", "PW", "RE", *DETAILS)
 HEADER = ("FF", "CA", "AP", "GM", "SZ")  # They describe the file, so each writer gives its own.
+ORDER = "OR"  # Our own: the order of set-up stones, where that matters.
 LABELS = "LB"  # Each value is `point:text`.
 # Each value is a point, or two with a colon between: a rectangle's corners, or a line's ends.
-POINTS = (*SETUP, "CR", "MA", "SL", "SQ", "TR", "AR", "LN", "DD", "VW", "TB", "TW", "L", "M")
+POINTS = (*SETUP, ORDER, "CR", "MA", "SL", "SQ", "TR", "AR", "LN", "DD", "VW", "TB", "TW", "L", "M")
 NO_SWAP = "no swap"
 WHITE_OPENS = ("21",)  # The values of GM under which other programs call our Black White.
 

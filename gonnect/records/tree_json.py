@@ -25,6 +25,7 @@ def to_json(record: Record) -> dict[str, Any]:
             "black": start.stones("black"),
             "white": start.stones("white"),
             **({"grey": start.stones("grey")} if start.game.has_grey else {}),
+            **({"order": [*start.setup_order]} if start.setup_order else {}),
             "turn": start.turn,
         },
         "nodes": [

@@ -2,12 +2,14 @@ import copy
 import pickle
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from players.stand_ins import board_after
 
 from gonnect import BadInput, Board, IllegalMove
+from gonnect.games import batch
 
 KO = "B3 C3 A2 D2 B1 C1 E5 B2 C2"
 
@@ -90,6 +92,20 @@ def test_set_up_stones_stay_through_undo_and_offer_no_swap():
     board.undo()
     assert (board.stones("black"), board.stones("white")) == (["A1"], ["B2", "C3"])
     assert (board.turn, board.moves, board["E5"]) == ("white", [], None)
+
+
+@pytest.mark.parametrize(("game", "size"), [("twixt", 7), ("conhex", 7)])
+def test_stones_that_are_set_up_in_order_hold_what_they_held_in_play(game, size):
+    played, random = Board(size, game, swap=False), np.random.default_rng(3)
+    while len(played.moves) < 22 and not played.is_over:
+        played.play(random.choice(played.legal_moves()))
+    stones = size, played.stones("black"), played.stones("white"), played.turn, game
+    board = Board.from_stones(*stones, order=played.moves)
+    assert board.links() == played.links() != Board.from_stones(*stones).links()
+    for symmetry in range(len(board.game.symmetries)):
+        states = np.array([board.state(symmetry), played.state(symmetry)])
+        ours, theirs = batch.observations(board.game, states, board.game.plane_count("stones"))
+        assert (ours == theirs).all()
 
 
 def test_a_set_up_connection_is_already_won():

@@ -28,6 +28,8 @@ class GraphGame(Game):
     own_planes: ClassVar[tuple[str, ...]] = ()
     last_planes: ClassVar[tuple[str, ...]] = ()
     """Those that it adds after the goals', to another game's `observe`."""
+    sets_up_in_order: ClassVar[bool] = False
+    """Whether the order of set-up stones matters. `start` then adds them to a state one by one."""
     side_counts: ClassVar[Sequence[int]] = ()
     """If its rules fit any board, the numbers of sides that the board may have."""
 

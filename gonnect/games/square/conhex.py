@@ -48,7 +48,7 @@ def _place(state: np.ndarray, hole: int, colour: int) -> None:
 
 @kernel
 def start(state: np.ndarray, size: int, stones: np.ndarray, turn: int, cap: int) -> bool:
-    """Stones that are set up claim their cells in reading order."""
+    """It adds to the stones that the state holds, in reading order."""
     for hole in range(len(stones)):
         if stones[hole] != EMPTY:
             _place(state, hole, wide(stones[hole]))
@@ -192,6 +192,7 @@ class Conhex(GraphGame):
     own_planes = _Cells.own_planes
     last_planes = for_both("lacks", "claims")
     endings = ("connection",)
+    sets_up_in_order = True
     kernels = (*kernels.KERNELS, start, play, survey, links, observe)
     wording = Wording(
         goal="Black joins the top and the bottom with cells. White joins the left and the right.",

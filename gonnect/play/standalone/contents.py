@@ -11,6 +11,7 @@ import numpy as np
 
 from gonnect.evaluation.analysis.review import VERDICTS
 from gonnect.games import Game, load_game
+from gonnect.games.board import sets_up_in_order
 from gonnect.games.kit.state import RECORD
 from gonnect.play.standalone.credits import page_credits
 from gonnect.play.standalone.record_tables import naming, sgf_tables
@@ -45,6 +46,7 @@ def page_contents(
             "title": game.title,
             "hasSwap": game.has_swap,
             "hasGrey": game.has_grey,
+            "setsUpInOrder": sets_up_in_order(game),
             "longestTurn": game.longest_turn,
             "extraMoves": game.extra_moves,
             "planeCount": len(bot.file.info.planes),

@@ -66,9 +66,9 @@ def read_board(message: Message, served: Game) -> Board:
     size = game.get("size", int, served.size)
     if "setup" in game:
         setup = game.part("setup")
-        black, white, grey = map(setup.texts, ("black", "white", "grey"))
+        black, white, grey, order = map(setup.texts, ("black", "white", "grey", "order"))
         turn = setup.get("turn", str, "black")
-        board = Board.from_stones(size, black, white, turn, served.name, grey)
+        board = Board.from_stones(size, black, white, turn, served.name, grey, order)
     else:
         board = Board(size, served.name)
     board.swap = game.get("swap", bool, False)

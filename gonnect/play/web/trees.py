@@ -25,8 +25,9 @@ def open_record(data: bytes, options: Mapping[str, str], offered: Sequence[str])
         return {"is_unnamed": True}
     if game not in offered:  # The reader then refuses a record of another game by its name.
         game = next(name for name in (options.get("game"), *offered) if name in offered)
-    size, lettering = whole_number(options, "size"), options.get("lettering") or None
-    record = parse_record(data, game=game, size=size, lettering=lettering, number=number)
+    size = whole_number(options, "size")
+    given = {name: options.get(name) or None for name in ("lettering", "swap_kind")}
+    record = parse_record(data, game=game, size=size, number=number, **given)
     tree, start = to_json(record), record.board.initial()
     if len(tree["nodes"]) > MAX_NODES:
         raise BadInput(f"the record has over {MAX_NODES:,} nodes, which is the page's limit")

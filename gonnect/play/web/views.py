@@ -75,6 +75,8 @@ def whole_game(board: Board) -> View:
     start = board.initial()
     colours = STONE_NAMES if board.game.has_grey else COLOUR_NAMES
     setup = {colour: start.stones(colour) for colour in colours.values()}
+    if start.setup_order:
+        setup["order"] = [*start.setup_order]
     return {
         "game": {
             "game": board.game.name,

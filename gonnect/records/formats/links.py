@@ -8,7 +8,8 @@ from urllib.parse import unquote
 from gonnect.errors import BadInput
 from gonnect.records.game_names import game_called
 from gonnect.records.points import STANDARD
-from gonnect.records.sgf_names import SETUP
+from gonnect.records.sgf_names import ORDER
+from gonnect.records.sgf_names import SETUP as STONES
 from gonnect.records.transcripts.transcript import (
     FORFEIT,
     PASS,
@@ -39,6 +40,7 @@ THEIRS = re.compile(
     r"/?(?:index\.html)?#(.*)",
     re.IGNORECASE,
 )
+SETUP = STONES | {ORDER: "order"}  # The fields of our links, by their SGF properties.
 OURS = re.compile(r"#((?:\w{1,20}=[^&#]*&){0,9}(?:moves|turn)=.*)")
 BOARD = re.compile(r"^(?:(\d{1,4})(?:x(\d{1,4}))?)?(?:[rc]\d+|[mn])*$", re.IGNORECASE)
 MOVE = re.compile("|".join([*ACTIONS, r"[a-z]\d{1,2}(?!\d)", "(.{1,20})"]), re.IGNORECASE)
@@ -75,7 +77,7 @@ def _ours(link: re.Match[str]) -> Transcript:
     moves = filter(None, fields.get("moves", "").lower().split(","))
     transcript.add_line(action(move) or move for move in moves)
     transcript.swap = fields.get("swap", "").lower() != "no"
-    stones = {name: fields[colour] for name, colour in SETUP.items() if colour in fields}
+    stones = {name: fields[field] for name, field in SETUP.items() if field in fields}
     if stones or "turn" in fields:  # They are then all that the board holds.
         transcript.is_bare = True
         transcript.root.properties = {name: text.split(",") for name, text in stones.items()}

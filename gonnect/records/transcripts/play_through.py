@@ -12,7 +12,7 @@ from gonnect.games.turns import turn_name
 from gonnect.records.points import STANDARD, Points, mirror_is_a_symmetry, points_of, shares_goals
 from gonnect.records.record import Record
 from gonnect.records.results import exchange_players
-from gonnect.records.sgf_names import LABELS, OTHER_COLOURS, POINTS, setup_of
+from gonnect.records.sgf_names import LABELS, ORDER, OTHER_COLOURS, POINTS, setup_of
 from gonnect.records.transcripts import handicaps
 from gonnect.records.transcripts.endings import settle_result
 from gonnect.records.transcripts.transcript import (
@@ -151,10 +151,14 @@ class _Reader:
             stones |= {
                 n: c for area, c in areas for n in names_in(area, mirrored=self._mirrors_first)
             }
+            ordered = [area for node in opening for area in node.properties.get(ORDER, [])]
+            order = [
+                n for a in ordered[:MAX_SETUP] for n in names_in(a, mirrored=self._mirrors_first)
+            ]
         except IllegalMove as error:
             raise BadInput(f"a set-up stone is misplaced: {error}") from None
         black, white, grey = ([n for n in stones if stones[n] == c] for c in STONE_NAMES.values())
-        board = Board.from_stones(game.size, black, white, self._turn, game.name, grey)
+        board = Board.from_stones(game.size, black, white, self._turn, game.name, grey, order)
         return board if board.is_set_up else None
 
     def _recolours(self, node: Node) -> bool:

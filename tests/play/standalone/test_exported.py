@@ -122,6 +122,19 @@ def test_the_bot_makes_whole_turns(engine_of, name):
             board.play(step["move"])
 
 
+@pytest.mark.slow
+def test_pegs_that_are_set_up_in_order_get_the_native_links(engine_of):
+    order = ["D5", "B4", "C3", "D3"]
+    board = Board.from_stones(6, order[::2], order[1::2], "black", "twixt", order=order)
+    native, engine = as_json(views.whole_game(board)), engine_of("twixt")
+    assert asked(engine, "replay", game=native["game"]) == native
+    mirrored = [board.state(symmetry).tolist() for symmetry in range(len(board.game.symmetries))]
+    assert engine(MIRRORED, native["game"]) == mirrored
+    link = "https://club.example/#size=6&black=C3,D5&white=B4,D3&order=D5,B4,C3,D3&turn=black"
+    for text in to_sgf(Record(board)), link:
+        assert opened(engine, text.encode())["record"]["start"] == native["game"]["setup"]
+
+
 def test_the_built_in_bot_matches_its_test_vectors(engine_of):
     for position in json.loads((ROOT / "docs/test-vectors.json").read_text())["positions"]:
         found = engine_of("gonnect")(NETWORK, {key: position[key] for key in ("size", "moves")})

@@ -13,7 +13,7 @@ from gonnect.games.drawing.scene import Scene
 from gonnect.play.web import study, views
 from gonnect.play.web.levels import LEVELS, Level
 from gonnect.play.web.messages import Message, read_board
-from gonnect.records import read_record
+from gonnect.records import parse_record, read_record
 
 
 def board_of(name, size, moves="", picks=""):
@@ -145,6 +145,20 @@ def test_links_are_drawn_and_go_when_their_move_does(table):
     tab.expect("[data-point=B1]").to_have_accessible_name("B1, black, linked to C3")
     tab.press("Undo")
     tab.expect("#board .link").to_have_count(0)
+
+
+@pytest.mark.slow
+def test_set_up_keeps_and_draws_a_link_that_reading_order_would_give_away(table):
+    tab = table("twixt", 6)
+    tab.play("D5 B4 C3 D3")
+    for peg, links in ("B1", {"C3 D5", "B1 C3"}), ("E2", {"C3 D5", "B1 C3", "C3 E2"}):
+        tab.mode("Set up")
+        tab.play(peg)
+        tab.expect(f"[data-point={peg}]").to_have_accessible_name(f"{peg}, black, linked to C3")
+        tab.press("Done")
+        tab.page.wait_for_url(f"**order=*{peg}&turn=black")
+        for record in read_record(tab.save()), parse_record(tab.page.url, game="twixt"):
+            assert {" ".join(sorted(link)) for link in record.board.links()} == links
 
 
 @pytest.mark.slow

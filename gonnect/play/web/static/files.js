@@ -10,9 +10,9 @@ import { html } from "./view/dom.js";
 import { count, today } from "./view/words.js";
 
 /**
- * `source` is a file or pasted text; `options` may give its `size` and `lettering`. Where more must
- * be known, nothing is opened, and the answer says what: the `number` of one of its `games`, or
- * which game to `assume` if it `is_unnamed`.
+ * `source` is a file or pasted text; `options` may give its `size`, `lettering` and `swap_kind`.
+ * Where more must be known, nothing is opened, and the answer says what: the `number` of one of its
+ * `games`, or which game to `assume` if it `is_unnamed`.
  */
 export async function openGame(source, options = {}) {
   const file = new Blob([source]);

@@ -4,7 +4,7 @@ import { arrive, askHere, complain, refresh, tell } from "./actions.js";
 import { ask, configOf } from "./api.js";
 import { replayedTree, setupOf } from "./record.js";
 import { afterSwap, here, other, state } from "./state.js";
-import { stones } from "./tree.js";
+import { links, stones } from "./tree.js";
 import { count, level, today } from "./view/words.js";
 
 const MOST_EARLIER = 30;
@@ -69,8 +69,15 @@ async function withHandicap(game, size, colour, stoneCount) {
 export async function setMode(mode) {
   state.game.quiz = null;
   if (mode === "setup") {
-    state.game.draft = { stones: stones(state.game.tree), turn: here().turn };
-    return editDraft(() => {});
+    const { tree } = state.game;
+    // The stones are kept in the order of their coming, which decides any links.
+    const first = Object.fromEntries((tree.start.setup.order ?? []).map((point) => [point, null]));
+    state.game.draft = {
+      stones: { ...first, ...stones(tree) },
+      links: links(tree),
+      turn: here().turn,
+    };
+    return arrive();
   }
   await settleDraft();
   const { game } = state;
@@ -90,7 +97,7 @@ export function editDraft(change) {
 /** Pegs are shown with the links that they would have, were the draft finished. */
 async function link(draft) {
   const { steps } = await askHere("replay", { game: drafted(draft) });
-  draft.links = steps[0].linked;
+  draft.links = steps[0].linked ?? [];
   refresh();
 }
 
@@ -98,13 +105,14 @@ function drafted({ stones, turn }) {
   const { game, size } = state.game.tree.start;
   const held = (colour) => Object.keys(stones).filter((point) => stones[point] === colour);
   const setup = { black: held("black"), white: held("white"), grey: held("grey"), turn };
-  return { game, size, setup };
+  return { game, size, setup: { ...setup, order: Object.keys(stones) } };
 }
 
 export const placeInDraft = (point, colour) =>
   editDraft(({ stones }) => {
-    if (colour && stones[point] !== colour) stones[point] = colour;
-    else delete stones[point];
+    const isNew = colour && stones[point] !== colour;
+    delete stones[point];
+    if (isNew) stones[point] = colour;
   });
 
 export function dropDraft() {
@@ -123,7 +131,9 @@ export async function finishDraft() {
 export async function settleDraft() {
   const { draft, tree } = state.game;
   if (!draft) return;
-  const look = (held, turn) => `${Object.entries(held).sort()} ${turn}`;
-  if (look(draft.stones, draft.turn) === look(stones(tree), here().turn)) dropDraft();
+  const look = (held, joined, turn) =>
+    `${Object.entries(held).sort()} ${[...joined].sort()} ${turn}`;
+  const before = look(stones(tree), links(tree), here().turn);
+  if (look(draft.stones, draft.links ?? [], draft.turn) === before) dropDraft();
   else await finishDraft();
 }

@@ -2,7 +2,7 @@
 
 import { tell } from "./actions.js";
 import { ask, configOf } from "./api.js";
-import { begin, newGame } from "./games.js";
+import { begin, newGame, settleDraft } from "./games.js";
 import { replayedTree, setupOf } from "./record.js";
 import { isGuessing, picksOf, played, state } from "./state.js";
 import { gameOf, line, path } from "./tree.js";
@@ -10,13 +10,13 @@ import { count } from "./view/words.js";
 
 const LONGEST = 20_000; // The longest game takes under half.
 const SETTLE_MS = 200; // Browsers limit how often an address may change.
-const STONES = ["black", "white", "grey"];
+const SETUP = ["black", "white", "grey", "order"];
 const LIST = /(?:)/;
 const FIELDS = {
   game: /^[^\s/\\]+$/,
   size: /^\d{1,3}$/,
   swap: /^(yes|no)$/,
-  ...Object.fromEntries(STONES.map((colour) => [colour, LIST])),
+  ...Object.fromEntries(SETUP.map((name) => [name, LIST])),
   turn: /^(black|white)$/,
   moves: LIST,
   at: /^\d{1,5}$/,
@@ -36,7 +36,7 @@ function address() {
     ["game", config.games.length > 1 && encodeURIComponent(game)],
     ["size", size],
     ["swap", config.has_swap && !swap && !isSetUp && "no"],
-    ...STONES.map((colour) => [colour, isSetUp && written(setup[colour] ?? [])]),
+    ...SETUP.map((name) => [name, isSetUp && written(setup[name] ?? [])]),
     ["turn", isSetUp && setup.turn],
     ["moves", written(moves)],
     ["at", made < moves.length && `${made}`],
@@ -56,6 +56,7 @@ export function showAddress() {
 
 /** A frame, or a page without TLS, may have no clipboard. */
 export async function copyLink() {
+  await settleDraft();
   const link = address();
   try {
     await navigator.clipboard.writeText(link);
@@ -64,9 +65,6 @@ export async function copyLink() {
     tell("", { text: `Copy this link: ${link}` }); // As it is, with no full stop.
   }
 }
-
-/** The part from "#" on, if this is text that is one of our links. */
-export const linkIn = (source) => source.match?.(/^\s*\S*?(#(?:game|size|moves)=\S*)\s*$/)?.[1];
 
 /** Opens the game of an address's part from "#" on. Without moves or stones, it is to be played. */
 export async function follow(hash) {
@@ -98,8 +96,8 @@ async function open(fields) {
   const config = await configOf(fields.game);
   const size = Number(fields.size ?? config.size);
   const [moves, turn] = [listed(fields.moves), fields.turn ?? "black"];
-  const stones = Object.fromEntries(STONES.map((colour) => [colour, listed(fields[colour])]));
-  const setup = [...STONES, "turn"].some((name) => name in fields) && { ...stones, turn };
+  const stones = Object.fromEntries(SETUP.map((name) => [name, listed(fields[name])]));
+  const setup = [...SETUP, "turn"].some((name) => name in fields) && { ...stones, turn };
   const start = { game: config.game, size, swap: fields.swap !== "no" && !setup };
   const at = Number(fields.at ?? moves.length);
   if (at > moves.length) throw new Error(`it has no move ${at}, and may have been cut short`);

@@ -35,13 +35,13 @@ export function replayedTree({ game: { moves, ...start }, geometry, steps }, pro
 }
 
 /** Nothing is written for the stones that a game begins with, if they stand alone. */
-export function setupOf({ setup: { black, white, grey = [], turn } }, opening = {}) {
+export function setupOf({ setup: { black, white, grey = [], order = [], turn } }, opening = {}) {
   const held = [...black, ...white, ...grey];
   const removed = Object.keys(opening).filter((point) => !held.includes(point));
   const areUsual = ([colour, points]) => points.every((point) => opening[point] === colour);
   const isUsual = !removed.length && Object.entries({ black, white, grey }).every(areUsual);
   if (isUsual && turn === "black") return {};
-  const lists = { AE: removed, AB: black, AW: white, AG: grey, PL: [initial(turn)] };
+  const lists = { AE: removed, AB: black, AW: white, AG: grey, OR: order, PL: [initial(turn)] };
   return Object.fromEntries(Object.entries(lists).filter(([, values]) => values.length));
 }
 

@@ -16,7 +16,7 @@ export function stepsIn(rules, turn) {
 
 /** A move here is a whole turn. In some games it has several steps, as in "A3,C2". */
 export class Board {
-  /** `setup` is { black, white, grey, turn }, of which any may be left out; null is the opening. */
+  /** `setup` is { black, white, grey, order, turn }, each optional; null is the opening. */
   static from(rules, setup, swap) {
     const stones = setup ? new Int8Array(rules.pointCount) : Int8Array.from(rules.openingStones);
     if (setup?.grey?.length && !rules.hasGrey) throw new Error(`${rules.name} has no grey stones`);
@@ -24,8 +24,13 @@ export class Board {
       for (const name of setup?.[colour] ?? [])
         stones[numberOf(rules, name)] = STONES.indexOf(colour);
     }
-    const origin = { stones, turn: COLOURS.indexOf(setup?.turn ?? "black") };
-    const state = rules.start(stones, origin.turn);
+    const points = new Set([
+      ...(setup?.order ?? []).map((name) => numberOf(rules, name)),
+      ...stones.keys(),
+    ]);
+    const order = [...points].filter((point) => rules.setsUpInOrder && stones[point]);
+    const origin = { stones, order, turn: COLOURS.indexOf(setup?.turn ?? "black") };
+    const state = rules.start(stones, origin.turn, order);
     if (!state) throw new Error(`those stones cannot stand together: ${rules.whyNoSetup}`);
     // `turns` are the finished ones by name, `begun` the steps since, and `played` every step.
     const history = { turns: [], begun: [], played: [], tookSwap: false, turnStart: null };
@@ -159,7 +164,8 @@ export class Board {
     const stones = new Int8Array(rules.pointCount);
     origin.stones.forEach((colour, point) => (stones[mapping[point]] = colours[colour]));
     const moves = this.played.map((move) => mapping[move]);
-    return rules.after(rules.start(stones, origin.turn), moves);
+    const order = origin.order.map((point) => mapping[point]);
+    return rules.after(rules.start(stones, origin.turn, order), moves);
   }
 
   /** The legal steps but swap, in sets that the position's symmetries turn into each other. */

@@ -32,12 +32,17 @@ export class Rules {
     this.#planes = kernels.reserve(Uint8Array, facts.planeCount * this.pointCount);
   }
 
-  /** The state that holds these colours, or null if no game could. */
-  start(stones, turn) {
-    this.#stones.items.set(stones);
-    const setup = [this.size, this.#stones, this.pointCount, turn, this.moveCap];
-    const stands = this.#call("start", this.#blank, ...setup);
-    return stands ? this.#state.items.slice() : null;
+  /** The state that holds these colours, or null if no game could. `order` has all points or none. */
+  start(stones, turn, order = []) {
+    const alone = (point) => stones.map((colour, at) => (at === point ? colour : 0));
+    let state = this.#blank;
+    for (const some of order.length ? order.map(alone) : [stones]) {
+      this.#stones.items.set(some);
+      const setup = [this.size, this.#stones, this.pointCount, turn, this.moveCap];
+      if (!this.#call("start", state, ...setup)) return null;
+      state = this.#state.items.slice();
+    }
+    return state;
   }
 
   /** The state after these moves, which must be legal. */

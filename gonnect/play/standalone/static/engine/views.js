@@ -4,7 +4,9 @@ function setupOf(start) {
   const stones = start.stones();
   const held = (colour) => Object.keys(stones).filter((point) => stones[point] === colour);
   const grey = start.rules.hasGrey && { grey: held("grey") };
-  return { black: held("black"), white: held("white"), ...grey, turn: start.turn };
+  const order = start.origin.order.map((point) => start.rules.moveNames[point]);
+  const rest = { ...grey, ...(order.length && { order }) };
+  return { black: held("black"), white: held("white"), ...rest, turn: start.turn };
 }
 
 /** The game as a request gives it, its board's geometry, and a step for each of its positions. */

@@ -117,7 +117,10 @@ class Reader {
     const areas = opening.flatMap((node) => areasOf(node, this.sgf));
     if (areas.length > MAX_SETUP) throw new Error(`the SGF sets up more than ${MAX_SETUP} stones`);
     const stones = Board.from(this.points.rules, null, false).stones();
+    const ordered = opening.flatMap(({ properties }) => properties.OR ?? []).slice(0, MAX_SETUP);
+    let order;
     try {
+      order = ordered.flatMap((area) => this.points.namesIn(area, this.mirrorsFirst));
       for (const [area, colour] of areas) {
         for (const name of this.points.namesIn(area, this.mirrorsFirst)) stones[name] = colour;
       }
@@ -125,7 +128,13 @@ class Reader {
       throw new Error(`a set-up stone is misplaced: ${error.message}`);
     }
     const held = (colour) => Object.keys(stones).filter((name) => stones[name] === colour);
-    return { black: held("black"), white: held("white"), grey: held("grey"), turn: this.turn };
+    return {
+      black: held("black"),
+      white: held("white"),
+      grey: held("grey"),
+      order,
+      turn: this.turn,
+    };
   }
 
   /** Programs mix the two names of swap up, so the next move's colour has the last word. */

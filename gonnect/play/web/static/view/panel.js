@@ -15,7 +15,7 @@ import { capital, detail, headline, level, notes, playerName, sideName } from ".
 
 export function wirePanel() {
   onPress("save", () => saveGame().catch(act.complain));
-  onPress("link", copyLink);
+  onPress("link", () => copyLink().catch(act.complain));
   onPress("swap", () => play("swap"));
   onPress("resume", act.botMoves);
   onPress("again", () => games.playAgain().catch(act.complain));

@@ -2,17 +2,17 @@
 
 import { complain } from "../../actions.js";
 import { openGame } from "../../files.js";
-import { follow, linkIn } from "../../link.js";
 import { state } from "../../state.js";
 import { $, onPress, setText } from "../dom.js";
 import { capital, count, pairing, sizeOptions, summary } from "../words.js";
 
 export function wireOpen() {
-  const { file, text, size, lettering } = $("open-form").elements;
+  const { file, text, size, lettering, swap_kind } = $("open-form").elements;
   const submit = async (event) => {
     event.preventDefault();
     try {
-      await open(file.files[0] ?? text.value, { size: size.value, lettering: lettering.value });
+      const options = { size: size.value, lettering: lettering.value, swap_kind: swap_kind.value };
+      await open(file.files[0] ?? text.value, options);
       text.value = "";
       $("open-dialog").close();
     } catch (error) {
@@ -22,7 +22,7 @@ export function wireOpen() {
   };
   onPress("open", () => {
     size.replaceChildren(new Option("Standard", ""), ...sizeOptions(state.config));
-    file.value = lettering.value = "";
+    file.value = lettering.value = swap_kind.value = "";
     setText($("open-problem"), "");
     $("open-dialog").showModal();
   });
@@ -45,7 +45,6 @@ function wireDropAndPaste() {
 
 /** It asks for what the file leaves open. */
 async function open(source, options) {
-  if (linkIn(source)) return follow(linkIn(source));
   const { games, is_unnamed: isUnnamed } = (await openGame(source, options)) ?? {};
   const withChoice = async (name, title, choices) => {
     const choice = await chosen(title, choices);
