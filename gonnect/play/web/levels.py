@@ -58,9 +58,9 @@ LEVELS = (
     Level("club-2", "Club 2", 1, visits=1, overlooks=0.33),
     Level("club-3", "Club 3", 1, visits=1, overlooks=0.17),
     Level("club-4", "Club 4", 1, visits=1),
-    Level("strong", "Strong", 2, visits=24),
-    Level("strong-2", "Strong 2", 2, visits=48),
-    Level("expert", "Expert", 3, visits=110),
+    Level("strong", "Strong", 2, visits=18),
+    Level("strong-2", "Strong 2", 2, visits=40),
+    Level("expert", "Expert", 3, visits=100),
     Level("expert-2", "Expert 2", 3, visits=300),
     Level("full", "Full strength", 5),
 )

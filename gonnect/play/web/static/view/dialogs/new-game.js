@@ -63,8 +63,8 @@ function gallery(games) {
         alt: "",
         src: `api/picture?game=${encodeURIComponent(name)}`,
       }),
-      html("b", {}, hasBot ? title : `${title} (no trained bot)`),
-      html("small", {}, goal),
+      html("b", {}, title),
+      html("small", {}, hasBot ? goal : `${goal} It has no trained bot.`),
     );
   return [...new Set(games.map(({ family }) => family))].flatMap((family) => [
     html("h3", {}, family),
