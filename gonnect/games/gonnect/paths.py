@@ -2,14 +2,16 @@
 
 *Distances* count the stones that a side needs. *Tolls* also weigh how hard each will be to place,
 and let a path go through enemy groups, at a price. Arrays of two rows are by side, mover first.
-Grids have a wall around them, and come in eights: by side, then top, bottom, left and right.
+Distances come in eights: by side, then top, bottom, left and right.
 """
 
 import numpy as np
 
-from gonnect.compiled import allocating_kernel, kernel
-from gonnect.games.contract import ON
-from gonnect.games.kit.planes.distances import FAR, nearness, spread
+from gonnect.compiled import allocating_kernel, kernel, wide
+from gonnect.games.contract import EMPTY, ON, other
+from gonnect.games.kit.planes.distances import FAR, nearness, spread, step_cost, with_branch
+from gonnect.games.kit.planes.position import fill
+from gonnect.games.kit.planes.vectors import LANES, load, new_rows, store, write
 
 # Tolls are in quarters of a stone.
 OPEN_TOLL, SIDE_TOLL, CORNER_TOLL = 4, 3, 2
@@ -19,11 +21,14 @@ _PATH_FADING, _ROUTE_FADING = 3, 5
 
 
 @allocating_kernel
-def observe_distances(size: int, stones: np.ndarray, planes: np.ndarray) -> None:
+def observe_distances(size: int, colours: np.ndarray, own: int, planes: np.ndarray) -> None:
     """Write 8 planes of distances to an edge, 4 of paths, 2 of routes and 2 of races."""
-    cost = np.full((8, size + 2, size + 1), FAR, np.uint8)
-    _count_stones(stones, cost)
-    _write_distances(cost, _from_edges(cost), planes)
+    rows = new_rows(10, size, FAR)
+    cost, distance = rows[:2], rows[2:]
+    _count_stones(colours, own, cost)
+    _start_at_edges(size, cost, distance)
+    spread(distance, cost, size, 0)
+    _write_distances(cost, distance, planes)
     _write_routes(planes[8:], ON)
 
 
@@ -32,22 +37,21 @@ def observe_tolls(
     size: int, stones: np.ndarray, liberties: np.ndarray, caught: np.ndarray, planes: np.ndarray
 ) -> None:
     """Write 4 planes of paths, 2 of routes and 2 of races."""
-    cost = np.full((8, size + 2, size + 1), FAR, np.uint8)
+    rows = new_rows(10, size, FAR)
+    cost, total = rows[:2], rows[2:]
     _count_tolls(stones, liberties, caught, np.zeros((size + 2, size + 2), np.int8), cost)
-    _write_tolls(cost, _from_edges(cost), planes)
+    _start_at_edges(size, cost, total)
+    spread(total, cost, size, 0)
+    _write_tolls(cost, total, planes)
     _write_routes(planes, _ROUTE_FADING)
 
 
 @kernel
-def _count_stones(stones: np.ndarray, cost: np.ndarray) -> None:
-    size = cost.shape[2] - 1
-    for side in range(2):
-        for row in range(size):
-            mine, theirs = stones[side, row * size :], stones[1 - side, row * size :]
-            for column in range(size):
-                step = FAR * (theirs[column] >> 7) | (1 ^ mine[column] >> 7 ^ theirs[column] >> 7)
-                for edge in range(4):
-                    cost[4 * side + edge, row + 1, column] = step
+def _count_stones(colours: np.ndarray, own: int, cost: np.ndarray) -> None:
+    for at in range(0, len(colours), LANES):
+        found = load(colours, at)
+        store(cost[0], at, step_cost(found == own, found == EMPTY))
+        store(cost[1], at, step_cost(found == other(own), found == EMPTY))
 
 
 @kernel
@@ -58,7 +62,7 @@ def _count_tolls(
     owners: np.ndarray,
     cost: np.ndarray,
 ) -> None:
-    size = cost.shape[2] - 1
+    size = len(owners) - 2
     for row in range(size):
         mine, theirs = stones[0, row * size :], stones[1, row * size :]
         for column in range(size):
@@ -76,57 +80,46 @@ def _count_tolls(
             for side in range(2):
                 owner = (1 - 2 * side) * level[middle]
                 empty = max(1, OPEN_TOLL - (1 - 2 * side) * support)
-                toll = empty * (owner == 0) + friend * (owner > 0) + enemy * (owner < 0)
-                for edge in range(4):
-                    cost[4 * side + edge, row + 1, left] = toll
+                cost[side, point] = (
+                    empty * (owner == 0) + friend * (owner > 0) + enemy * (owner < 0)
+                )
 
 
-@allocating_kernel
-def _from_edges(cost: np.ndarray) -> np.ndarray:
-    """The cheapest way from each point to each grid's edge, both ends included."""
-    size, total = cost.shape[2] - 1, np.full_like(cost, FAR)
-    for top in (0, 4):
+@kernel
+def _start_at_edges(size: int, cost: np.ndarray, distance: np.ndarray) -> None:
+    """A way to an edge includes both of its ends."""
+    for side in range(2):
         for i in range(size):
-            total[top, 1, i] = cost[top, 1, i]
-            total[top + 1, size, i] = cost[top, size, i]
-            total[top + 2, i + 1, 0] = cost[top, i + 1, 0]
-            total[top + 3, i + 1, size - 1] = cost[top, i + 1, size - 1]
-    spread(total.reshape(-1), cost.reshape(-1), size + 1, size + 1)
-    return total
+            ends = i, size * (size - 1) + i, size * i, size * i + size - 1
+            for edge in range(4):
+                point = np.uint32(ends[edge])
+                distance[4 * side + edge, point] = cost[side, point]
 
 
 @kernel
 def _write_distances(cost: np.ndarray, distance: np.ndarray, planes: np.ndarray) -> None:
-    size = cost.shape[2] - 1
     for axis in range(4):
-        for row in range(size):
-            step = cost[2 * axis, row + 1]
-            near, far = distance[2 * axis, row + 1], distance[2 * axis + 1, row + 1]
-            near_plane = planes[2 * axis, row * size :]
-            far_plane = planes[2 * axis + 1, row * size :]
-            for column in range(size):
-                near_plane[column] = nearness(near[column])
-                far_plane[column] = nearness(far[column])
-            path_plane = planes[8 + axis, row * size :]
-            for column in range(size):
-                path_plane[column] = nearness(near[column] + far[column] - step[column])
+        for at in range(0, planes.shape[1], LANES):
+            near, far = load(distance[2 * axis], at), load(distance[2 * axis + 1], at)
+            write(planes[2 * axis], at, nearness(near))
+            write(planes[2 * axis + 1], at, nearness(far))
+            path = with_branch(near, far, load(cost[axis // 2], at))
+            write(planes[8 + axis], at, nearness(path))
 
 
 @kernel
 def _write_tolls(cost: np.ndarray, total: np.ndarray, planes: np.ndarray) -> None:
-    size = cost.shape[2] - 1
     for axis in range(4):
-        for row in range(size):
-            step, plane = cost[2 * axis, row + 1], planes[axis, row * size :]
-            near, far = total[2 * axis, row + 1], total[2 * axis + 1, row + 1]
-            for column in range(size):
-                toll = np.int32(near[column]) + np.int32(far[column]) - np.int32(step[column])
-                plane[column] = max(0, ON - _PATH_FADING * toll)
+        step, near, far, plane = cost[axis // 2], total[2 * axis], total[2 * axis + 1], planes[axis]
+        for point in range(len(plane)):
+            toll = np.int32(near[point]) + np.int32(far[point]) - np.int32(step[point])
+            plane[point] = max(0, ON - _PATH_FADING * toll)
 
 
 @kernel
 def _write_routes(planes: np.ndarray, fading: int) -> None:
     """From the four paths, each side's best: where it runs, and everywhere how good it is."""
+    longest = np.uint8(ON // fading)  # It divides evenly.
     for side in range(2):
         down, across = planes[2 * side], planes[2 * side + 1]
         route, best = planes[4 + side], np.uint8(0)
@@ -134,6 +127,6 @@ def _write_routes(planes: np.ndarray, fading: int) -> None:
             route[point] = max(down[point], across[point])
             best = max(best, route[point])
         for point in range(len(route)):
-            shortfall = np.int32(best) - np.int32(route[point])
-            route[point] = max(0, ON - fading * shortfall) * (route[point] > 0)
-        planes[6 + side] = best
+            shortfall = min(np.uint8(best - route[point]), longest)
+            route[point] = (ON - fading * shortfall) * (route[point] > 0)
+        fill(planes[6 + side], wide(best))

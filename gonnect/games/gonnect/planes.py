@@ -3,30 +3,34 @@
 docs/bot-file.md defines each. Side 0 is the mover, and side 1 the opponent.
 """
 
+from typing import Any
+
 import numpy as np
 
-from gonnect.compiled import allocating_kernel, kernel, wide
+from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
 from gonnect.games.contract import EMPTY, ON, other
 from gonnect.games.gonnect.go_board import (
+    BOTTOM,
     CELL,
     COLOUR,
     EDGES,
     HEAD,
-    HEADER,
     KO,
+    LEFT,
     LIBERTIES,
     MOVER,
     NOWHERE,
     POINT,
+    RIGHT,
     SIZE,
-    VACANCIES,
-    VACANT,
+    TOP,
+    WALL,
     cell_at,
-    edges_at,
-    spans,
 )
 from gonnect.games.gonnect.ladders import mark_ladders
 from gonnect.games.gonnect.paths import observe_distances, observe_tolls
+from gonnect.games.kit.planes.position import fill
+from gonnect.games.kit.planes.vectors import LANES, least, load, new_rows, repeated, write
 
 _SIDES = "own", "opponent"
 PLANES = (
@@ -52,82 +56,97 @@ FEATURE_SETS = {
     "all": len(PLANES),
     "tolls": len(PLANES + EXTRA_PLANES),
 }
-_OFFER = np.dtype([("room", np.uint8, 2), ("edges", np.uint8, 2)])  # By side.
+# Rows by point, after one of wall: each stone's colour, its group's liberties and edges,
+# and the edges that the point itself is on.
+_COLOURS, _AIR, _REACHED, _RIM, _ROWS = range(1, 6)
 
 
 @allocating_kernel
 def observe(state: np.ndarray, planes: np.ndarray) -> None:
-    _observe_stones(state, planes)
+    size = wide(state[SIZE])
+    rows = new_rows(_ROWS, size, WALL)
+    _observe_stones(state, rows, planes)
     if len(planes) > LIBERTY_PLANES:
-        _observe_tactics(state, planes)
-    size, stones = wide(state[SIZE]), planes[OWN_PLANE:KO_PLANE]
+        _read_groups(state, rows)
+        _observe_tactics(state, rows, planes)
+        mark_ladders(state, planes[LADDER_PLANES], planes[LADDER_PLANES + 1])
     if len(planes) > DISTANCE_PLANES:
-        observe_distances(size, stones, planes[DISTANCE_PLANES:])
+        observe_distances(size, rows[_COLOURS], state[MOVER], planes[DISTANCE_PLANES:])
     if len(planes) > TOLL_PLANES:
-        liberties, caught = planes[LIBERTY_PLANES:LEGAL_PLANES], planes[LADDER_PLANES]
-        observe_tolls(size, stones, liberties, caught, planes[TOLL_PLANES:])
+        stones, liberties = planes[OWN_PLANE:KO_PLANE], planes[LIBERTY_PLANES:LEGAL_PLANES]
+        observe_tolls(size, stones, liberties, planes[LADDER_PLANES], planes[TOLL_PLANES:])
 
 
 @kernel
-def _observe_stones(state: np.ndarray, planes: np.ndarray) -> None:
-    size, own = state[SIZE], state[MOVER]
-    planes[BOARD_PLANE] = ON
-    planes[KO_PLANE] = 0
+def _observe_stones(state: np.ndarray, rows: np.ndarray, planes: np.ndarray) -> None:
+    size, colours = wide(state[SIZE]), rows[_COLOURS]
+    for row in range(size):
+        cells = state[cell_at(state, row, 0) + COLOUR :]
+        for column in range(size):
+            colours[np.uint32(row * size + column)] = cells[column * CELL]
+    fill(planes[BOARD_PLANE], ON)
+    fill(planes[KO_PLANE], 0)
     if state[KO] != NOWHERE:
         planes[KO_PLANE, state[state[KO] + POINT]] = ON
+    for at in range(0, planes.shape[1], LANES):
+        write(planes[OWN_PLANE], at, load(colours, at) == state[MOVER])
+        write(planes[OPPONENT_PLANE], at, load(colours, at) == other(state[MOVER]))
+
+
+@kernel
+def _read_groups(state: np.ndarray, rows: np.ndarray) -> None:
+    """What is read from the head of an empty point means nothing."""
+    size = wide(state[SIZE])
+    air, reached, rim = rows[_AIR], rows[_REACHED], rows[_RIM]
     for row in range(size):
-        colours = state[cell_at(state, row, 0) + COLOUR :]
-        mine, theirs = planes[OWN_PLANE, row * size :], planes[OPPONENT_PLANE, row * size :]
+        cells, first = state[cell_at(state, row, 0) :], row * size
         for column in range(size):
-            mine[column] = ON * (colours[column * CELL] == own)
-            theirs[column] = ON * (colours[column * CELL] == other(own))
-
-
-@allocating_kernel
-def _observe_tactics(state: np.ndarray, planes: np.ndarray) -> None:
-    planes[LIBERTY_PLANES:DISTANCE_PLANES].reshape(-1)[:] = 0
-    offers = np.empty((state[VACANT] - HEADER) // CELL, _OFFER)
-    _observe_groups(state, planes, offers)
-    _observe_moves(state, planes, offers)
-    mark_ladders(state, np.empty_like(state), planes[LADDER_PLANES], planes[LADDER_PLANES + 1])
+            point, head = np.uint32(first + column), np.uint16(cells[column * CELL + HEAD])
+            air[point], reached[point] = state[head + LIBERTIES], state[head + EDGES]
+    fill(rim, 0)
+    for i in range(size):
+        rim[i] |= TOP
+        rim[np.uint32(size * (size - 1) + i)] |= BOTTOM
+        rim[np.uint32(size * i)] |= LEFT
+        rim[np.uint32(size * i + size - 1)] |= RIGHT
 
 
 @kernel
-def _observe_groups(state: np.ndarray, planes: np.ndarray, offers: np.ndarray) -> None:
-    """Mark liberties, and note what each cell offers to a stone that either side puts beside it."""
-    own = state[MOVER]
-    for index in range(len(offers)):
-        cell = HEADER + index * CELL
-        colour, head = state[cell + COLOUR], np.uint16(state[cell + HEAD])
-        air, edges = min(state[head + LIBERTIES], 4), state[head + EDGES]
-        for side, friend in enumerate((wide(own), other(own))):
-            is_breath = (colour == EMPTY) | (colour == other(friend)) & (air == 1)
-            offers[index].room[side] = is_breath + (colour == friend) * (air - 1)
-            offers[index].edges[side] = (colour == friend) * edges
-        is_stone = head != NOWHERE
-        plane, point = LIBERTY_PLANES + is_stone * (air - 1), state[cell + POINT]
-        planes[np.uint8(plane), np.uint16(point)] |= ON * is_stone
-
-
-@kernel
-def _observe_moves(state: np.ndarray, planes: np.ndarray, offers: np.ndarray) -> None:
-    """A move's room is its new group's liberties, counted through each neighbour in turn."""
-    row = np.uint32(state[SIZE] + 1)
-    for cell in state[state[VACANT] : state[VACANT] + state[VACANCIES]]:
-        at, point = np.uint32(cell - HEADER) // np.uint32(CELL), np.uint16(state[cell + POINT])
-        a, b, c, d = (
-            offers[at - row],
-            offers[at - np.uint32(1)],
-            offers[at + np.uint32(1)],
-            offers[at + row],
-        )
-        rim = edges_at(state, wide(cell))
-        for side in range(2):
-            room = a.room[side] + b.room[side] + c.room[side] + d.room[side]
-            edges = rim | a.edges[side] | b.edges[side] | c.edges[side] | d.edges[side]
-            planes[LEGAL_PLANES + side, point] = ON * (room > 0)
-            planes[WIN_PLANES + side, point] = ON * ((room > 0) & spans(edges))
-            planes[CRAMPED_PLANES + side, point] = ON * (room <= 1) + ON // 3 * (room == 2)
+def _observe_tactics(state: np.ndarray, rows: np.ndarray, planes: np.ndarray) -> None:
+    """All but the ladders, whose planes it clears."""
+    for at in range(0, planes.shape[1], LANES):
+        is_empty = load(rows[_COLOURS], at) == EMPTY
+        for air in range(4):
+            has_it = least(load(rows[_AIR], at), 4) == air + 1
+            write(planes[LIBERTY_PLANES + air], at, has_it & (is_empty ^ ON))
+        for side, colour in enumerate((wide(state[MOVER]), other(state[MOVER]))):
+            room, edges = _new_group(rows, state[SIZE], at, colour)
+            is_legal = is_empty & (room > 0)
+            spans = (edges & (TOP | BOTTOM) == TOP | BOTTOM) | (
+                edges & (LEFT | RIGHT) == LEFT | RIGHT
+            )
+            cramped = (room > 1) ^ ON | (room == 2) & ON // 3
+            write(planes[LEGAL_PLANES + side], at, is_legal)
+            write(planes[WIN_PLANES + side], at, is_legal & spans)
+            write(planes[CRAMPED_PLANES + side], at, is_empty & cramped)
+    fill(planes[LADDER_PLANES], 0)
+    fill(planes[LADDER_PLANES + 1], 0)
     if state[KO] != NOWHERE:
         for plane in LEGAL_PLANES, WIN_PLANES, CRAMPED_PLANES:
             planes[plane, state[state[KO] + POINT]] = 0
+
+
+@inline_kernel
+def _new_group(rows: np.ndarray, size: int, at: int, colour: int) -> tuple[Any, Any]:
+    """Vectors of the room and the edges of the group that a stone on each point would be in.
+
+    Its room is its liberties, counted through each neighbour in turn.
+    """
+    room = none = repeated(0)
+    edges = rim = load(rows[_RIM], at)
+    for step, is_off in (-size, none), (size, none), (-1, rim & LEFT > 0), (1, rim & RIGHT > 0):
+        found, air = load(rows[_COLOURS], at + step) | is_off, least(load(rows[_AIR], at + step), 4)
+        is_breath = (found == EMPTY) | (found == other(colour)) & (air == 1)
+        room += is_breath & 1 | (found == colour) & (air - 1)
+        edges |= (found == colour) & load(rows[_REACHED], at + step)
+    return room, edges

@@ -10,7 +10,7 @@ from gonnect.games.contract import BLACK, DRAWN, EMPTY, ON, ONGOING, WHITE, othe
 from gonnect.games.kit.game import GraphGame
 from gonnect.games.kit.goals import needed
 from gonnect.games.kit.kernels import KERNELS
-from gonnect.games.kit.planes.goals import observe_goals
+from gonnect.games.kit.planes.goals import is_one_short, observe_goals
 from gonnect.games.kit.planes.position import (
     colour_of,
     fill,
@@ -106,8 +106,8 @@ def play(state: np.ndarray, move: int) -> None:
 
 
 @allocating_kernel
-def observe_verdicts(state: np.ndarray, planes: np.ndarray) -> int:
-    """Where each side's stone would win, if any can, and then where it would lose, likewise."""
+def _observe_verdicts_and_goals(state: np.ndarray, planes: np.ndarray) -> None:
+    """First where each side's stone would win, if any can, and where it would lose, likewise."""
     can_win = can_lose = False
     for goal in range(state[GOALS]):
         can_win |= not state[goal_at(goal, BLACK) + LOSES]
@@ -115,14 +115,16 @@ def observe_verdicts(state: np.ndarray, planes: np.ndarray) -> int:
     count = 2 * (can_win + can_lose)
     for plane in range(count):
         fill(planes[plane], 0)
+    observe_goals(state, planes[count:], False)
     for side in range(2):
+        if not is_one_short(state, planes[count:], side):
+            continue
         colour = colour_of(state, side)
         marks = all_marks_with(state, colour)
         for point in range(state[POINTS]):
             goal = goal_met(state, marks[point], colour)
             if goal != NONE and colour_at(state, point) == EMPTY:
                 planes[2 * can_win * state[goal_at(goal, colour) + LOSES] + side, point] = ON
-    return count
 
 
 @allocating_kernel
@@ -130,8 +132,7 @@ def observe(state: np.ndarray, planes: np.ndarray) -> None:
     count = observe_position(state, planes)
     if len(planes) > count:
         count += observe_landmarks(state, planes[count:])
-        count += observe_verdicts(state, planes[count:])
-        observe_goals(state, planes[count:], False)
+        _observe_verdicts_and_goals(state, planes[count:])
 
 
 class ReachingGame(GraphGame):

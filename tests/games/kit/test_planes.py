@@ -13,7 +13,7 @@ from gonnect.games.board import other_colour
 from gonnect.games.contract import BLACK
 from gonnect.games.kit import state as kit
 from gonnect.games.kit.planes.joins import observe_joins
-from gonnect.games.kit.planes.lanes import LANES
+from gonnect.games.kit.planes.vectors import LANES
 
 
 def positions(name, seed=0, every=7):
@@ -29,7 +29,7 @@ def distances(board, colour, starts, near):
     return found, cost
 
 
-@pytest.mark.parametrize("name", ["pex", "onyx", "star-y", "bent-y", "cross", "nex"])
+@pytest.mark.parametrize("name", ["pex", "onyx", "star-y", "bent-y", "cross", "nex", "y"])
 def test_paths_follow_the_graph_and_take_a_goals_best_way(name):
     board = positions(name)[1]
     game, planes, near = board.game, planes_of(board), touching(board.game)

@@ -1,28 +1,30 @@
 """Planes of the stones that each side needs to reach its goals. docs/bot-file.md defines each.
 
-Distances are sorted, so a mirrored position has mirrored planes. They are worked out in a *frame*:
-on a lattice, the grid with a wall around it, which `spread` needs; else the points as they are.
+Distances are sorted, so a mirrored position has mirrored planes.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gonnect.compiled import allocating_kernel, inline_kernel, kernel, wide
-from gonnect.games.contract import EMPTY, GREY
+from gonnect.games.contract import BLACK, EMPTY, GREY, ON
 from gonnect.games.kit.planes.distances import (
     FAR,
-    add_branch,
     nearness,
-    sort_pair,
+    rank,
     spread,
+    step_cost,
+    with_branch,
     write_route,
 )
 from gonnect.games.kit.planes.lanes import new_lanes, read_lane, walk
 from gonnect.games.kit.planes.position import colour_of, fill
+from gonnect.games.kit.planes.vectors import LANES, least, load, new_rows, repeated, store, write
 from gonnect.games.kit.state import (
     GOALS,
     NEEDED,
+    POINTS,
     RANKS,
     RIM,
     SIDES,
@@ -41,12 +43,12 @@ PATH_FACTS = "path", "route", "race"
 
 
 class Reach(NamedTuple):
-    """One colour's distances, in the frame."""
+    """One colour's distances, by point."""
 
     span: int
     """The marks that they are measured from."""
-    cost: np.ndarray  # uint8 (cells,)
-    distance: np.ndarray  # uint8 (marks of the span, cells)
+    cost: np.ndarray  # uint8 (points and more,)
+    distance: np.ndarray  # uint8 (marks of the span, points and more)
 
 
 @allocating_kernel
@@ -66,32 +68,29 @@ def observe_goals(state: np.ndarray, planes: np.ndarray, last_first: bool) -> in
     return first
 
 
+@kernel
+def is_one_short(state: np.ndarray, planes: np.ndarray, side: int) -> bool:
+    """Whether these planes of `observe_goals` show a side within one stone of any goal."""
+    first, best = 0, 0
+    for goal in range(state[GOALS]):
+        count = state[goal_at(goal, BLACK) + RANKS] + len(PATH_FACTS)
+        best = max(best, planes[first + (side + 1) * count - 1, 0])
+        first += 2 * count
+    return best >= 2 * ON // 3  # The `nearness` of 1.
+
+
 @allocating_kernel
 def measure(state: np.ndarray, colour: int, span: int, shut: int, bars: np.ndarray) -> Reach:
     """Points with a mark in `shut` are walls. `bars` are for `walk`, so not for a lattice."""
-    width, stride, origin = _frame(state)
-    cells = (width + 2) * stride + 2
-    costs = np.empty((count_of(span), cells), np.uint8)
-    distance, rims = np.empty_like(costs), np.zeros(cells, np.int16)
-    cost = costs[0]
-    fill(cost, FAR)
-    for row in range(width):
-        for column in range(width):
-            point, cell = row * width + column, np.uint32(origin + row * stride + column)
-            found, rims[cell] = colour_at(state, point), state[at(point, RIM)]
-            is_free = ((found == EMPTY) | (found == GREY)) & (rims[cell] & shut == 0)
-            cost[cell] = 0 if found == colour else 1 if is_free else FAR
-    for mark in range(state[SIDES]):
-        if span >> mark & 1:
-            _start(rims, 1 << mark, cost, distance[_row_of(span, mark)])
+    rows = new_rows(count_of(span) + 1, state[WIDTH], FAR)
+    cost, distance = rows[0], rows[1:]
+    _start(state, colour, span, shut, cost, distance)
     if state[SLANT]:
-        for row in range(1, len(costs)):
-            _copy(cost, costs[row])
-        spread(distance.reshape(-1), costs.reshape(-1), stride, stride + state[SLANT])
+        spread(distance, rows[:1], state[WIDTH], state[SLANT])
     else:
         lanes = new_lanes(state)
         for point in range(len(lanes)):
-            for row in range(len(distance) if rims[point] else 0):
+            for row in range(len(distance) if state[at(point, RIM)] else 0):
                 lanes[point, row] = distance[row, point]
         walk(state, lanes, cost, bars)
         for row in range(len(distance)):
@@ -99,64 +98,56 @@ def measure(state: np.ndarray, colour: int, span: int, shut: int, bars: np.ndarr
     return Reach(span, cost, distance)
 
 
-@allocating_kernel
+@kernel
 def write_goal(
     state: np.ndarray, planes: np.ndarray, reach: Reach, goal: np.ndarray, ways: np.ndarray
 ) -> None:
     """One side's planes for a goal's record. With no `ways`, its nearest marks meet it."""
-    ranks, cost = wide(goal[RANKS]), reach.cost
-    rows = np.empty((ranks + 2, len(cost)), np.uint8)
-    path, spare = rows[ranks], rows[ranks + 1]
-    fill(rows.reshape(-1), FAR)
-    for mark in range(state[SIDES]):
-        if goal[SPAN] >> mark & 1:
-            _copy(reach.distance[_row_of(reach.span, mark)], spare)
-            for rank in range(ranks):
-                sort_pair(rows[rank], spare)
-    if len(ways) == 0:
-        _copy(cost, path)
-        for rank in range(goal[NEEDED]):
-            add_branch(rows[rank], cost, path)
-    for way in ways:
-        _copy(cost, spare)
+    ranks = wide(goal[RANKS])
+    for first in range(0, state[POINTS], LANES):
+        cost, far = load(reach.cost, first), repeated(FAR)
+        nearest, path = (far, far, far), far if len(ways) else cost
         for mark in range(state[SIDES]):
-            if way >> mark & 1:
-                add_branch(reach.distance[_row_of(reach.span, mark)], cost, spare)
-        sort_pair(path, spare)
-    for row in range(ranks + 1):
-        _write_nearness(state, rows[row], planes[row])
+            if goal[SPAN] >> mark & 1:
+                nearest = rank(nearest, _distances(reach, mark, first))
+        for row in range(0 if len(ways) else goal[NEEDED]):
+            path = with_branch(path, nearest[row], cost)
+        for way in ways:
+            tree = cost
+            for mark in range(state[SIDES]):
+                if way >> mark & 1:
+                    tree = with_branch(tree, _distances(reach, mark, first), cost)
+            path = least(path, tree)
+        for row in range(ranks):
+            write(planes[row], first, nearness(nearest[row]))
+        write(planes[ranks], first, nearness(path))
     fill(planes[ranks + 2], write_route(planes[ranks], planes[ranks + 1]))
 
 
 @inline_kernel
-def _frame(state: np.ndarray) -> tuple[int, int, int]:
-    """The grid's width, the length of a row in the frame, and where the first point is."""
-    width = wide(state[WIDTH])
-    return (width, width + 1, width + 2) if state[SLANT] else (width, width, 0)
-
-
-@inline_kernel
-def _row_of(span: int, mark: int) -> int:
-    return count_of(span & ((1 << mark) - 1))
+def _distances(reach: Reach, mark: int, first: int) -> Any:
+    """A vector of those to a mark."""
+    return load(reach.distance[count_of(reach.span & ((1 << mark) - 1))], first)
 
 
 @kernel
-def _start(rims: np.ndarray, mark: int, cost: np.ndarray, distance: np.ndarray) -> None:
-    for cell in range(len(cost)):
-        step = cost[cell]
-        distance[cell] = step if np.int16(rims[cell] & mark) else FAR
-
-
-@kernel
-def _copy(source: np.ndarray, target: np.ndarray) -> None:
-    for cell in range(len(source)):
-        target[cell] = source[cell]
-
-
-@kernel
-def _write_nearness(state: np.ndarray, distance: np.ndarray, plane: np.ndarray) -> None:
-    width, stride, origin = _frame(state)
-    for row in range(width):
-        source, target = distance[origin + row * stride :], plane[row * width :]
-        for column in range(width):
-            target[column] = nearness(source[column])
+def _start(
+    state: np.ndarray, colour: int, span: int, shut: int, cost: np.ndarray, distance: np.ndarray
+) -> None:
+    """Write each point's cost, which is also its distance to the marks that it has."""
+    for point in range(state[POINTS]):
+        cost[point] = colour_at(state, point)
+    for first in range(0, state[POINTS], LANES):
+        found = load(cost, first)
+        is_free = (found == EMPTY) | (found == GREY)
+        store(cost, first, step_cost(found == colour, is_free))
+    for point in range(state[POINTS]):
+        rim = wide(state[at(point, RIM)])
+        if rim & (span | shut) == 0:
+            continue
+        if (rim & shut != 0) & (cost[point] > 0):
+            cost[point] = FAR
+        marks = rim & span
+        while marks:
+            distance[count_of(span & (marks - 1) & ~marks), point] = cost[point]
+            marks &= marks - 1  # Clears the lowest.
