@@ -135,7 +135,7 @@ def winning_move(rules: Rules, state: np.ndarray, move_count: int) -> int:
 
 
 @kernel
-def _follow_paths(
+def follow_paths(
     rules: Rules,
     roots: np.ndarray,
     leaves: tuple,
@@ -185,6 +185,6 @@ class Roots:
         return other
 
     def follow(self, leaves: tuple, count: int, planes: np.ndarray) -> int:
-        return _follow_paths(
+        return follow_paths(
             self._rules, self.states, leaves, count, self._scratch, planes, self._takes_wins
         )

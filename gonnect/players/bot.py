@@ -10,8 +10,6 @@ import numpy as np
 
 from gonnect.errors import UnknownBoard
 from gonnect.games import Board, Game
-from gonnect.games.batch import winning_move
-from gonnect.games.contract import forced_win
 from gonnect.games.turns import turn_name
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.cpu import CpuEvaluators, EvaluatorFactory
@@ -27,7 +25,7 @@ from gonnect.players.player import (
     snapshot,
 )
 from gonnect.players.style import Style
-from gonnect.players.tactics import unanswerable_threat
+from gonnect.players.tactics import short_win
 from gonnect.players.thinker import MAX_THREADS, Thinker
 from gonnect.randomness import Seed
 from gonnect.search.outcome import Result
@@ -68,7 +66,6 @@ class Bot(Analyst):
         self._meet(game)
         # A rehearsal loads the network and every kernel, which no timed move should wait for.
         board, twin = Board(game.size, game.name, swap=False), self.fork()
-        unanswerable_threat(game.rules, board.state(), game.move_count)
         board.play(twin.choose(board, Budget(2)))
         twin.analyse(board, Budget(2))
 
@@ -207,11 +204,6 @@ def _names(thinker: Thinker, index: int) -> dict[int, str]:
 
 
 def _short_win(board: Board, result: Result) -> str | None:
-    """A win in one; else one in two for a longer proven one, or one that the search missed."""
-    game, state = board.game, board.state()
-    move = winning_move(game.rules, state, game.move_count)
-    if move < 0 and result.proof > 0 and result.proof_length > 3:
-        move = unanswerable_threat(game.rules, state, game.move_count)
-    if move < 0 and result.proof <= 0 and result.visits > 1:
-        move = forced_win(game.rules, state)
+    game, found = board.game, (result.visits, result.proof, result.proof_length)
+    move = short_win(game.rules, board.state(), game.move_count, *found)
     return game.move_names[move] if move >= 0 else None

@@ -8,6 +8,19 @@ from gonnect.games.contract import ONGOING, Rules, copy_state
 
 
 @allocating_kernel
+def short_win(
+    rules: Rules, state: np.ndarray, move_count: int, visits: int, proof: int, proof_length: int
+) -> int:
+    """A win in one; else one in two for a longer proven one, or one that a search missed; or -1."""
+    move = batch.winning_move(rules, state, move_count)
+    if move < 0 and proof > 0 and proof_length > 3:
+        move = unanswerable_threat(rules, state, move_count)
+    if move < 0 and proof <= 0 and visits > 1:
+        move = max(-1, contract.forced_win(rules, state))
+    return move
+
+
+@allocating_kernel
 def unanswerable_threat(rules: Rules, state: np.ndarray, move_count: int) -> int:
     """A move after which every reply leaves a win in one, or -1."""
     moves, after = np.empty(move_count, np.int16), np.empty_like(state)
