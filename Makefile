@@ -2,6 +2,7 @@
 PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+NPM := $(shell command -v npm)
 
 .PHONY: train test test-all pytest lint lint-js installed peers gpu-check
 
@@ -14,10 +15,10 @@ test: lint pytest
 test-all: lint
 	$(MAKE) pytest ARGS='-m "" $(ARGS)'
 
-pytest: .venv/has-dev
+pytest: .venv/has-dev $(if $(NPM),node_modules/has-tools)
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
-lint: .venv/has-dev $(if $(shell command -v npm),lint-js)
+lint: .venv/has-dev $(if $(NPM),lint-js)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python .ci/check_wheel.py

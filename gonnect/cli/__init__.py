@@ -13,7 +13,7 @@ from gonnect.system.stopping import discard_output, stoppable
 
 COMMANDS = {
     "train": "train a bot by self-play",
-    "export": "write a run's or checkpoint's bot to one ONNX file or web page",
+    "export": "write a run's or checkpoint's bot to one ONNX file, web page or ES module",
     "games": "count the games that a run has kept, or write them as SGF",
     "match": "play two players against each other",
     "rate": "rate checkpoints and players on one Elo scale",
@@ -43,6 +43,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (BadInput, Failure, OSError) as error:
         print(f"gonnect: {error}", file=sys.stderr)
         return 2 if isinstance(error, BadInput) else 1
+    except ModuleNotFoundError as error:  # As in an install that only plays.
+        print(f"gonnect: {error.name} is not installed, and this command needs it", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         with suppress(OSError):  # The terminal may be gone.
             print("gonnect: interrupted", file=sys.stderr)

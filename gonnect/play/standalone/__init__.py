@@ -1,4 +1,6 @@
-"""The web page as one file, with the rules, the search and a bot inside it."""
+"""A bot with its rules and its search in one file: the web page, or an ES module."""
+
+from dataclasses import replace
 
 from gonnect.outputs import Kind, head
 
@@ -9,3 +11,11 @@ PAGE = Kind(
     lambda path: SIGNATURE.encode() in head(path),
     needs_suffix=True,
 )
+MODULE_SIGNATURE = "// Written by gonnect-zero."
+MODULE = Kind(
+    "an exported module",
+    (".js", ".mjs"),
+    lambda path: head(path).startswith(MODULE_SIGNATURE.encode()),
+    needs_suffix=True,
+)
+TYPES = replace(MODULE, name="an exported module's types", suffixes=(".ts", ".mts"))

@@ -7,14 +7,21 @@ It reads only the forms that ours use: `import { a, b as c } from`, `import * as
 import json
 import posixpath
 import re
-from collections.abc import Callable
+from pathlib import Path
 
+# Where both have a file of one name, ours takes the place of the server's.
+_FOLDERS = Path(__file__).with_name("static"), Path(__file__).parents[1] / "web" / "static"
 _IMPORT = re.compile(r'^import (?:\* as (\w+)|(\{[\w$\s,]*\})) from "(.+?)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:const|class|(?:async )?function\*?) ([\w$]+))", re.MULTILINE)
 
 
-def bundle(entry: str, read: Callable[[str], str]) -> str:
-    """The script that runs `entry`. `read` gives a module's text by its path."""
+def source(name: str) -> str:
+    path = next(path for folder in _FOLDERS if (path := folder / name).is_file())
+    return path.read_text(encoding="utf-8")
+
+
+def bundle(entry: str) -> str:
+    """The script that runs `entry`. It leaves each module's exports in `modules`, by its path."""
     finished: dict[str, str] = {}
 
     def add(path: str) -> str:
@@ -24,7 +31,7 @@ def bundle(entry: str, read: Callable[[str], str]) -> str:
 
         place = f"modules[{json.dumps(path)}]"
         if path not in finished:
-            text = _IMPORT.sub(imported, read(path))
+            text = _IMPORT.sub(imported, source(path))
             names = ", ".join(name for _, name in _EXPORT.findall(text))
             body = _EXPORT.sub(r"\1", text)
             assert not re.search(r"^(im|ex)port\b", body, re.MULTILINE), f"{path} has another form"

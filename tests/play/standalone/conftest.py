@@ -8,7 +8,7 @@ from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile, BotInfo
 from gonnect.play.standalone.page import exported_page
 from gonnect.play.standalone.weights import RESNET
-from gonnect.players.locate import locate_bot
+from gonnect.players.locate import has_shipped_bot, locate_bot
 
 # Between them and the built-in one, every kind of layer, in widths that fill no whole vector.
 NARROW = {"blocks": 2, "channels": 22, "bottleneck": True, "pool_every": 2, "head_channels": 5}
@@ -42,12 +42,14 @@ def untrained(name):
 
 @pytest.fixture(scope="session")
 def bot_of(tmp_path_factory):
-    """The path of a bot for a game."""
+    """The path of a bot for a game: the shipped one, unless the game is to try odd networks."""
 
     @cache
     def written(name):
-        if name == "gonnect":
-            return locate_bot("builtin")
+        if name.startswith("builtin"):
+            return name
+        if has_shipped_bot(name) and name != "hex":
+            return locate_bot("builtin", name)
         path = tmp_path_factory.mktemp(name) / "bot.onnx"
         path.write_bytes(untrained(name).to_bytes())
         return path

@@ -24,7 +24,8 @@ ROOT = Path(__file__).parents[3]
 GAMES = "gonnect", "hex", "clumps"
 # Coil has opening stones, turns of several steps, and a pass that decides the colours.
 COIL = pytest.param("coil", marks=pytest.mark.slow)
-EVERY_GAME = every_game(*GAMES)
+# Kernels of its own, a lattice, a graph, a plug-in, links that bar the way, and a score.
+EVERY_GAME = every_game(*GAMES, "pex", "twixt", "double-star")
 CASES = json.loads((ROOT / "tests/records/cases.json").read_text(encoding="utf-8"))
 
 STEPS = """({ steps, ...game }) => {
@@ -175,6 +176,20 @@ def test_the_search_proves_a_win_that_an_untrained_network_cannot_see(engine_of)
     game = {"size": 3, "moves": ["B2"]}
     found = asked(engine_of("hex"), "analyse", game=game, milliseconds=30_000)
     assert (found["value"], found["proven"]) == (1, True)
+
+
+def test_a_win_in_two_comes_before_a_longer_proven_one(engine_of):
+    """Black's B2 joins B1, and has two ways to the other side."""
+    short_win = """([game, found]) => {
+        const { rules, state } = engine.board(game);
+        return rules.moveNames[rules.shortWin(state, found)] ?? null;
+    }"""
+    game = {"size": 3, "moves": ["B1", "A1"]}
+    moves = [
+        engine_of("hex")(short_win, [game, {"visits": 50, "proof": proof, "proofLength": 7}])
+        for proof in (0, 1)
+    ]
+    assert moves == [None, "B2"]
 
 
 @pytest.mark.slow

@@ -1,7 +1,6 @@
 """What a plug-in's kernels may do in a page, and what becomes of those that do more."""
 
 import math
-from pathlib import Path
 
 import numba
 import numpy as np
@@ -10,7 +9,6 @@ from numba import types
 
 from gonnect import BadInput
 from gonnect.games import load_game
-from gonnect.play import standalone
 from gonnect.play.standalone.bundle import bundle
 from gonnect.play.standalone.wasm import modules
 from gonnect.play.standalone.wasm.exports import INT, Exports
@@ -54,8 +52,7 @@ def exports():
 
 
 def test_lists_and_mathematics_run_and_an_exception_ends_only_its_call(browser, exports):
-    static = Path(standalone.__file__).with_name("static")
-    script = bundle("engine/kernels.js", lambda name: (static / name).read_text(encoding="utf-8"))
+    script = bundle("engine/kernels.js")
     code = compile_module({name: exports[name] for name in ("with_a_list", "failing")})
     calls = """
         const kernels = await modules["engine/kernels.js"].Kernels.start(new Uint8Array(code));

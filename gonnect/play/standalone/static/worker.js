@@ -8,7 +8,7 @@ let ready;
 self.addEventListener("message", async ({ data: { contents, id, stop, route, message } }) => {
   if (contents) ready = Engine.start(JSON.parse(contents));
   else if (stop) stops.get(id)?.abort();
-  else self.postMessage({ id, ...(await reply(id, route, message)) });
+  else self.postMessage(route ? { id, ...(await reply(id, route, message)) } : {});
 });
 
 async function reply(id, route, message) {

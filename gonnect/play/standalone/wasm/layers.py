@@ -20,6 +20,7 @@ from gonnect.play.standalone.wasm.toolchain import Function
 LANES = 4
 # The block of a product that is summed at once. It nearly fills x86's 16 vector registers.
 BLOCK_ROWS, BLOCK_COLUMNS = 5, 2 * LANES
+_UNROLLED = 1
 
 _INT, _FLOAT = ir.IntType(32), ir.FloatType()
 _VECTOR = ir.VectorType(_FLOAT, LANES)
@@ -40,6 +41,15 @@ class _Value:
 
     def __mul__(self, other: Self | int) -> Self:
         return self._apply("mul", other)
+
+    def plus_product(self, one: Self, two: Self, fused: bool) -> Self:
+        if not fused:
+            return self + one * two
+        kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
+        step = cgutils.get_or_insert_function(
+            self.code.module, kind, "llvm.wasm.relaxed.madd.v4f32"
+        )
+        return type(self)(self.code, self.code.call(step, [one.value, two.value, self.value]))
 
     def positive_part(self) -> Self:
         is_negative = self.code.fcmp_ordered("<", self.value, _VECTOR(None))
@@ -76,7 +86,7 @@ class _Array:
     def integer(self, index: _Value) -> _Value:
         return _Value(self.code, self.code.load(self._at(index, _INT)))
 
-    def in_every_lane(self, index: _Value) -> _Value:
+    def in_every_lane(self, index: int) -> _Value:
         item = self.code.load(self._at(index, _FLOAT))
         first = self.code.insert_element(_VECTOR(None), item, _INT(0))
         lanes = ir.VectorType(_INT, LANES)(None)
@@ -88,18 +98,23 @@ class _Array:
         return self.code.bitcast(item, kind.as_pointer())
 
 
-def multiply(a: _Array, b: _Array, c: _Array, rows: _Value, depth: _Value, columns: _Value) -> None:
+def multiply(
+    a: _Array, b: _Array, c: _Array, rows: _Value, depth: _Value, columns: _Value, *, fused: bool
+) -> None:
     """c = a @ b, in whole blocks. b is stored in panels, each (depth, BLOCK_COLUMNS)."""
     block = list(product(range(BLOCK_ROWS), range(0, BLOCK_COLUMNS, LANES)))
     totals = {place: _Array(a.code, a.code.alloca(_FLOAT, LANES)) for place in block}
     with columns.times(BLOCK_COLUMNS) as left, rows.times(BLOCK_ROWS) as top:
         for total in totals.values():
             total[0] = _Value(a.code, _VECTOR(None))
-        with depth.times() as k:
-            panel = b + (left * depth + k * BLOCK_COLUMNS)
-            weights = {column: panel[column] for column in range(0, BLOCK_COLUMNS, LANES)}
-            for (row, column), total in totals.items():
-                total[0] += a.in_every_lane((top + row) * depth + k) * weights[column]
+        with depth.times(_UNROLLED) as first:
+            panel = b + (left * depth + first * BLOCK_COLUMNS)
+            lines = [a + ((top + row) * depth + first) for row in range(BLOCK_ROWS)]
+            for k in range(_UNROLLED):
+                weights = {column: panel[k * BLOCK_COLUMNS + column] for _, column in block}
+                for (row, column), total in totals.items():
+                    item = lines[row].in_every_lane(k)
+                    total[0] = total[0].plus_product(item, weights[column], fused)
         for (row, column), total in totals.items():
             c[(top + row) * columns + left + column] = total[0]
 
@@ -138,15 +153,20 @@ def _both_ways(transform: Callable[..., Sequence[_Value]], square: list[_Value])
     return [value for row in zip(*columns, strict=True) for value in transform(*row)]
 
 
-def layer_exports() -> dict[str, Function]:
-    return {kernel.__name__: _written(kernel) for kernel in (multiply, spread, gather, activate)}
+def layer_exports(fused: bool) -> dict[str, Function]:
+    others = {kernel.__name__: _written(kernel) for kernel in (spread, gather, activate)}
+    return others | {"multiply": _written(multiply, fused=fused)}
 
 
-def _written(kernel: Callable[..., None]) -> Function:
-    kinds = [parameter.annotation for parameter in signature(kernel).parameters.values()]
+def _written(kernel: Callable[..., None], **options: bool) -> Function:
+    parameters = signature(kernel).parameters.values()
+    kinds = [parameter.annotation for parameter in parameters if parameter.name not in options]
     types = [_INT if kind is _Value else _FLOAT.as_pointer() for kind in kinds]
     function = ir.Function(ir.Module(), ir.FunctionType(ir.VoidType(), types), kernel.__name__)
     code = ir.IRBuilder(function.append_basic_block())
-    kernel(*(kind(code, argument) for kind, argument in zip(kinds, function.args, strict=True)))
+    kernel(
+        *(kind(code, argument) for kind, argument in zip(kinds, function.args, strict=True)),
+        **options,
+    )
     code.ret_void()
     return Function(function.name, str(function.module))

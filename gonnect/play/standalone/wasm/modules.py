@@ -23,7 +23,7 @@ from gonnect.games import Game
 from gonnect.games.contract import kernels_of
 from gonnect.play.standalone.wasm.exports import Exports
 from gonnect.play.standalone.wasm.layers import layer_exports
-from gonnect.play.standalone.wasm.rules import rules_exports
+from gonnect.play.standalone.wasm.rules import SHARED_KERNELS, rules_exports
 from gonnect.play.standalone.wasm.search import search_exports
 from gonnect.play.standalone.wasm.toolchain import compile_module
 from gonnect.search import merging, outcome, puct
@@ -35,7 +35,7 @@ Announce = Callable[[str], None]
 
 def rules_module(game: Game, announce: Announce) -> bytes:
     """Games that have the same kernels share one."""
-    kernels = kernels_of(type(game)).values()
+    kernels = *kernels_of(type(game)).values(), *SHARED_KERNELS
     try:
         return _cached(rules_exports, game, kernels, lambda: announce(game.name))
     except BadInput as error:
@@ -48,8 +48,9 @@ def search_module(settings: SearchSettings, announce: Announce) -> bytes:
     return _cached(search_exports, settings, kernels, lambda: announce("the search"), settings)
 
 
-def layers_module() -> bytes:
-    return compile_module(layer_exports())
+def layers_module(*, fused: bool) -> bytes:
+    """A `fused` one multiplies and adds in one step, which needs relaxed SIMD."""
+    return compile_module(layer_exports(fused), ",+relaxed-simd" * fused)
 
 
 def _cached(
@@ -90,6 +91,7 @@ def _in_fresh_process(exports: Callable[[Any], Exports], subject: object) -> Exp
     with tempfile.TemporaryDirectory() as folder:
         environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")} | {
             "NUMBA_OPT": "0",
+            "NUMBA_CPU_NAME": "generic",
             "NUMBA_CACHE_DIR": folder,
             "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
         }

@@ -85,7 +85,8 @@ def search_exports(settings: SearchSettings) -> Exports:
     def _(at: Any, weights: Any, found: Any) -> None:
         move_count = at[0].leaves.moves.shape[1]
         result = outcome.conclude(at[0].forest, wide(0), settings, carray(weights, move_count))
-        found[0], found[1], found[2] = result.move, result.value, result.proof
+        found[0], found[1] = result.move, result.value
+        found[2], found[3] = result.proof, result.proof_length
 
     @exports.add("keepNearBest", types.void(search, types.float64, floats))
     def _(at: Any, margin: float, weights: Any) -> None:

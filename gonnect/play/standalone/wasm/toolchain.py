@@ -45,9 +45,9 @@ class Function(NamedTuple):
     """The IR of a module that defines it, and all that it calls."""
 
 
-def compile_module(exports: Mapping[str, Function]) -> bytes:
+def compile_module(exports: Mapping[str, Function], more_features: str = "") -> bytes:
     """A module with these functions. `BadInput` names anything they need that a page lacks."""
-    machine = _machine()
+    machine = _machine(_FEATURES + more_features)
     module = _parse(_RUNTIME)
     for name, function in exports.items():
         module.link_in(_parse(_exported(function, name)))
@@ -68,14 +68,14 @@ def compile_module(exports: Mapping[str, Function]) -> bytes:
     return code
 
 
-def _machine() -> llvm.TargetMachine:
+def _machine(features: str) -> llvm.TargetMachine:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     try:
         target = llvm.Target.from_triple(_TRIPLE)
     except RuntimeError:
         raise Failure("this llvmlite was built without WebAssembly; install PyPI's") from None
-    return target.create_target_machine(features=_FEATURES, codemodel="default")
+    return target.create_target_machine(features=features, codemodel="default")
 
 
 def _parse(source: str) -> llvm.ModuleRef:

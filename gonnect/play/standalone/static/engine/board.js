@@ -3,7 +3,7 @@
 import { COLOURS, STONES } from "./rules.js";
 
 export const SWAP = "swap";
-const END = "end"; // The extra move that cuts a turn short. It goes without saying.
+export const END = "end"; // The extra move that cuts a turn short. It goes without saying.
 
 export class IllegalMove extends Error {}
 

@@ -13,14 +13,14 @@ export class Bot {
     Object.assign(this, { searchCode, network, style });
   }
 
-  /** A turn at a level, which may be swap. */
+  /** A turn at a level as `move`, which may be swap, and its `value` for the mover. */
   async choose(board, level, signal) {
     if (board.opensUnderSwap) return this.#fairOpening(board, level, signal);
     const overlooks = board.canSwap ? 0 : level.overlooks;
     const share = { ...level, overlooks, seconds: level.seconds / board.rules.longestTurn };
     const { move, value } = await this.#decide(board, share, signal);
-    if (board.canSwap && value < 0) return SWAP;
-    return this.#turnAlong(board, [move], share, signal);
+    if (board.canSwap && value < 0) return { move: SWAP, value: -value };
+    return { move: await this.#turnAlong(board, [move], share, signal), value };
   }
 
   /** The best turn as `move`, its `value` for the mover, and the visited steps, best first. */
@@ -43,16 +43,16 @@ export class Bot {
   #analyseStep(board, budget, signal) {
     return this.#search(board, budget, signal, (search) => {
       let [found, candidates] = [search.conclude(), search.candidates()];
-      const win = shortWin(board, search);
+      const win = shortWin(board, found);
       if (win) {
-        const visits = candidates.find(({ move }) => move === win)?.visits ?? 1;
+        const { visits = 1, prior = 0 } = candidates.find(({ move }) => move === win) ?? {};
         candidates = candidates.filter(({ move }) => move !== win);
-        candidates.push({ move: win, visits, value: 1, line: [win] });
-        found = { ...found, move: win, value: 1, proven: true };
+        candidates.push({ move: win, visits, value: 1, prior, line: [win] });
+        found = { ...found, move: win, value: 1, proof: 1 };
       }
       const isBest = ({ move }) => move === found.move;
       candidates.sort((a, b) => isBest(b) - isBest(a) || b.visits - a.visits || b.prior - a.prior);
-      return { ...found, candidates };
+      return { ...found, proven: found.proof !== 0, candidates };
     });
   }
 
@@ -79,7 +79,7 @@ export class Bot {
   #decide(board, level, signal) {
     const { variety, temperature } = this.style;
     return this.#search(board, level, signal, (search) => {
-      const win = shortWin(board, search);
+      const win = shortWin(board, search.conclude());
       if (win) return { move: win, value: 1 };
       const isOpening = board.played.length + board.tookSwap <= 2 * board.rules.size;
       const varies = !temperature && variety > 0 && search.visits > 1 && isOpening;
@@ -106,15 +106,18 @@ export class Bot {
       if (performance.now() > deadline) break;
     }
     const most = Math.min(...tried.map(({ bias }) => bias)) + this.style.fairMargin;
-    return pick(tried.flatMap(({ moves, bias }) => (bias <= most ? moves : [])));
+    return {
+      move: pick(tried.flatMap(({ moves, bias }) => (bias <= most ? moves : []))),
+      value: 0,
+    };
   }
 }
 
 /** In sets of mirror images. Turns of several steps are too many to list, so these are a sample. */
 function firstTurns(board) {
-  const { longestTurn, geometry } = board.rules;
+  const { longestTurn, moveNames } = board.rules;
   if (longestTurn === 1) return board.distinctSteps();
-  const sample = new Set(geometry.rows.flat().map(() => randomTurn(board)));
+  const sample = new Set(moveNames.filter(Boolean).map(() => randomTurn(board)));
   return [...sample].map((turn) => [turn]);
 }
 
@@ -134,13 +137,7 @@ function firstSeen(weights, { overlooks, horizon }) {
   return best[Math.floor(Math.log(1 - Math.random()) / Math.log(overlooks)) % best.length];
 }
 
-/** A win in one; else, after a search, one that the rules can foresee. */
-function shortWin({ rules, state }, search) {
-  const mover = rules.mover(state);
-  const wins = (move) => rules.result(rules.after(state, [move])) === mover;
-  const foreseen = () => (search.visits > 1 ? rules.forcedWin(state) : -1);
-  return rules.moveNames[rules.legal(state).find(wins) ?? foreseen()];
-}
+const shortWin = ({ rules, state }, found) => rules.moveNames[rules.shortWin(state, found)];
 
 /** An index, in proportion to its weight; -1 if none has any. */
 function draw(weights) {

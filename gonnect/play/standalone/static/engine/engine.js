@@ -3,46 +3,24 @@
 import { bestReading } from "../records/guessing.js";
 import { entriesOf, summary } from "../records/reading.js";
 import { toSgf } from "../records/writing.js";
-import { Board, IllegalMove } from "./board.js";
-import { Bot } from "./bot.js";
-import { Kernels, decode } from "./kernels.js";
-import { Network } from "./network.js";
-import { Rules } from "./rules.js";
+import { IllegalMove } from "./board.js";
+import { load } from "./player.js";
 import * as study from "./study.js";
-import { flatTree, picked, step, through, wholeGame } from "./views.js";
-
-const TOO_OLD = "this browser cannot run the bot; it needs Chrome 105, Firefox 121 or Safari 16.4";
-
-const unpacked = (text) =>
-  new Response(
-    new Blob([decode(text)]).stream().pipeThrough(new DecompressionStream("deflate")),
-  ).json();
-
-function inWords(sizes) {
-  if (sizes.length === sizes.at(-1) - sizes[0] + 1) return `${sizes[0]} to ${sizes.at(-1)}`;
-  return `${sizes.slice(0, -1).join(", ")} and ${sizes.at(-1)}`;
-}
+import { flatTree, picked, step, wholeGame } from "./views.js";
 
 export class Engine {
   #contents;
-  #kernels;
-  #rules = new Map();
+  #player;
 
   /** `contents` are those of contents.py. */
   static async start(contents) {
-    const code = (name) => decode(contents.modules[name]);
-    const isRecent = globalThis.DecompressionStream && globalThis.WebAssembly;
-    if (!isRecent || !WebAssembly.validate(code("layers"))) throw new Error(TOO_OLD);
-    const network = new Network(await Kernels.start(code("layers")), contents.layers);
-    const bot = new Bot(code("search"), network, contents.style);
-    const boards = await unpacked(contents.boards);
-    return new Engine({ ...contents, boards }, await Kernels.start(code("rules")), bot);
+    return new Engine(contents, await load(contents));
   }
 
-  constructor({ layers, modules, ...contents }, kernels, bot) {
+  constructor({ layers, modules, ...contents }, player) {
     this.#contents = contents;
-    this.#kernels = kernels;
-    this.bot = bot;
+    this.#player = player;
+    this.bot = player.bot;
   }
 
   config({ game }) {
@@ -66,7 +44,7 @@ export class Engine {
   }
 
   reply({ game, level }, signal) {
-    return this.#choose(game, this.#contents.levels[level], signal);
+    return this.#choose(game, { level }, signal);
   }
 
   hint({ game }, signal) {
@@ -105,29 +83,22 @@ export class Engine {
   }
 
   /** Each position of a request's game. */
-  boards({ size, swap = false, setup = null, moves = [] }) {
-    return through(Board.from(this.rulesFor(size), setup, swap), moves);
+  boards(game) {
+    return this.#player.boards({ swap: false, ...game });
   }
 
   /** The last of them, with the picks of a turn that is under way. */
   board(game) {
-    return (game.picks ?? []).reduce((at, pick) => at.afterStep(pick), this.boards(game).at(-1));
+    return this.#player.board({ swap: false, ...game });
   }
 
   rulesFor(size) {
-    const { game, boards } = this.#contents;
-    if (!boards[size]) {
-      const range = `${game.name} is played on sizes ${inWords(Object.keys(boards))}`;
-      throw new Error(`size ${size} is out of range: ${range}`);
-    }
-    if (!this.#rules.has(size)) {
-      this.#rules.set(size, new Rules(this.#kernels, { ...game, ...boards[size] }));
-    }
-    return this.#rules.get(size);
+    return this.#player.rulesFor(size);
   }
 
-  async #choose(game, level, signal) {
+  async #choose(game, budget, signal) {
     const board = this.board(game);
-    return { step: step(board, board.after(await this.bot.choose(board, level, signal))) };
+    const { move } = await this.#player.choose({ swap: false, ...game, ...budget, signal });
+    return { step: step(board, board.after(move)) };
   }
 }

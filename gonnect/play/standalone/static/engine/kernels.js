@@ -11,6 +11,7 @@ const TABLE_LENGTH = 4096; // For functions whose address is taken, such as list
 export const roundUp = (number, step) => Math.ceil(number / step) * step;
 
 export function decode(base64) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);

@@ -2,6 +2,7 @@
 
 export const COLOURS = [null, "black", "white"];
 export const STONES = [...COLOURS, "grey"];
+export const LONGEST_PATH = 1 << 15; // A move is an int16, and no path is longer.
 
 export class Rules {
   #kernels;
@@ -10,6 +11,7 @@ export class Rules {
   #stones;
   #chain;
   #planes;
+  #path;
   #numbers;
   #blank;
 
@@ -26,7 +28,8 @@ export class Rules {
     this.#kernels = kernels;
     this.#state = kernels.reserve(Int16Array, this.stateLength);
     this.#numbers = kernels.reserve(Int16Array, 8 * this.pointCount);
-    this.#moves = kernels.reserve(Int16Array, this.moveCount);
+    this.#moves = kernels.reserve(Int16Array, 2 + this.moveCount);
+    this.#path = kernels.reserve(Int16Array, LONGEST_PATH);
     this.#stones = kernels.reserve(Int8Array, this.pointCount);
     this.#chain = kernels.reserve(Uint8Array, this.pointCount);
     this.#planes = kernels.reserve(Uint8Array, facts.planeCount * this.pointCount);
@@ -69,9 +72,24 @@ export class Rules {
     return this.endings[this.#call("ending", state)];
   }
 
-  /** A move that is sure to win, or -1. */
+  /** A move that is sure to win; -2 if nobody can win; or -1. */
   forcedWin(state) {
     return this.#call("forced_win", state);
+  }
+
+  /** The move of players/tactics.py after a search that found this, or -1. */
+  shortWin(state, { visits, proof, proofLength }) {
+    return this.#call("shortWin", state, this.moveCount, visits, proof, proofLength);
+  }
+
+  /** A search's leaf: its `mover`, and its `legal` moves and `planes`, or else its `value`. */
+  follow(root, path) {
+    this.#path.items.set(path);
+    const [moves, planes] = [this.#moves, this.#planes];
+    const room = [moves, this.moveCount, planes, this.planeCount, this.pointCount];
+    const value = this.#call("follow", root, this.#path, path.length, ...room);
+    const [mover, count] = moves.items;
+    return { mover, legal: moves.items.subarray(2, 2 + count), planes: planes.items, value };
   }
 
   isMidTurn(state) {

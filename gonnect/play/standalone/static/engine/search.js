@@ -1,11 +1,10 @@
 // One search at a time, on the kernels of wasm/search.py. It does the work of players/thinker.py.
 
 import { Kernels } from "./kernels.js";
-import { COLOURS } from "./rules.js";
+import { LONGEST_PATH } from "./rules.js";
 
 const TREE_BYTES = 64 << 20; // A search that fills them stops there.
 const HEADER_BYTES = 4096; // Room for the kernels' record of where a tree's arrays are.
-const MOST_MOVES = 1 << 15; // A move is an int16, and no path is longer.
 const LINE_LENGTH = 10;
 const VISITS_PER_CALL = 64; // Visits to a known draw need no evaluation, and would never return.
 const SLICE_MS = 20;
@@ -34,9 +33,9 @@ export class Search {
     this.network = network;
     this.#kernels = kernels;
     this.#tree = kernels.reserve(Uint8Array, HEADER_BYTES);
-    this.#moves = kernels.reserve(Int16Array, MOST_MOVES);
-    this.#floats = kernels.reserve(Float32Array, MOST_MOVES);
-    this.#found = kernels.reserve(Float64Array, 3);
+    this.#moves = kernels.reserve(Int16Array, LONGEST_PATH);
+    this.#floats = kernels.reserve(Float32Array, LONGEST_PATH);
+    this.#found = kernels.reserve(Float64Array, 4);
   }
 
   /** Search until a limit is reached, under a symmetry chosen at random. */
@@ -49,20 +48,20 @@ export class Search {
     rules.moveNames.forEach((name, move) => (this.names[rules.symmetries[symmetry][move]] = name));
     const root = board.stateUnder(symmetry);
     const nodes = Math.min(Math.floor(TREE_BYTES / rules.nodeBytes), limit + 1);
-    const { length } = rules.observe(root);
+    const length = rules.planeCount * rules.pointCount;
     if (!(this.#planes?.length >= length)) this.#planes = this.#kernels.reserve(Uint8Array, length);
     this.#kernels.callAndKeep("plant", this.#tree, nodes, rules.moveCount);
     let [before, paused] = [-1, 0];
     while (this.visits > before && (before < 0 || performance.now() < deadline)) {
       if (performance.now() > paused + SLICE_MS) {
         await pause();
-        signal.throwIfAborted();
+        signal?.throwIfAborted();
         paused = performance.now();
       }
       before = this.visits;
       const depth = this.#call("select", Math.min(limit, before + VISITS_PER_CALL), this.#moves);
       if (depth < 0) continue;
-      this.#backUp(rules, rules.after(root, this.#moves.items.subarray(0, depth)), depth);
+      this.#backUp(rules.follow(root, this.#moves.items.subarray(0, depth)), rules.shape);
     }
   }
 
@@ -73,10 +72,10 @@ export class Search {
   /** The best move and its value, and each move's weight in the order of `names`. */
   conclude(margin = null) {
     this.#call("conclude", this.#floats, this.#found);
-    const [move, value, proof] = this.#found.items;
+    const [move, value, proof, proofLength] = this.#found.items;
     if (margin !== null) this.#call("keepNearBest", margin, this.#floats);
     const weights = this.#floats.items.slice(0, this.names.length);
-    return { move: this.names[move], value, proven: proof !== 0, visits: this.visits, weights };
+    return { move: this.names[move], value, proof, proofLength, visits: this.visits, weights };
   }
 
   /** The moves that were visited, with the best play after each. */
@@ -89,19 +88,10 @@ export class Search {
     });
   }
 
-  #backUp(rules, state, depth) {
-    const mover = rules.mover(state);
-    let [legal, value] = [rules.legal(state), 0];
-    if (!legal.length) {
-      const winner = COLOURS[rules.result(state)];
-      value = winner ? (winner === COLOURS[mover] ? 1 : -1) : 0;
-    } else if (depth > 0 && rules.forcedWin(state) >= 0) {
-      [legal, value] = [[], 1];
-    }
+  #backUp({ mover, legal, planes, value }, shape) {
     this.#moves.items.set(legal);
     this.#call("describe", mover, this.#moves, legal.length);
-    if (legal.length) value = this.#evaluate(rules.observe(state), rules.shape);
-    this.#call("backUp", this.#floats, value);
+    this.#call("backUp", this.#floats, legal.length ? this.#evaluate(planes, shape) : value);
   }
 
   /** Write a leaf's logits and give its value. One that is merged takes neither from here. */

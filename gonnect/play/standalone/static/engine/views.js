@@ -101,10 +101,3 @@ function choices(board, stones) {
     hand: point ? board.afterStep(point).colourAt(point) : null,
   };
 }
-
-/** The board, and the one after each of these moves. */
-export function through(board, moves) {
-  const boards = [board];
-  for (const move of moves) boards.push(boards.at(-1).after(move));
-  return boards;
-}
