@@ -1,7 +1,7 @@
 # The defaults of `gonnect train`. A preset, then the command line, override them.
-# ${plan:X} leaves a setting to the plan (docs/plan.md); X only stands in until that is made.
+# ??? leaves a setting to the plan: see docs/plan.md.
 defaults:
-  - schema
+  - gonnect_search  # The defaults in gonnect/search/settings.py.
   - _self_
   - model: planned
   - search: gumbel
@@ -25,32 +25,31 @@ teacher: null  # A bot whose network gives the targets for those games.
 seed: 1
 device: auto  # CUDA if it works, else the CPU.
 threads: null  # null: every core that the process may use.
-features: ${training_features:}  # Mostly `all`: a small network cannot count liberties or distances.
-curriculum: ${plan:null}  # Smaller boards to learn on first.
+features: ???  # Mostly `all`: a small network cannot count liberties or distances.
+curriculum: ???  # Smaller boards to learn on first.
 curriculum_samples: 1_000_000  # The most on each of those boards...
-curriculum_share: ${plan:0.3}  # ...and on all of them, of the budget: a short run still ends on its own board.
-curriculum_ratio: ${plan:1}  # Each has this many times as much of that share as the one before.
+curriculum_share: ???  # ...and on all of them, of the budget: a short run still ends on its own board.
+curriculum_ratio: ???  # Each has this many times as much of that share as the one before.
 schedule: {}  # Changes within the run, as in schedule.search.visits=[[0.5,25]].
 
 selfplay:
   backend: auto  # The fastest that is accurate enough. Or int8, bf16, f32, torch.
-  batch: ${plan:null}  # Games in a batch.
+  batch: ???  # Games in a batch.
   batches_in_flight: null  # null: 1 on a CPU; 2 on a GPU, which works on one while the other fills.
-  round_batches: ${plan:500}  # Between updates of the weights.
+  round_batches: ???  # Between updates of the weights.
   # Games that begin with random moves, or the bot never learns weak openings and cannot judge swap.
   random_start_share: null  # null: 0.3, and more under 7x7, where its own games soon repeat.
   random_start_moves: 8  # At most. More would leave the positions that games reach.
-  drill_share: 0  # Games that begin at a long ladder: for Gonnect from 9x9, once a bot is strong.
   openings: null  # Records, or a file of lines: every game then begins from one of them.
-  cuda_graphs: true  # One launch a batch, instead of one a layer. For the learner's steps too.
+  cuda_graphs: true  # One launch a batch, instead of one a layer.
   cache: null  # Remember the network's latest answers. null: on a CPU, where it is the bottleneck.
 
 replay:
-  reuse: ${plan:2.5}  # Samples trained for each position played.
-  min_positions: ${plan:1500}  # Training starts here.
-  max_positions: ${plan:1000000}  # A million take 250 MB on 13x13.
+  reuse: ???  # Samples trained for each position played.
+  min_positions: ???  # Training starts here.
+  max_positions: ???  # A million take 250 MB on 13x13.
   growth: 0.4  # KataGo's: old games come from a much weaker bot at first, and later do not.
-  value_lambda: 0.9  # Later search values are less noisy than the result alone.
+  value_lambda: ???  # Later search values are less noisy than the result alone.
   length_penalty: 0.05  # A win is worth this much less per board of moves, so bots finish games.
   keep: window  # On disk. Or `all`, to read every game later, or to fork from any checkpoint.
 
@@ -60,16 +59,17 @@ rehearsal:
   cycle_samples: 400_000  # One spell on each. Under the window's worth, so that it holds them all.
 
 learner:
-  batch: ${plan:128}
+  batch: ???
   precision: auto  # bf16 where the hardware has it, f16 on older GPUs, else f32.
   prefetch: null  # null: only for a GPU, since on a CPU there is no spare core to do it.
-  warmup_samples: ${plan:3000}  # Full steps would wreck the weights of `init=`.
+  cuda_graphs: null  # One launch a step. null: as selfplay.cuda_graphs.
+  warmup_samples: ???  # Full steps would wreck the weights of `init=`.
   decay_share: 0.5  # Of the budget. Over this last part, the rate falls to 3% of optimizer.lr.
   average_share: 0.03  # The weights that play average this share of the run so far...
-  max_average_samples: ${plan:200000}  # ...up to this, past which they would lag.
+  max_average_samples: ???  # ...up to this, past which they would lag.
   max_gradient_norm: 5  # Only a freak batch reaches it.
   centring: true  # Train each layer on its inputs less their mean, or the first blocks die.
-  symmetry: ${plan:false}  # Share weights between the board's symmetries, where the network can.
+  symmetry: ???  # Share weights between the board's symmetries, where the network can.
   value_weight: 1.5  # KataGo's, like the next two.
   ownership_weight: 1.5
   reply_weight: 0.15
@@ -81,7 +81,7 @@ checkpoint:
 
 evaluation:
   time_share: 0.045  # The most that exams may take of the run.
-  games: ${gpu_or_cpu:256,48}  # A trend, which fills a batch. `gonnect rate` is the precise tool.
+  games: ???  # A trend, which fills a batch. `gonnect rate` is the precise tool.
   visits: 4  # Few, since more games tell more than deeper searches.
   baseline: rave@100  # The zero of the Elo curve.
   final_games: 40  # The closing match, after the budget is spent.
@@ -93,7 +93,7 @@ hydra:
   run:
     dir: .
   sweep:
-    dir: ${sweep_dir:${run_dir},${now:%Y%m%d-%H%M%S}}
+    dir: runs/${now:%Y%m%d-%H%M%S}-sweep
     subdir: ${hydra.job.num}
   job:
     name: gonnect

@@ -1,9 +1,9 @@
 """Carrying what a tower has learned into a deeper or wider one, which then answers alike."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
-
-from .resnet import ResNet
 
 READ_A_SUMMARY = "hidden.weight", "bias.weight"
 # A trained stem's outputs are about a tenth of a new one's. The optimizer's steps do not scale with
@@ -12,8 +12,8 @@ _ADDED_STRENGTH = 0.1
 
 
 @torch.no_grad()
-def grow(small: ResNet, large: ResNet) -> None:
-    """Copy `small` into a new `large`. Added channels are unheard at first, and added blocks idle.
+def grow(small: Any, large: Any) -> None:
+    """Copy a `ResNet` into a new one. Added channels are unheard at first, and added blocks idle.
 
     Raises `ValueError` if it does not fit.
     """

@@ -4,11 +4,14 @@ Batch norm's statistics go wrong under weight averaging, mixed board sizes and w
 Each block instead begins as the identity, which is enough to train a deep tower.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from .abilities import Abilities
+from .growth import grow
 from .prediction import Prediction
 
 
@@ -69,7 +72,27 @@ class Block(nn.Module):
         return _rectified(self.second, y, x)
 
 
+def _settings_of(tower: Any) -> dict[str, Any]:
+    pooling = (number for number, block in enumerate(tower.blocks, 1) if block.summary)
+    return ({"bottleneck": True} if tower.blocks[0].down else {}) | {
+        "blocks": len(tower.blocks),
+        "channels": tower.stem.out_channels,
+        "pool_every": next(pooling, 0),
+        "head_channels": tower.summary.conv.out_channels,
+        "stem_width": tower.stem.kernel_size[0],
+    }
+
+
+def _holds_whole_families(settings: Mapping[str, Any]) -> bool:
+    widths = (settings.get("channels", 32), 16), (settings.get("head_channels", 32), 8)
+    return all(type(width) is int and not width % family for width, family in widths)
+
+
 class ResNet(nn.Module):
+    """Only stored networks have `bottleneck` blocks, which learn more slowly."""
+
+    abilities = Abilities(True, _settings_of, grow, _holds_whole_families)
+
     def __init__(
         self,
         planes: int,

@@ -34,9 +34,9 @@ def test_a_stored_bot_gives_the_answers_that_it_gave(stored):
 def test_a_stored_run_opens_whole_and_goes_on(stored):
     run, expected = stored
     state = restored(run)
-    counts = [state.progress.games, state.learner.samples, len(state.replay)]
+    counts = [state.games, state.learner.samples, len(state.source.replay)]
     assert counts == expected["counts"]
-    (unfinished,) = state.boards.unfinished.values()
+    (unfinished,) = state.source.unfinished.values()
     assert len(unfinished.moves) == expected["unfinished_moves"]
     assert len(state.learner.optimizer.state) == len(list(state.learner.network.parameters()))
     assert load_player(f"{run}:best").file.checksum == expected["best"]

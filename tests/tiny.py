@@ -5,13 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import locate_bot
 from gonnect.runs import Run
-from gonnect.training import load_config
-from gonnect.training.network.devices import choose_device
+from gonnect.training import events, load_config, train
+from gonnect.training.launch import prepared
+from gonnect.training.machine import Machine
+from gonnect.training.settings.resolving import plan_for
 from gonnect.training.sizing import size_run
-from gonnect.training.state import TrainingState
 from gonnect.training.storage.checkpoints import Checkpoint
 from gonnect.training.storage.writer import RunWriter
 
@@ -44,21 +43,52 @@ def tiny_config(path, *overrides):
     return load_config(*TINY, f"run_dir={path}", *overrides)
 
 
-def sized(config):
-    return size_run(config, choose_device(config.device))
+def plan_of(*overrides):
+    """From now on, if they name a run."""
+    plan, saved = plan_for(load_config(*overrides))
+    return plan.at(saved.counters.seconds, saved.counters.samples) if saved else plan
 
 
-def new_state(config):
-    state = TrainingState(config, sized(config))
-    if config.init:
-        state.inherit(BotFile.read(locate_bot(config.init)))
+def stage_of(*overrides):
+    return plan_of(*overrides).stage
+
+
+def tiny_stage(*overrides):
+    return stage_of(*TINY, *overrides)
+
+
+def sized(stage):
+    return size_run(stage, Machine.here(stage.device, stage.threads))
+
+
+def new_state(request, note=lambda text: None):
+    """As a run has it just before its first round."""
+    plan, saved = plan_for(request)
+    state = prepared(plan, saved, Machine.here(plan.stage.device, plan.stage.threads), note)
+    if saved:
+        state.restore(saved.checkpoint, RunWriter(saved.run, pytest.fail))
     return state
 
 
 def restored(path, *overrides):
-    state, run = new_state(load_config(f"resume={path}", *overrides)), RunWriter(path, pytest.fail)
-    state.restore(run.newest_checkpoint(), run)
-    return state
+    return new_state(load_config(f"resume={path}", *overrides))
+
+
+def notes_of(config):
+    heard = []
+    train(config, [heard.append])
+    return [event.text for event in heard if isinstance(event, events.Noted)]
+
+
+def edit(run, old, new):
+    path = run / "config.yaml"
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def history(run):
+    path = run / "changes.jsonl"
+    return [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
 
 
 def newest(run):

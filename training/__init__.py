@@ -4,14 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from . import events
-from .config import TrainConfig
 
 if TYPE_CHECKING:
     from .launch import train
     from .network.tensors import load_network, save_bot
     from .settings.composing import load_config
 
-__all__ = ["TrainConfig", "events", "load_config", "load_network", "save_bot", "train"]
+__all__ = ["events", "load_config", "load_network", "save_bot", "train"]
 
 # Loaded on first use, so that reading a run's games needs no torch.
 _HOMES = {

@@ -8,7 +8,7 @@ from gonnect.evaluation.matches.match import Match
 from gonnect.games import Board
 from gonnect.players import Analysis
 
-from .config import TrainConfig
+from .stage import Stage
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Counters:
 @dataclass(frozen=True)
 class Started:
     path: Path
-    config: TrainConfig
+    config: Stage
     counters: Counters
     summary: str
     plan: tuple[str, ...] = ()
@@ -61,7 +61,7 @@ class Ended:
     """Also what `train` returns."""
 
     path: Path
-    config: TrainConfig
+    config: Stage
     counters: Counters
     is_finished: bool
     """Whether the budget is spent, rather than the run interrupted."""

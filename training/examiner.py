@@ -15,9 +15,9 @@ from gonnect.inference.bot_file import BotFile
 from gonnect.players import Budget, Player, load_player
 from gonnect.players.bot import Bot
 
-from .config import TrainConfig
+from ..models.abilities import abilities_in
 from .network.backends import CudaEvaluators
-from .network.plugins import OWN_TARGETS, TARGET
+from .stage import Stage
 
 _STEP_UP_SCORE = 0.65
 
@@ -29,7 +29,7 @@ class Examiner:
     place, so the opponent stays close enough to measure against.
     """
 
-    def __init__(self, config: TrainConfig, device: torch.device, threads: int) -> None:
+    def __init__(self, config: Stage, device: torch.device, threads: int) -> None:
         self._config, self._device, self._threads = config.evaluation, device, threads
         self._baseline = _baseline(config.evaluation.baseline, config)
         self._final_baseline = _baseline(config.evaluation.final_baseline, config)
@@ -39,8 +39,7 @@ class Examiner:
         self._anchor_elo = self._spent = self._last_cost = 0.0
 
     def bot(self, file: BotFile, visits: int) -> Bot:
-        is_ours = file.info.architecture.get(TARGET) in OWN_TARGETS
-        on_device = self._device.type == "cuda" and is_ours
+        on_device = self._device.type == "cuda" and abilities_in(file.info.architecture).settings_of
         evaluators = CudaEvaluators(file, self._device) if on_device else None
         return Bot("the bot", file, Budget(visits), evaluators=evaluators)
 
@@ -103,9 +102,6 @@ class Examiner:
             self.anchor_name, self._anchor_elo = state["anchor"], state["elo"]
             self._anchor = self.bot(anchor, self._config.visits)
 
-    def start_anew(self) -> None:
-        self._anchor, self.anchor_name, self._anchor_elo = None, None, 0.0
-
     def _allowance(self, run_seconds: float) -> float:
         return self._config.time_share * run_seconds - self._spent
 
@@ -121,7 +117,7 @@ class _Deadline(threading.Event):
         return self._other.is_set() or time.monotonic() >= self._end
 
 
-def _baseline(spec: str, config: TrainConfig) -> Player:
+def _baseline(spec: str, config: Stage) -> Player:
     if spec.strip().lower().startswith("gtp:"):  # It is saved with the run, and would be run again.
         raise BadInput("a baseline cannot be a gtp: command; use `gonnect match` for that")
     player = load_player(spec, game=config.game)

@@ -1,120 +1,132 @@
 """From settings to a running loop: the run's folder, its lock, its cluster and its listeners."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
+from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from gonnect.errors import Failure
+from gonnect.errors import BadInput, Failure
 from gonnect.inference.bot_file import BotFile
 from gonnect.players.locate import locate_bot
 from gonnect.runs import Run
-from gonnect.runs.folder import BOT
-from gonnect.system.hardware import usable_cores
+from gonnect.runs.history import differences, log_changes
 
 from . import events
-from .config import TrainConfig
-from .data.loading import load_data
-from .data.openings import load_openings
-from .data_trainer import DataTrainer
 from .events import Listener
-from .network.devices import choose_device
+from .machine import Machine
 from .network.plugins import build_logger
 from .network.shape import check_networks
-from .plan.schedule import Schedule
-from .replay.dataset import Dataset
+from .plan.plan import Plan
+from .plan.request import Request
+from .reporting.idle import idle_settings
 from .reporting.logs import MetricsFile, TensorBoard
-from .settings.composing import as_config
-from .settings.effects import idle_settings
-from .settings.resolving import changes, changes_in_force
-from .sizing import check_memory, size_run
+from .settings.composing import as_request
+from .settings.resolving import plan_for
+from .sizing import check_memory
+from .stage import Stage
 from .state import TrainingState
-from .storage.forks import Fork
-from .storage.writer import RunWriter
+from .storage.checkpoints import Checkpoint
+from .storage.forks import branch
+from .storage.saved import Saved, savable, write_plan
+from .storage.writer import RunWriter, check_free
 from .trainer import Trainer
 
 
-def train(
-    config: TrainConfig | Mapping[str, Any], listeners: Sequence[Listener] = ()
-) -> events.Ended:
+def train(config: Request | Mapping[str, Any], listeners: Sequence[Listener] = ()) -> events.Ended:
     """Train until the budget is spent or a signal comes. An existing `run_dir` is resumed.
 
-    `config` is a `TrainConfig`, or a mapping of the settings that differ from the defaults.
+    `config` is what `load_config` gives, or a mapping of what differs from the defaults.
     """
-    config = as_config(config)
-    if not config.logger:
-        return _train(config, listeners)
-    logger = build_logger(config.logger)
+    plan, saved = plan_for(as_request(config))
+    if not plan.stage.logger:
+        return train_by(plan, saved, listeners)
+    logger = build_logger(plan.stage.logger)
     with closing(logger) if hasattr(logger, "close") else nullcontext():
-        return _train(config, [*listeners, logger])
+        return train_by(plan, saved, [*listeners, logger])
 
 
-def _train(config: TrainConfig, listeners: Sequence[Listener]) -> events.Ended:
-    path = Path(config.run_dir) if config.run_dir else Run.new(f"{config.game}{config.size}").path
-    report = _Audience(listeners)
-    run = RunWriter(path, report.note)
-    changed = changes(path, config)
-    stages = Schedule(config).stages()
-    device = choose_device(config.device)
-    for stage in stages:
-        check_memory(stage, size_run(stage, device))
-    check_networks(stages)
-    sizing = size_run(config, device)
-    state = TrainingState(config, sizing)
-    is_new = not Run(path).checkpoints() and not (path / BOT).exists()
-    fork = Fork.read(config.fork) if config.fork and is_new else None
-    if fork:
-        state.restore_learner(fork.checkpoint, fork.source)
-    elif config.init and is_new:
-        state.inherit(BotFile.read(locate_bot(config.init, config.game)))
-    state.boards.books = load_openings(stages, report.note)
-    if isinstance(state.replay, Dataset):
-        load_data(config, sizing, state.replay, report.note)
+def train_by(
+    plan: Plan, saved: Saved | None, listeners: Sequence[Listener], machine: Machine | None = None
+) -> events.Ended:
+    """`saved` is the run itself, or the one that it forks."""
+    stage, report = plan.stage, _Audience(listeners)
+    run = Run(Path(stage.run_dir)) if stage.run_dir else Run.new(f"{stage.game}{stage.size}")
+    if not run.exists:
+        check_free(run)
+    state = prepared(plan, saved, machine or Machine.here(stage.device, stage.threads), report.note)
+    writer = RunWriter(run, report.note)
     # A new run's bad input has ended by here, with nothing written.
-    with _cluster(config), run.locked(), ExitStack() as logs, report.naming_disk_errors(path):
-        if fork:
-            _branch(fork, config, run, report)
-        if checkpoint := run.newest_checkpoint():
-            state.restore(checkpoint, run)
-            run.mend_bot(checkpoint)
-        if changed.keys() & {"evaluation.baseline", "evaluation.visits"}:
-            state.examiner.start_anew()
-        run.clear_partial_files()
-        for key, (old, new) in changes_in_force(path, config, state.schedule.taken).items():
-            report.note(f"Changed {key} from {old} to {new}.")
-        for notice in idle_settings(stages, sizing):
+    with _cluster(state), writer.locked(), ExitStack() as logs, report.naming_disk_errors(run.path):
+        is_resume = saved is not None and saved.run == run
+        writer.check_unchanged(saved.last_written if saved and is_resume else None)
+        writer.clear_partial_files()
+        if not saved:
+            write_plan(run, plan)
+        elif is_resume:
+            _resume(state, plan, saved, writer)
+        else:
+            _fork(state, saved, writer)
+        for notice in idle_settings(state.plan, state.machine):
             report.note(notice)
-        run.log_changes(changed, state.progress.counters)
-        if changed or not checkpoint or not state.progress.is_spent:
-            run.save_settings(config)
-        if checkpoint and state.progress.is_spent:
-            ended = events.Ended(path, config, state.progress.counters, is_finished=True)
+        if state.is_spent and run.checkpoints():
+            ended = events.Ended(run.path, state.stage, state.counters, is_finished=True)
         else:
             for log in MetricsFile, TensorBoard:
-                report.logs.append(logs.enter_context(closing(log(path, state.progress.counters))))
-            kind = DataTrainer if config.data else Trainer
-            with closing(kind(config, sizing, state, run, report)) as trainer:
+                report.logs.append(logs.enter_context(closing(log(run, state.counters))))
+            with closing(Trainer(state, writer, report)) as trainer:
                 ended = trainer.run()
         report(ended)
         return ended
 
 
-def _branch(fork: Fork, config: TrainConfig, run: RunWriter, report: "_Audience") -> None:
-    """Afterwards the run has a checkpoint, and goes on as any other does."""
-    changed = changes_in_force(fork.source, config, fork.checkpoint.state["steps_taken"])
-    spent = fork.checkpoint.counters
-    if "seed" in changed:
-        fork.reseed(config.seed)
-    run.clear_partial_files()
-    run.save_settings(config)
-    fork.copy_to(run.path, report.note, with_replay=not config.data)
-    for key, (old, new) in changed.items():
-        report.note(f"Changed {key} from {old} to {new}.")
-    if (config.budget_spent(spent.seconds, spent.samples) or 0) >= 1:
-        report.note(
-            f"The budget counts the {spent.seconds / 60:.2f} minutes and {spent.samples:,} samples "
-            "before the fork, so it is spent. Name a larger one."
-        )
+def prepared(
+    plan: Plan, saved: Saved | None, machine: Machine, note: Callable[[str], None]
+) -> TrainingState:
+    """Whatever would fail at a later stage is refused now."""
+    at = saved.counters if saved else events.Counters()
+    plan = plan.at(at.seconds, at.samples)
+    stages = plan.stages()
+    _check_cluster(plan.stage)
+    for stage in stages:
+        check_memory(stage, machine)
+    check_networks(stages)
+    start: Checkpoint | BotFile | None = saved.checkpoint if saved else None
+    if not start and plan.stage.init:
+        start = BotFile.read(locate_bot(plan.stage.init, plan.stage.game))
+    return TrainingState(plan, machine, note, start)
+
+
+def _resume(state: TrainingState, plan: Plan, saved: Saved, writer: RunWriter) -> None:
+    changes = _changes(saved.plan.flat(), state.plan, writer.note)
+    if not changes:  # Then config.yaml goes on telling how the run began.
+        plan = replace(plan, stage=saved.written.stage, steps=saved.written.steps)
+    if saved.checkpoint:
+        writer.set_aside(saved.damaged)
+        writer.mend_bot(saved.checkpoint)
+        state.restore(saved.checkpoint, writer)
+    if changes or not state.is_spent:
+        history = differences(saved.trained_under, savable(state.stage.flat()))
+        write_plan(writer.run, plan)
+        log_changes(writer.run, history, saved.counters.seconds, saved.counters.samples)
+
+
+def _fork(state: TrainingState, saved: Saved, writer: RunWriter) -> None:
+    assert saved.checkpoint
+    before = saved.plan.flat() | saved.trained_under | {"fork": state.stage.fork}
+    write_plan(writer.run, state.plan)
+    branch(saved, writer.run, state.stage, writer.note)
+    _changes(before, state.plan, writer.note)
+    state.restore(saved.checkpoint, writer)
+
+
+def _changes(before: Mapping[str, Any], plan: Plan, note: Callable[[str], None]) -> bool:
+    """Tell the user of each. False if there are none."""
+    changes = differences(savable(before), savable(plan.flat()))
+    for key, (old, new) in changes.items():
+        note(f"Changed {key} from {old} to {new}.")
+    return bool(changes)
 
 
 class _Audience:
@@ -151,9 +163,19 @@ class _Audience:
             ) from error
 
 
-def _cluster(config: TrainConfig) -> AbstractContextManager[None]:
-    if config.cluster.kind == "local":
+def _check_cluster(stage: Stage) -> None:
+    if stage.cluster.kind == "ray" and stage.device.lower().partition(":")[2].strip("0"):
+        raise BadInput(
+            f"under cluster=ray the learner takes the first GPU, not device={stage.device}; "
+            "put that card first in CUDA_VISIBLE_DEVICES"
+        )
+    if stage.cluster.kind == "ray" and not find_spec("ray"):
+        raise BadInput("cluster=ray needs Ray: install this package with its [cluster] extra")
+
+
+def _cluster(state: TrainingState) -> AbstractContextManager[None]:
+    if state.stage.cluster.kind == "local":
         return nullcontext()
     from .selfplay.cluster.connection import connected
 
-    return connected(config.cluster.address, config.threads or usable_cores())
+    return connected(state.stage.cluster.address, state.machine.cores)

@@ -12,6 +12,8 @@ import torch
 from torch import Tensor
 from torch.optim.adamw import adamw
 
+from ..models.abilities import Abilities
+
 _LEAST_RANK = 8  # A narrower matrix is a head.
 
 
@@ -30,6 +32,8 @@ def orthogonalize(matrices: Tensor) -> Tensor:
 
 class Muon(torch.optim.Optimizer):
     """Steps are scaled to the size of Adam's, so one learning rate serves both."""
+
+    abilities = Abilities(is_static=True)
 
     def __init__(
         self,

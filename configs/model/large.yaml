@@ -1,6 +1,6 @@
 # KataGo's 10x128, for hours on a GPU.
 defaults:
-  - small
+  - planned
   - _self_
 
 blocks: 10

@@ -1,6 +1,6 @@
 # For days of CPU time, or minutes on a GPU.
 defaults:
-  - small
+  - planned
   - _self_
 
 blocks: 6

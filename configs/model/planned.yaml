@@ -1,9 +1,7 @@
 # The tower that suits the board, the budget and the device. It may grow during the run.
-defaults:
-  - small
-  - _self_
-
-blocks: ${plan:4}
-channels: ${plan:32}
-pool_every: 2  # So that a shallow tower has a block after its summary.
-stem_width: 1  # The planes already say much of each point's surroundings.
+_target_: gonnect.models.resnet.ResNet
+blocks: ???
+channels: ???  # In sixteens, which int8 and bf16 kernels need for full speed.
+head_channels: ???  # Like the next two, that of the bot of init=, or else the plan's.
+pool_every: ???  # Every so many blocks also see a summary of the whole board.
+stem_width: ???  # Of the first layer. The planes already say much of each point's surroundings.

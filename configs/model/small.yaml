@@ -1,7 +1,7 @@
 # For an hour or so on a CPU.
-_target_: gonnect.models.resnet.ResNet
+defaults:
+  - planned
+  - _self_
+
 blocks: 4
-channels: 32  # A multiple of 16, which int8 and bf16 kernels need for full speed.
-bottleneck: false
-pool_every: 3  # Every third block also sees a summary of the whole board.
-head_channels: 32
+channels: 32

@@ -17,6 +17,7 @@ curriculum_ratio: 1
 model:
   blocks: 2  # With the next, the best of the three tries of the learning benchmark.
   pool_every: 0
+  stem_width: 3
 
 optimizer:
   lr: 4e-3

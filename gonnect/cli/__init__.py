@@ -3,7 +3,7 @@
 import argparse
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 
@@ -32,10 +32,14 @@ _HYDRA_COMMANDS = ("train", "bench")
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. Returns 0 when done, 2 for bad input, and 1 for any other failure."""
     argv = list(sys.argv[1:] if argv is None else argv)
+    is_gtp = argv[:1] == ["gtp"]  # Its client may close stderr.
+    return reporting_errors(lambda: _dispatch(argv), by_closed_pipe=not is_gtp)
+
+
+def reporting_errors(command: Callable[[], None], *, by_closed_pipe: bool = True) -> int:
     try:
-        # A GTP client may close stderr.
-        with stoppable(by_closed_pipe=argv[:1] != ["gtp"]), warnings_as_notes():
-            _dispatch(argv)
+        with stoppable(by_closed_pipe=by_closed_pipe), warnings_as_notes():
+            command()
             print(end="", flush=True)
     except BrokenPipeError:
         discard_output(1)  # Else it fails at exit.

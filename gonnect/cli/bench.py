@@ -33,11 +33,11 @@ def main(argv: list[str]) -> None:
 
 def _run(overrides: list[str], seconds: float | None, as_json: bool) -> None:
     from gonnect.training import load_config
+    from gonnect.training.benchmark import Bench, advice, medians
     from gonnect.training.network.devices import describe, idle_gpu_warning
-    from gonnect.training.reporting.benchmark import Bench, advice, medians
 
     announce_compiling()
-    bench = Bench(config := load_config(*overrides))
+    config = (bench := Bench(load_config(*overrides))).config
     if config.device == "auto" and (warning := idle_gpu_warning()):
         note(warning)
     note(

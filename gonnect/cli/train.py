@@ -1,105 +1,84 @@
-"""`gonnect train`: a Hydra application."""
+"""Train a bot by self-play. Settings are Hydra's overrides: gonnect train size=7 minutes=5"""
 
+import argparse
+import subprocess
 import sys
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
 from pathlib import Path
-
-import hydra
-import yaml
-from hydra.core.hydra_config import HydraConfig
-from hydra.types import RunMode
-from omegaconf import DictConfig
 
 from gonnect.cli.display import announce_compiling, note
 from gonnect.cli.train_display import TrainDisplay
-from gonnect.errors import BadInput, Failure
+from gonnect.files import home_expanded
 from gonnect.files.yaml_files import read_yaml
-from gonnect.system.patching import environment, patched
-from gonnect.training import TrainConfig, train
-from gonnect.training.settings import composing
+from gonnect.runs import Run
+from gonnect.training import load_config, train
+from gonnect.training.plan.request import Request
 from gonnect.training.settings.overrides import forgiving, key_of
-from gonnect.training.settings.resolving import settled, stored_config
-from gonnect.training.settings.sweeps import job_folder
+from gonnect.training.settings.resolving import like_a_run, plan_for
+from gonnect.training.settings.sweeps import job_folder, jobs_of
+from gonnect.training.storage.saved import as_yaml
 
 
 def main(argv: list[str]) -> None:
+    parser = argparse.ArgumentParser("gonnect train", description=__doc__, allow_abbrev=False)
+    parser.epilog = "Hydra's other flags and its launchers work too: see --hydra-help."
+    add = parser.add_argument
+    add("overrides", nargs="*", metavar="KEY=VALUE", help="--cfg job lists the settings")
+    add("-m", "--multirun", action="store_true", help="train every combination, as of seed=1,2")
+    add("-c", "--cfg", metavar="job", help="print the settings, and train nothing")
+    add("--resolve", action="store_true", help=argparse.SUPPRESS)
+    add("-cd", "--config-dir", metavar="DIR", help="a folder of your own presets, models and more")
+    add("-cp", "--config-path", metavar="RUN", help="with the next, take an old run's settings")
+    add("-cn", "--config-name", metavar="config")
+    flags, others = parser.parse_known_intermixed_args(argv)
+    primary = Path(flags.config_path or "", flags.config_name or "train").with_suffix(".yaml")
+    is_custom = bool(flags.config_path or flags.config_name)
+    is_stored = is_custom and primary.is_file() and "format_version" in read_yaml(primary)
+    needs_hydra = any(key_of(word).startswith("hydra") for word in flags.overrides)
+    if others or needs_hydra or flags.cfg not in (None, "job") or is_custom != is_stored:
+        return _hand_over(argv)
     announce_compiling()
-    composing.register(argv)
-    job, argv = _job_for(argv)
-    source = f"pkg://{composing.CONFIG_MODULE}", composing.CONFIG_NAME
-
-    @hydra.main(*source, "1.3")
-    def application(composed: DictConfig) -> None:
-        try:
-            job.run(composed)
-        except (BadInput, Failure) as error:
-            if HydraConfig.get().mode == RunMode.MULTIRUN:  # Hydra says which job failed.
-                raise
-            raise _Abort(error) from None
-
-    # Hydra reads sys.argv, and without this variable it prints errors itself and exits with 1.
-    with (
-        patched(sys, "argv", ["gonnect train", *map(forgiving, argv)]),
-        environment(HYDRA_FULL_ERROR="1"),
-        composing.reading_configs(),
-    ):
-        try:
-            application()
-        except _Abort as abort:
-            raise abort.args[0] from None
-
-
-class _Abort(BaseException):
-    """Carries an error of ours past Hydra, which would print a message of its own first."""
-
-
-@dataclass
-class _Job:
-    swept: list[str]
-    template: TrainConfig | None = None
-    only_shows: bool = False
-
-    def run(self, composed: DictConfig) -> None:
-        job = HydraConfig.get()
-        overrides, is_sweep = list(job.overrides.task), job.mode == RunMode.MULTIRUN
-        composing.register(overrides)  # A launcher may run this in a new process.
-        asked = composing.asked_for(composed, overrides)
-        if is_sweep:
-            asked.run_dir = str(job_folder(Path(job.sweep.dir), job.job.num, asked, self.swept))
-            note(f"{asked.run_dir}: {' '.join(overrides)}")
-        config = settled(asked, self.template)
-        if self.only_shows:
-            print(yaml.safe_dump(asdict(config), sort_keys=False), end="")
-            return
-        with TrainDisplay(config, sys.argv) as display:
-            ended = train(config, [display])
-        if is_sweep and not ended.is_finished:
-            raise KeyboardInterrupt  # Or the sweep would go on to its next job.
-
-
-def _job_for(argv: list[str]) -> tuple[_Job, list[str]]:
-    """Take over two uses of Hydra's flags, which know of no plan and no stored run."""
-    job = _Job([key_of(word) for word in argv if "," in word or "(" in word])
-    flags, rest = _split(argv, "--cfg -c", "--package -p")
-    if flags["cfg"] == "job" and flags["package"]:
-        argv = [*argv, "--resolve"]
-    elif flags["cfg"] == "job":
-        job.only_shows, argv = True, [word for word in rest if word != "--resolve"]
-    flags, rest = _split(argv, "--config-path -cp", "--config-name -cn")
-    path = Path(flags["config-path"], flags["config-name"] or "train").with_suffix(".yaml")
-    if flags["config-path"] and path.is_file() and "format_version" in (saved := read_yaml(path)):
-        job.template, argv = stored_config(saved, path), rest
-    return job, argv
-
-
-def _split(argv: list[str], *flags: str) -> tuple[dict[str, str], list[str]]:
-    """The values of some flags, each given as `--long -short`, and the other arguments."""
-    names = {spelling: flag.split()[0][2:] for flag in flags for spelling in flag.split()}
-    found, rest, words = dict.fromkeys(names.values(), ""), [], iter(argv)
-    for word in words:
-        flag, _, value = word.partition("=")
-        if flag in names:
-            found[names[flag]] = value or next(words, "")
+    jobs = jobs_of(flags.overrides) if flags.multirun else [flags.overrides]
+    swept = {key_of(word) for word in jobs[0] if any(word not in job for job in jobs)}
+    sweep = Run.new("sweep").path
+    for number, overrides in enumerate(jobs):
+        request = load_config(*overrides, config_dir=flags.config_dir)
+        request = like_a_run(primary, request) if is_stored else request
+        if flags.multirun:
+            request = in_sweep(request, overrides, sweep, number, swept)
+        if flags.cfg:
+            print(as_yaml(plan_for(request)[0].flat()), end="")
         else:
-            rest.append(word)
-    return found, rest
+            run_job(request, argv, is_in_sweep=flags.multirun)
+    return None
+
+
+def in_sweep(
+    request: Request, overrides: Sequence[str], sweep: Path, number: int, swept: set[str]
+) -> Request:
+    """With its job's folder, under `run_dir` or else under `sweep`."""
+    if not request["resume"]:
+        sweep = home_expanded(request["run_dir"] or sweep)
+        request = request.naming({"run_dir": str(job_folder(sweep, number, request, swept))})
+    note(f"{request['resume'] or request['run_dir']}: {' '.join(overrides)}")
+    return request
+
+
+def run_job(request: Request, argv: list[str], *, is_in_sweep: bool) -> None:
+    with TrainDisplay(argv) as display:
+        ended = train(request, [display])
+    if is_in_sweep and not ended.is_finished:
+        raise KeyboardInterrupt  # Or the sweep would go on to its next job.
+
+
+def _hand_over(argv: list[str]) -> None:
+    """Hydra's own entry point reads the command line of its process, so it gets one."""
+    command = [sys.executable, "-m", "gonnect.cli.hydra_application", *map(forgiving, argv)]
+    with subprocess.Popen(command) as hydra:
+        try:
+            hydra.wait()
+        except KeyboardInterrupt:
+            hydra.terminate()  # It saves, and is waited for.
+            raise
+    if hydra.returncode:
+        sys.exit(hydra.returncode)

@@ -15,9 +15,11 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from gonnect.training import TrainConfig, events
-from gonnect.training.network.plugins import OWN_TARGETS, TARGET
+from gonnect.files.yaml_files import is_within
+from gonnect.models.abilities import OWN_TARGETS, TARGET
+from gonnect.training import events
 from gonnect.training.settings.overrides import quoted
+from gonnect.training.stage import Stage
 
 _SHOWN = {
     "loss/policy": "policy loss {:.2f}",
@@ -29,19 +31,14 @@ _SHOWN = {
 
 
 class TrainDisplay:
-    def __init__(self, config: TrainConfig, argv: list[str]) -> None:
+    def __init__(self, argv: list[str]) -> None:
+        self._argv = argv
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         self._live = Live(console=self._console, auto_refresh=False, transient=True)
         self._scalars: dict[str, float] = {}
         self._first: events.Progressed | None = None
         self._status = ""
         self._now = self._examined_at = 0.0
-        is_ours = all(
-            group.get(TARGET) in OWN_TARGETS for group in (config.model, config.optimizer)
-        )
-        self._unsaved_arguments = [] if is_ours and not config.logger else _plugin_arguments(argv)
-        if config.cluster.address:
-            self._unsaved_arguments.insert(0, f"cluster.address={quoted(config.cluster.address)}")
 
     def __enter__(self) -> Self:
         return self
@@ -51,11 +48,13 @@ class TrainDisplay:
 
     def __call__(self, event: events.Event) -> None:
         match event:
-            case events.Started(path, _, counters, summary, plan):
+            case events.Started(path, config, counters, summary, plan):
                 self._console.print(f"{'Resuming' if counters.seconds else 'Training'} {summary}.")
                 for line in plan:
                     self._console.print(f"  {line}")
-                self._console.print(f"Ctrl-C saves and stops. To go on: {self._resume(path)}")
+                self._console.print(
+                    f"Ctrl-C saves and stops. To go on: {self._resume(path, config)}"
+                )
                 if self._console.is_terminal:
                     self._live.start()
             case events.Noted(text):
@@ -92,8 +91,13 @@ class TrainDisplay:
             text += f", {_clock(max(0, 1 - now.done) * pace)} left"
         return f"{text}: {now.counters.games:,} games, {now.counters.samples:,} samples"
 
-    def _resume(self, path: Path, *more: str) -> str:
-        return command("train", f"resume={quoted(str(path))}", *more, *self._unsaved_arguments)
+    def _resume(self, path: Path, config: Stage, *more: str) -> str:
+        """It names again what a run does not store."""
+        is_ours = all(part.get(TARGET) in OWN_TARGETS for part in (config.model, config.optimizer))
+        again = [] if is_ours and not config.logger else _plugin_arguments(self._argv)
+        if config.cluster.address:
+            again.insert(0, f"cluster.address={quoted(config.cluster.address)}")
+        return command("train", f"resume={quoted(str(path))}", *more, *again)
 
     def _farewell(self, ended: events.Ended) -> str:
         config, counters, path = ended.config, ended.counters, ended.path
@@ -111,9 +115,9 @@ class TrainDisplay:
             more += (
                 [f"samples={2 * config.samples or 'null'}"] if config.samples is not None else []
             )
-            lines.append(f"To extend the run: {self._resume(path, *more)}")
+            lines.append(f"To extend the run: {self._resume(path, config, *more)}")
         else:
-            lines.append(f"To go on: {self._resume(path)}")
+            lines.append(f"To go on: {self._resume(path, config)}")
         lines.append(f"To play the bot: {command('play', str(path), '--size', str(config.size))}")
         return "\n".join(lines)
 
@@ -134,9 +138,11 @@ def command(*arguments: str) -> str:
 def _plugin_arguments(argv: list[str]) -> list[str]:
     """Those that name outside code, for a resume to name again. Hydra wants its flags last."""
     flags = "--config-dir", "-cd", "--config-name", "-cn", "--config-path", "-cp"
-    keys = "logger", "model", "optimizer", f"model.{TARGET}", f"optimizer.{TARGET}"
-    named = [(word.partition("=")[0].lstrip("+"), word, before) for before, word in pairwise(argv)]
-    overrides = [word for key, word, _ in named if key in keys or key.startswith("logger.")]
+    sections = "logger", "model", "optimizer", "schedule.optimizer"
+    named = [
+        (word.partition("=")[0].lstrip("+"), word, before) for before, word in pairwise(["", *argv])
+    ]
+    overrides = [word for key, word, _ in named if is_within(key, sections)]
     return overrides + [word for key, word, before in named if key in flags or before in flags]
 
 

@@ -1,7 +1,7 @@
 """Reading YAML that people have edited."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -44,10 +44,28 @@ def read_yaml_text(path: Path) -> str:
 
 def flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in settings.items():
-        if isinstance(value, Mapping):
+        if isinstance(value, Mapping) and (value or not prefix):
             yield from flattened(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
+
+
+def nested(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The reverse of `flattened`."""
+    top: dict[str, Any] = {}
+    for key, value in settings.items():
+        *path, name = key.split(".")
+        section = top
+        for part in path:
+            if not isinstance(section := section.setdefault(part, {}), dict):
+                raise BadInput(f"{key} cannot be set, since {part} has a value of its own")
+        section[name] = value
+    return top
+
+
+def is_within(key: str, names: Iterable[str]) -> bool:
+    """Whether a dotted key is one of some settings, or lies in one of some sections."""
+    return any(f"{key}.".startswith(f"{name}.") for name in names)
 
 
 class _StrictLoader(yaml.SafeLoader):

@@ -25,6 +25,7 @@ class Run:
     path: Path
 
     config = _entry("config.yaml")
+    plan = _entry("plan.json")
     bot = _entry(BOT)
     checkpoint_folder = _entry("checkpoints")
     replay_folder = _entry("replay")

@@ -1,12 +1,14 @@
 """What a run's folder tells of its past: the settings that it had, and what it inherited."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from gonnect.files import check_version, json_objects
+from gonnect.files import check_version, json_objects, write_atomically
 from gonnect.files.yaml_files import flattened, read_yaml
 from gonnect.runs import Run
 
@@ -14,32 +16,50 @@ CHANGES_VERSION = 1
 
 Settings = dict[str, Any]
 """By dotted keys."""
+Changes = Mapping[str, tuple[Any, Any]]
+"""The old and the new value of each."""
+
+
+def differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Changes:
+    pairs = ((key, (old.get(key), new.get(key))) for key in {**old, **new})
+    return {key: (before, after) for key, (before, after) in pairs if before != after}
+
+
+def log_changes(run: Run, changes: Changes, seconds: float, samples: int) -> None:
+    """Lines from that moment on are dropped: the run has gone back to before them."""
+    moment = {"format_version": CHANGES_VERSION, "seconds": seconds, "samples": samples}
+    lines = [line for line in _changes(run) if line["seconds"] < seconds]
+    lines += (moment | {"key": key, "old": old, "new": new} for key, (old, new) in changes.items())
+    if lines or run.changes.exists():
+        write_atomically(run.changes, "".join(json.dumps(line) + "\n" for line in lines).encode())
+
+
+def settings_before(run: Run, seconds: float) -> Settings:
+    """The values that were in force, of the settings that changed at that moment or later."""
+    later = (line for line in reversed(_changes(run)) if line["seconds"] >= seconds)
+    return {line["key"]: line["old"] for line in later}
 
 
 def settings_over_time(run: Path) -> list[Settings]:
-    """Those that it began with, and those after each resume that changed some."""
-    versions, moment = [dict(flattened(read_yaml(Run(run).config)))], None
-    for change in reversed([*_lines(Run(run).changes)]):
-        check_version(Run(run).changes, change.get("format_version"), CHANGES_VERSION)
-        if moment != (moment := (change.get("seconds"), change.get("samples"))):
-            versions.insert(0, versions[0])
-        key = str(change.get("key"))
-        others = {name: value for name, value in versions[0].items() if not is_under(name, key)}
-        versions[0] = others | dict(flattened({key: change.get("old")}))
+    """Those that it began with, and those after each moment at which some changed."""
+    first = dict(flattened(read_yaml(Run(run).config))) | settings_before(Run(run), 0)
+    versions = [first]
+    for _, lines in groupby(_changes(Run(run)), lambda line: line["seconds"]):
+        versions.append(versions[-1] | {line["key"]: line["new"] for line in lines})
     return versions
 
 
-def changed_since(run: Path, seconds: float) -> list[str]:
-    """The settings that a resume changed at that moment of the run, or later."""
-    moments = ((line.get("key"), line.get("seconds")) for line in _lines(Run(run).changes))
-    return sorted(
-        {str(key) for key, at in moments if isinstance(at, int | float) and at >= seconds}
-    )
-
-
-def is_under(name: str, key: str) -> bool:
-    """Whether a setting is `key`, or a part of it."""
-    return f"{name}.".startswith(f"{key}.")
+def _changes(run: Run) -> list[dict[str, Any]]:
+    lines = list(_lines(run.changes))
+    for line in lines:
+        check_version(run.changes, line.get("format_version"), CHANGES_VERSION)
+    return [
+        line
+        for line in lines
+        if {"old", "new"} <= line.keys()
+        and isinstance(line.get("key"), str)
+        and isinstance(line.get("seconds"), int | float)
+    ]
 
 
 def inherited_cost(checkpoint: Path, compute: dict[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from gonnect.search.driver import Search
 from gonnect.search.evaluator import Evaluator, FixedEvaluator
-from gonnect.search.policy import Policy
 from gonnect.search.tree import Forest, Leaves
 
-__all__ = ["Evaluator", "FixedEvaluator", "Forest", "Leaves", "Policy", "Search"]
+__all__ = ["Evaluator", "FixedEvaluator", "Forest", "Leaves", "Search"]

@@ -10,7 +10,6 @@ import numpy as np
 from gonnect.randomness import Seed, new_rng
 from gonnect.search import merging, outcome, puct, reuse, tree
 from gonnect.search.evaluator import Evaluator
-from gonnect.search.policy import Policy
 from gonnect.search.settings import SearchSettings
 from gonnect.search.tree import ROOT, Leaves, new_forest, new_leaves
 from gonnect.system.threads import Turns
@@ -31,12 +30,11 @@ class Search:
         nodes: int,
         move_count: int,
         settings: SearchSettings | None = None,
-        policy: Policy | None = None,
         seed: Seed = None,
     ) -> None:
         self.forest = new_forest(trees, nodes, move_count)
         self._slots = merging.new_slots(trees, nodes)
-        self.settings = policy.settings() if policy else settings or SearchSettings()
+        self.settings = settings or SearchSettings()
         self.rng = new_rng(seed)
         self._turns, self._sizes = Turns(), (nodes, move_count)
         self._equip(follow, evaluator)
@@ -53,15 +51,6 @@ class Search:
         other = copy.copy(self)
         other._equip(follow, evaluator)
         return other
-
-    @property
-    def policy(self) -> Policy:
-        """`settings`, flat."""
-        return Policy.of(self.settings)
-
-    @policy.setter
-    def policy(self, policy: Policy) -> None:
-        self.settings = policy.settings()
 
     def start(self, index: int, visits: int, *, explores: bool = False) -> None:
         """Begin anew in one tree. A root that `explores` follows the root rule."""

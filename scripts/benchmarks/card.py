@@ -27,17 +27,22 @@ from torch import nn
 from gonnect.errors import BadInput
 from gonnect.games import load_game
 from gonnect.inference.backends import BackendChoice
+from gonnect.runs import Run
 from gonnect.search import FixedEvaluator
 from gonnect.system.hardware import usable_cores
 from gonnect.system.patching import patched
-from gonnect.training import TrainConfig, events, load_config, progress, sizing, trainer
+from gonnect.training import clock, events, load_config, trainer
 from gonnect.training.learning.learner import Learner
+from gonnect.training.machine import Machine
 from gonnect.training.network.shape import network_of
-from gonnect.training.plan import planning, rates
-from gonnect.training.plan.schedule import Schedule
+from gonnect.training.plan.plan import Plan
 from gonnect.training.replay.games import Games
 from gonnect.training.selfplay.actor import Actor
 from gonnect.training.selfplay.warm_up import brief
+from gonnect.training.settings.resolving import plan_for
+from gonnect.training.sizing import size_run
+from gonnect.training.sources import from_selfplay
+from gonnect.training.stage import Stage
 from gonnect.training.state import TrainingState
 from gonnect.training.storage.writer import RunWriter
 
@@ -51,6 +56,11 @@ class Model(NamedTuple):
     core_speed: float
     """Of those, against this machine's."""
 
+    def machine(self) -> Machine:
+        """As the plan sees it, though torch's tensors stay on the CPU."""
+        work = REFERENCE_WORK * self.evaluations / SAMPLE_EVALUATIONS
+        return Machine(torch.device("cpu"), "a stand-in", self.cores, self.multiprocessors, work)
+
 
 MODELS = {
     "t4": Model(13_000, 40, 2, 0.4),
@@ -61,7 +71,6 @@ REFERENCE_WORK = 20 * 10 * 128**2 * 169
 LEAST_BATCH_SECONDS, STEP_LAUNCH_SECONDS, SAMPLE_EVALUATIONS = 0.0003, 0.015, 3
 HOST_SECONDS_A_POINT = 1.5e-7  # Of a simulation, on this machine, roughly.
 START_SECONDS = 70  # Real ones: the most that the first step is waited for.
-CUDA = torch.device("cuda")
 UNEXAMINED = {"evaluation.time_share": 0, "evaluation.final_games": 0}
 
 
@@ -115,30 +124,17 @@ def sleep_until(moment: float) -> None:
     time.sleep(max(0, moment - time.monotonic()))
 
 
-def size_run(config: TrainConfig, device: torch.device = CUDA) -> sizing.Sizing:
-    """As for the card, though torch's tensors stay on the CPU."""
-    return replace(sizing.size_run(config, CUDA), device=torch.device("cpu"))
-
-
 @contextmanager
 def installed(card: Card) -> Iterator[None]:
-    model = card.model
-    properties = SimpleNamespace(multi_processor_count=model.multiprocessors)
-    work = REFERENCE_WORK * model.evaluations / SAMPLE_EVALUATIONS
-    clock = SimpleNamespace(monotonic=lambda: time.monotonic() / card.slowness)
+    slow = SimpleNamespace(monotonic=lambda: time.monotonic() / card.slowness)
     stand_ins: list[tuple[object, str, object]] = [
-        (torch.cuda, "get_device_properties", lambda device: properties),
-        (torch.cuda, "get_device_name", lambda device: card.name),
-        (planning, "choose_device", lambda name: CUDA),
-        (rates, "measured_work", lambda device, precision: work),
-        (sizing, "usable_cores", lambda: model.cores),
-        (progress, "time", clock),
-        (trainer, "size_run", size_run),
-        (trainer, "selfplay_backends", lambda *_: BackendChoice([card])),
+        (clock, "time", slow),
+        (from_selfplay, "selfplay_backends", lambda *_: BackendChoice([card])),
         (trainer.Trainer, "_save", lambda loop: Path()),
         (TrainingState, "bot", lambda state: None),
+        (Learner, "exporter", None),
         (Learner, "step", lambda learner, batch, spent: card.step(learner, batch)),
-        (Learner, "assess", lambda learner, batch: {}),
+        (Learner, "assess", lambda learner, batches: {}),
     ]
     with ExitStack() as stack:
         for stand_in in stand_ins:
@@ -146,9 +142,9 @@ def installed(card: Card) -> Iterator[None]:
         yield
 
 
-def games_under_way(config: TrainConfig) -> Games:
+def games_under_way(config: Stage, machine: Machine) -> Games:
     """At all stages, as a run's are once it has been on its board for a while."""
-    game, sizes = load_game(config.game, config.size), size_run(config)
+    game, sizes = load_game(config.game, config.size), size_run(config, machine)
     shape = sizes.actors * sizes.lanes * sizes.batch, game.plane_count("stones"), *game.shape
     actor = Actor(
         game, brief(config), [FixedEvaluator(shape, game.move_count)], np.random.SeedSequence(0)
@@ -157,11 +153,11 @@ def games_under_way(config: TrainConfig) -> Games:
     return actor.lanes[0].unfinished()
 
 
-def slowness(model: Model, config: TrainConfig) -> float:
+def slowness(model: Model, config: Stage) -> float:
     """Enough for our cores to do what the host's would: no more than the card can ask of them."""
     weights = sum(tensor.numel() for tensor in network_of(config).parameters())
     wanted = model.evaluations * REFERENCE_WORK / weights * HOST_SECONDS_A_POINT
-    cores = min(size_run(config).threads * model.core_speed, max(wanted, model.core_speed))
+    cores = min(model.machine().threads * model.core_speed, max(wanted, model.core_speed))
     return max(cores / usable_cores(), model.core_speed)
 
 
@@ -173,11 +169,13 @@ class Round(NamedTuple):
     untrained: int
 
 
-def rounds_of(config: TrainConfig, real_seconds: float, *, is_start: bool) -> list[Round]:
+def rounds_of(plan: Plan, machine: Machine, real_seconds: float, *, is_start: bool) -> list[Round]:
     """How the run stood after each round: from the start to the first step, or from mid-run."""
-    state, rounds = TrainingState(config, size_run(config)), []
+    state, config, rounds = TrainingState(plan, machine, print), plan.stage, []
+    source = state.source
+    assert isinstance(source, from_selfplay.SelfPlaySource)
     if not is_start:
-        state.boards.unfinished[config.size] = games_under_way(config)
+        source.unfinished[config.size] = games_under_way(config, machine)
     end = math.inf
 
     def listen(event: events.Event) -> None:
@@ -186,7 +184,7 @@ def rounds_of(config: TrainConfig, real_seconds: float, *, is_start: bool) -> li
             print(*event.plan, sep="\n", file=sys.stderr)
             end = time.monotonic() + real_seconds
         elif isinstance(event, events.Progressed):
-            now, replay = event.counters, state.replay
+            now, replay = event.counters, source.replay
             has_filled = replay.owes(config.learner.batch)
             left = replay.dropped, replay.dropped_untrained
             rounds.append(Round(now.seconds, now.samples, has_filled, *left))
@@ -194,24 +192,29 @@ def rounds_of(config: TrainConfig, real_seconds: float, *, is_start: bool) -> li
                 signal.raise_signal(signal.SIGINT)
 
     with tempfile.TemporaryDirectory() as folder:
-        run = RunWriter(Path(folder), print)
-        with closing(trainer.Trainer(config, size_run(config), state, run, listen)) as loop:
+        run = RunWriter(Run(Path(folder)), print)
+        with closing(trainer.Trainer(state, run, listen)) as loop:
             loop.run()
     return rounds
 
 
 def simulate(card: Card, overrides: list[str], real_seconds: float) -> dict[str, float | None]:
-    config = load_config("preset=gpu", "device=cpu", *overrides)
-    exams, config = config.evaluation.time_share, config.changed(UNEXAMINED)
-    endless: dict[str, Any] = {"curriculum": [], "schedule": {}, "minutes": None, "samples": None}
-    last = Schedule(config).stages()[-1].changed(endless)
+    request, machine = load_config("preset=gpu", "device=cpu", *overrides), card.model.machine()
+    exams, (plan, _) = (
+        request["evaluation.time_share"],
+        plan_for(request.naming(UNEXAMINED), machine),
+    )
+    config = plan.stage
+    endless: dict[str, Any] = {"curriculum": [], "minutes": None, "samples": None}
+    last = plan.stages()[-1].changed(endless)
     card.slowness = slowness(card.model, last)
     for size in [*config.small_boards(), *config.rehearsal.sizes, config.size]:
         game = load_game(config.game, size)
         card.move_counts[game.shape] = game.move_count
 
-    start = rounds_of(config, START_SECONDS, is_start=True)[-1]
-    timed = [one for one in rounds_of(last, real_seconds, is_start=False) if one.samples]
+    start = rounds_of(plan, machine, START_SECONDS, is_start=True)[-1]
+    rounds = rounds_of(replace(plan, stage=last, steps=()), machine, real_seconds, is_start=False)
+    timed = [one for one in rounds if one.samples]
     if len(timed) < 2:
         sys.exit("Too few rounds of training ended in the time to give a rate.")
     seconds, dropped = timed[-1].seconds - timed[0].seconds, timed[-1].dropped - timed[0].dropped

@@ -24,7 +24,7 @@ from gonnect.players.locate import has_shipped_bot
 from gonnect.players.specs import load_bot
 from gonnect.system.patching import patched
 from gonnect.training import load_config, train
-from gonnect.training.reporting.benchmark import Bench
+from gonnect.training.benchmark import Bench
 
 BOT_VISITS, OPPONENT, GAMES = 64, "rave@1000", 100
 

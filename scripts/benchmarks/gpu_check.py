@@ -24,7 +24,7 @@ from gonnect.players.locate import locate_bot
 from gonnect.runs.folder import BOT
 from gonnect.training.network.backends import backend_drift, torch_backends
 from gonnect.training.network.devices import choose_device, describe, idle_gpu_warning
-from gonnect.training.network.inheritance import tower_of
+from gonnect.training.network.inheritance import network_in
 from gonnect.training.network.lineage import features_of
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -45,7 +45,7 @@ def gonnect(*arguments: object) -> tuple[bool, str]:
 def half_precision(device: torch.device, size: int) -> tuple[bool, str]:
     """The built-in bot in each precision, against float32 on the CPU. The last must agree."""
     bot = BotFile.read(locate_bot("builtin"))
-    network = tower_of(bot).to(device)
+    network = network_in(bot).to(device)
     calibration, drifts = Calibration.random(load_game(size=size), features_of(bot)), {}
     for backend in torch_backends(device):
         backend.load(network, calibration)

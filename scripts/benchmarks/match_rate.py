@@ -7,7 +7,7 @@ from gonnect.evaluation.matches.match import play_match
 from gonnect.search import Search
 from gonnect.system.patching import patched
 from gonnect.training import load_config
-from gonnect.training.reporting.benchmark import Bench, per_second
+from gonnect.training.benchmark import Bench, per_second
 
 
 def match_rate(bench: Bench) -> float:

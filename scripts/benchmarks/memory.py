@@ -9,10 +9,12 @@ import numpy as np
 import psutil
 
 from gonnect.training import events, load_config, train
+from gonnect.training.settings.resolving import plan_for
 
 
 def main() -> None:
-    config = load_config(*sys.argv[1:])
+    request = load_config(*sys.argv[1:])
+    config = plan_for(request)[0].stage
     peak, full = 0, []
 
     def listener(event: events.Event) -> None:
@@ -24,7 +26,7 @@ def main() -> None:
             if positions >= config.replay.max_positions and size == config.size:
                 full.append((event.counters.seconds / 60, resident / 1e6))
 
-    ended = train(config, [listener])
+    ended = train(request, [listener])
     print(f"{ended.counters} in {ended.path}; peak {peak / 1e6:,.0f} MB.")
     if len(full) < 10:
         sys.exit("The window was not full for long enough; lower replay.max_positions.")

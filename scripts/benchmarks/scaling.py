@@ -19,15 +19,18 @@ from gonnect.games import load_game
 from gonnect.inference.calibration import Calibration
 from gonnect.search import FixedEvaluator
 from gonnect.training import load_config, train
+from gonnect.training.benchmark import Bench, Job, medians, selfplay_job
+from gonnect.training.machine import Machine
 from gonnect.training.network.backends import selfplay_backends
 from gonnect.training.network.export import Exporter
 from gonnect.training.network.plugins import build_network
 from gonnect.training.replay.window import Replay
-from gonnect.training.reporting.benchmark import Bench, Job, medians, selfplay_job
 from gonnect.training.selfplay.actor import Actor
 from gonnect.training.selfplay.local import LocalSelfPlay, SelfPlay
 from gonnect.training.selfplay.warm_up import brief
+from gonnect.training.settings.resolving import plan_for
 from gonnect.training.sizing import size_run
+from gonnect.training.stage import Stage
 
 SECONDS, TURNS = 1.5, 5
 LATENCY, DEVICE_BATCH = 0.002, 256
@@ -47,6 +50,10 @@ class SlowDevice(FixedEvaluator):
 
 def bench(*settings: str) -> Bench:
     return Bench(load_config("device=cpu", *settings))
+
+
+def stage_for(*settings: str) -> Stage:
+    return plan_for(load_config("device=cpu", *settings))[0].stage
 
 
 def compare(what: str, **parts: list[Job]) -> None:
@@ -74,7 +81,7 @@ def busy() -> None:
         with tempfile.TemporaryDirectory() as run:
             quiet = "evaluation.time_share=0", "evaluation.final_games=0", "curriculum=[]"
             config = load_config("preset=quick", "device=cpu", f"run_dir={run}", *quiet)
-            counters = train(replace(config, minutes=0.4)).counters
+            counters = train(config.naming({"minutes": 0.4})).counters
         return counters.samples / counters.seconds
 
     alone = rate()
@@ -92,7 +99,7 @@ def sampling_job(replay: Replay) -> Job:
 
 
 def window() -> None:
-    config, game = load_config("device=cpu", "size=13"), load_game(size=13)
+    config, game = stage_for("size=13"), load_game(size=13)
     evaluator = FixedEvaluator((32, 4, *game.shape), game.move_count)
     actor = Actor(game, brief(config), [evaluator], np.random.SeedSequence(0))
     actor.play(4000)
@@ -111,7 +118,7 @@ def window() -> None:
 
 
 def games() -> None:
-    config, game = load_config("device=cpu", "size=13"), load_game(size=13)
+    config, game = stage_for("size=13"), load_game(size=13)
     jobs, memory = [], []
     for count in 1, 128, 1280:  # The first loads the kernels.
         tracemalloc.start()
@@ -128,7 +135,7 @@ def on_ray() -> None:
     from gonnect.training.selfplay.cluster.connection import connected
     from gonnect.training.selfplay.cluster.selfplay import ClusterSelfPlay
 
-    config = load_config("device=cpu", "size=9", "cluster=ray", "cluster.learner_cpus=0")
+    config = stage_for("size=9", "cluster=ray", "cluster.learner_cpus=0")
     game, seed = load_game(size=9), np.random.SeedSequence(0)
     planes, calibration = (
         game.plane_count(config.features),
@@ -147,14 +154,15 @@ def on_ray() -> None:
                 ends.append((time.perf_counter(), simulations))
         return sum(count for _, count in ends[3:]) / (ends[-1][0] - ends[2][0])
 
-    local = load_config("device=cpu", "size=9")
+    local = stage_for("size=9")
+    sizing = size_run(local, Machine.here("cpu", None))
     inference = selfplay_backends(config.selfplay, cpu, Exporter(network, game, planes))
     sides: list[Callable[[], SelfPlay]] = [
-        lambda: LocalSelfPlay(game, local, size_run(local, cpu), inference, seed, lambda: False),
+        lambda: LocalSelfPlay(game, local, sizing, inference, seed, lambda: False),
         lambda: ClusterSelfPlay(game, config, 0, seed, lambda: False, print),
     ]
     rates = np.zeros(2)
-    with connected(None, size_run(local, cpu).threads):
+    with connected(None, sizing.threads):
         for side in 0, 1, 1, 0:
             with closing(sides[side]()) as selfplay:
                 rates[side] += rate(selfplay, 10) / 2

@@ -17,9 +17,8 @@ from gonnect.inference.runtime import Session
 from gonnect.players.bot import Bot
 from gonnect.players.specs import load_bot
 from gonnect.training import events, load_config, train
+from gonnect.training.benchmark import Bench
 from gonnect.training.network.lineage import features_of
-from gonnect.training.reporting.benchmark import Bench
-from gonnect.training.storage.shards import shard_files
 
 COMMON = "device=cpu", "threads=1", "size=9", "model=small", "learner.batch=128"
 UNEXAMINED = "evaluation.time_share=0", "evaluation.final_games=0"
@@ -36,7 +35,7 @@ def rate_of(job: Callable[[], int], seconds: float) -> float:
 
 def reading(run: Path) -> None:
     """With values and policies, of the run and of one that has its shards ten times over."""
-    longer, shards = shutil.copytree(run, run.with_name("longer")), shard_files(run)
+    longer, shards = shutil.copytree(run, run.with_name("longer"))(run)
     for number, shard in enumerate(10 * shards, 1):
         shutil.copy(shard, longer / "replay" / f"{number:08d}.npz")
     for folder in run, longer:
@@ -93,7 +92,7 @@ def learning(run: Path) -> None:
                 spent[:] += (turn, now - last[1]), (samples, time.process_time() - now)
             last[:] = event.counters.samples, time.process_time()
 
-    train(config.changed({"samples": int(SECONDS * rate_of(bare, 1))}), [take_turn])
+    train(config.naming({"samples": int(SECONDS * rate_of(bare, 1))}), [take_turn])
     ours, theirs = spent[:, 0] / spent[:, 1]
     print(f"data=: {ours:,.0f} samples/s, {ours / theirs:.0%} of the bare learner.")
 

@@ -2,10 +2,9 @@ import json
 
 import pytest
 import torch
-from tiny import TINY, contents
+from tiny import TINY, contents, stage_of
 
-from gonnect.training import load_config
-from gonnect.training.reporting.benchmark import advice
+from gonnect.training.benchmark import advice
 
 RATES = "env_steps", "search_sims", "net_evals", "selfplay_sims", "train_samples"
 
@@ -28,7 +27,7 @@ def test_json_has_every_rate_and_nothing_is_written(cli, tmp_path, monkeypatch):
 )
 def test_the_slowest_part_is_named(slow, limit):
     rates = dict.fromkeys(["feed_sims_per_s", "net_evals_per_s", "train_samples_per_s"], 1e6)
-    assert advice(rates | {slow: 100}, load_config(), torch.device("cpu"))[0] == limit
+    assert advice(rates | {slow: 100}, stage_of(), torch.device("cpu"))[0] == limit
 
 
 def test_a_misspelt_key_is_bad_input(cli):

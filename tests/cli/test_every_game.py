@@ -4,14 +4,14 @@ import io
 import json
 
 import pytest
-from tiny import metrics, tiny_config
+from tiny import metrics, stage_of, tiny_config
 
 from gonnect import Board, load_player
 from gonnect.evaluation.matches.match import play_match
 from gonnect.games import load_game
 from gonnect.play.gtp.engine import Engine
 from gonnect.runs import Run
-from gonnect.training import load_config, train
+from gonnect.training import train
 
 SIZES = {"hex": 4, "y": 5, "havannah": 3, "clumps": 4}
 
@@ -125,7 +125,7 @@ def test_the_solver_agrees_with_plain_minimax(name, size, opening, cli):
 
 
 def test_the_default_boards_suit_each_games_shape():
-    sizes = [load_config("game=havannah", f"preset={p}").size for p in ("quick", "cpu", "gpu")]
+    sizes = [stage_of("game=havannah", f"preset={p}").size for p in ("quick", "cpu", "gpu")]
     assert sizes == [4, 5, 8]
-    config = load_config("game=y", "size=13")
+    config = stage_of("game=y", "size=13")
     assert [config.size_at(0, spent) for spent in (0, 0.2, 0.4)] == [9, 12, 13]

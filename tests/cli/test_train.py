@@ -7,10 +7,15 @@ from pathlib import Path
 import pytest
 import torch
 import yaml
-from tiny import SPEED, TINY, contents, newest
+from tiny import (
+    SPEED,
+    TINY,
+    contents,
+    newest,
+    stage_of,
+)
 
 import gonnect
-from gonnect.training import load_config
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 
@@ -38,7 +43,7 @@ def test_each_run_gets_a_new_folder_and_latest_is_the_last(cli, tmp_path):
     for seed in 1, 2:
         assert cli("train", *TINY, "samples=0", f"seed={seed}")[0] == 0
     assert len(list((tmp_path / "runs").iterdir())) == 2
-    assert load_config("resume=latest").seed == 2
+    assert stage_of("resume=latest").seed == 2
 
 
 def test_hydra_shows_the_settings_without_training(cli, tmp_path):
@@ -76,24 +81,23 @@ def test_a_sweep_gives_each_job_a_folder_and_rate_compares_them(cli, tmp_path):
         ("+model.chanels=3", "chanels"),
         ("size=20", "sizes 3 to 19"),
         ("size=nine", "size"),
-        ("minutes=-1", "minutes=-1.0 is out of range"),
-        ("minutes=nan", "out of range"),
+        ("minutes=-1", "minutes=-1 .* greater than or equal to 0"),
+        ("minutes=nan", "minutes=nan is not allowed"),
         ("game=chess", "no game 'chess'"),
         ("preset=fast", "quick"),
         ("features=some", "no features 'some'"),
         ("size=7 curriculum=[9]", "curriculum lists smaller boards"),
         ("size=7 rehearsal.sizes=[5,9]", "rehearsal.sizes lists smaller boards"),
         ("rehearsal.sizes=[2]", "sizes 3 to 19"),
-        ("size=7 selfplay.drill_share=0.1", "gonnect 7x7 has no drills"),
-        ("game=hex selfplay.drill_share=0.1", "hex .* has no drills"),
         ("optimizer.lr=0", "lr > 0"),
         ("model.blocks=0", "1 to 200 blocks"),
-        ("model.bottleneck=maybe", "model.bottleneck must be true or false"),
+        ("learner.centring=maybe", "learner.centring=maybe .* boolean"),
         ("model.channels=-1", "channels >= 2"),
         ("model.channels=wide", "cannot build the model.*wide"),
         ("init=builtin model.blocks=null", "cannot build the model.*None"),
         ("init=absent.onnx", "no bot"),
         ("init=builtin model.blocks=1", "cannot grow.*as many blocks"),
+        ("init=builtin model=small", "cannot grow.*as many channels"),
         ("init=builtin model.channels=16", "cannot grow.*as many channels"),
         ("init=builtin model.pool_every=1", "cannot grow.*same bottleneck and pool_every"),
         ("resume=latest", "no run"),
@@ -147,9 +151,9 @@ SAVED_FORMS = {
 
 @pytest.mark.parametrize("form", SAVED_FORMS)
 def test_a_runs_settings_read_alike_however_they_are_saved(run, form):
-    clean, path = load_config(f"resume={run}"), run / "config.yaml"
+    clean, path = stage_of(f"resume={run}"), run / "config.yaml"
     path.write_bytes(SAVED_FORMS[form](path.read_text()))
-    assert load_config(f"resume={run}") == clean
+    assert stage_of(f"resume={run}") == clean
 
 
 @pytest.mark.parametrize("form", SAVED_FORMS)
@@ -201,8 +205,8 @@ def test_a_stored_file_cannot_name_code_or_read_the_environment(cli, run):
     path, saved = run / "config.yaml", (run / "config.yaml").read_text()
     path.write_text(saved.replace("gonnect.models.resnet.ResNet", "gonnect.files.paths.os.getcwd"))
     assert "may not choose code to run" in cli("train", f"resume={run}")[2]
-    path.write_text(saved.replace("preset: cpu", "preset: ${oc.env:PATH}"))
-    assert load_config(f"resume={run}").preset == "${oc.env:PATH}"
+    path.write_text(saved.replace("baseline: rave@100\n", "baseline: ${oc.env:PATH}\n"))
+    assert stage_of(f"resume={run}").evaluation.baseline == "${oc.env:PATH}"
 
 
 def test_the_manuals_python_example_trains_a_bot():
@@ -211,3 +215,9 @@ def test_the_manuals_python_example_trains_a_bot():
     exec(code, names)
     board = gonnect.Board(7, swap=False)
     assert names["bot"].choose(board) in board.legal_moves()
+
+
+def test_hydras_own_entry_point_serves_its_launchers(cli):
+    sweep = "-m", *TINY, "samples=0", "run_dir=sweep", "seed=1,2", "hydra/launcher=basic"
+    assert cli("train", *sweep)[0] == 0
+    assert [stage_of(f"resume=sweep/{job}").seed for job in (0, 1)] == [1, 2]

@@ -8,7 +8,7 @@ from gonnect.inference.calibration import Calibration
 from gonnect.models.growth import grow
 from gonnect.models.resnet import ResNet
 from gonnect.players.locate import locate_bot
-from gonnect.training.network.inheritance import tower_of
+from gonnect.training.network.inheritance import network_in
 from gonnect.training.network.lineage import features_of
 from gonnect.training.network.torch_inference import network_input
 
@@ -50,7 +50,7 @@ def test_all_that_was_added_can_learn():
 
 def test_added_channels_begin_as_faint_as_those_of_a_shipped_bot():
     bot = BotFile.read(locate_bot("builtin"))
-    small = tower_of(bot)
+    small = network_in(bot)
     planes, old = small.stem.in_channels, small.stem.out_channels
     torch.manual_seed(0)
     large = ResNet(planes, blocks=6, channels=2 * old, pool_every=2, stem_width=1)

@@ -3,13 +3,13 @@
 import json
 
 import pytest
+from tiny import stage_of
 
 from gonnect import BadInput, Board, load_player, match
 from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
 from gonnect.players import default_player
 from gonnect.players.locate import shipped_bot
-from gonnect.training import load_config
 
 FILES = sorted(shipped_bot("gonnect").parent.glob("*.onnx"))
 
@@ -37,7 +37,7 @@ def test_a_bare_builtin_follows_the_game_and_is_otherwise_gonnects(cli):
         assert load_player(spec, game=game).file.info.game == plays
     assert match("builtin@1", "random", game="hex", size=4, games=1).game == "hex"
     assert cli("match", "builtin@1", "random", "--game", "hex", "--size", 4, "--games", 1)[0] == 0
-    config = load_config("game=hex", "init=builtin", "device=cpu")
+    config = stage_of("game=hex", "init=builtin", "device=cpu")
     assert config.model["channels"] == load_player("builtin:hex").file.info.architecture["channels"]
 
 

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gonnect.search import Policy, Search
+from gonnect.search import Search
+from gonnect.search.settings import SearchSettings
 from gonnect.search.tree import NONE, ROOT
 
 WIDTH = 3
@@ -49,8 +50,8 @@ class Tallies:
         return answers[:, :WIDTH].copy(), answers[:, -1].copy()
 
     def search(self, visits, width=1, merges=True, focus=0.0):
-        policy = Policy(merges=merges, focus=focus)
-        search = Search(self.follow, self, trees=1, nodes=5000, move_count=WIDTH, policy=policy)
+        rules = SearchSettings(merges=merges, focus=focus)
+        search = Search(self.follow, self, trees=1, nodes=5000, move_count=WIDTH, settings=rules)
         search.start(0, visits)
         search.run(width)
         return search

@@ -7,11 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gonnect.search import Policy, Search
+from gonnect.search import Search
 from gonnect.search.gumbel import visits_due
+from gonnect.search.settings import GUMBEL, Gumbel, SearchSettings
 from gonnect.search.tree import LOST, ROOT, WON
 
-PUCT = Policy()
+PUCT = SearchSettings()
+
+
+def gumbel(candidates, **others):
+    return SearchSettings(root_rule=GUMBEL, gumbel=Gumbel(candidates, **others), skips_forced=True)
 
 
 class Toy:
@@ -43,14 +48,14 @@ class Toy:
         paths = self.batches[-1] or [()]
         return (np.array([f(p) for p in paths], np.float32) for f in (self.logits, self.value))
 
-    def search(self, visits, policy=PUCT, *, explores=False, width=1, seed=0):
+    def search(self, visits, settings=PUCT, *, explores=False, width=1, seed=0):
         search = Search(
             self.follow,
             self,
             trees=1,
-            nodes=1 + visits + policy.candidates,
+            nodes=visits + settings.gumbel.candidates,
             move_count=self.width,
-            policy=policy,
+            settings=settings,
             seed=seed,
         )
         search.start(0, visits, explores=explores)
@@ -84,7 +89,7 @@ def random_toy(seed, width=4):
     )
 
 
-def plain_puct(toy, visits, policy):
+def plain_puct(toy, visits, puct):
     counts, totals = {}, {}
 
     def best_child(path):
@@ -93,10 +98,10 @@ def plain_puct(toy, visits, policy):
         tried = sum(prior for prior, child in zip(priors, children, strict=True) if child in counts)
 
         def score(child):
-            value = totals[path] / counts[path] - policy.first_play_reduction * math.sqrt(tried)
+            value = totals[path] / counts[path] - puct.first_play_reduction * math.sqrt(tried)
             if child in counts:
                 value = sign(path, child) * totals[child] / counts[child]
-            bonus = policy.c * priors[child[-1]] * math.sqrt(counts[path])
+            bonus = puct.c * priors[child[-1]] * math.sqrt(counts[path])
             return value + bonus / (1 + counts.get(child, 0))
 
         return max(children, key=score)
@@ -120,7 +125,7 @@ def plain_puct(toy, visits, policy):
 @settings(max_examples=15)
 @given(st.integers(0, 10_000))
 def test_whole_trees_match_a_plain_puct_even_where_a_player_moves_twice(seed):
-    assert tree_of(random_toy(seed).search(40)) == plain_puct(random_toy(seed), 40, Policy())
+    assert tree_of(random_toy(seed).search(40)) == plain_puct(random_toy(seed), 40, PUCT.puct)
 
 
 def test_the_move_that_is_bad_for_the_opponent_is_chosen():
@@ -215,9 +220,9 @@ def test_sequential_halving_follows_its_schedule():
 
 
 def test_gumbel_draws_candidates_from_the_prior():
-    logits, policy = np.log([0.7, 0.2, 0.1]), Policy(candidates=1)
+    logits, rule = np.log([0.7, 0.2, 0.1]), gumbel(1)
     toy = Toy(logits=lambda path: logits)
-    moves = [concluded(toy.search(2, policy, explores=True, seed=n))[0] for n in range(600)]
+    moves = [concluded(toy.search(2, rule, explores=True, seed=n))[0] for n in range(600)]
     assert np.bincount(moves) / 600 == pytest.approx(np.exp(logits), abs=0.05)
 
 
@@ -225,16 +230,11 @@ def test_gumbel_draws_candidates_from_the_prior():
 def test_gumbel_target_is_the_prior_improved_by_completed_values(least, spread):
     worth, logits = np.array([0.1, 0.4, -0.2]), np.array([1.0, 0.0, 0.5])
     toy = Toy(value=lambda path: -worth[path[0]] if path else 0.0, logits=lambda path: logits)
-    policy = Policy(candidates=3, least_spread=least)
-    move, value, target = concluded(toy.search(4, policy, explores=True))
+    rule = gumbel(3, least_spread=least)
+    move, value, target = concluded(toy.search(4, rule, explores=True))
     improved = np.exp(logits + (50 + 1) * 0.1 * (worth + 0.2) / spread)
     assert target == pytest.approx(improved / improved.sum(), abs=1e-5)
     assert value == pytest.approx(worth[move])
-
-
-@pytest.mark.parametrize("policy", [Policy(), Policy(1.0, 0.1, 0.3, 5.0, 1.0, 4, 0.2, True, 0.5)])
-def test_a_flat_policy_reads_back_as_it_was_given(policy):
-    assert Toy().search(1, policy).policy == policy
 
 
 @pytest.mark.parametrize(("caution", "best"), [(0.0, 0), (0.6, 1), (5.0, 0)])
@@ -244,7 +244,7 @@ def test_caution_takes_a_better_move_with_fewer_visits_only_if_its_bound_is_high
         value=lambda path: (-1) ** len(path) * worth[path[0]] if path else 0.0,
         logits=lambda path: np.array([2.0, 0.0, 0.0]) * (not path),
     )
-    search = toy.search(60, Policy(caution=caution))
+    search = toy.search(60, SearchSettings(caution=caution))
     result, weights = search.conclude(0)
     assert weights[0] > weights[1] and result.move == best
     assert result.value == pytest.approx(worth[best])

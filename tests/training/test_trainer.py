@@ -4,13 +4,23 @@ import numpy as np
 import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-from tiny import contents, metrics, new_state, newest, restored, sized, tiny_config
+from tiny import (
+    contents,
+    metrics,
+    new_state,
+    newest,
+    restored,
+    stage_of,
+    tiny_config,
+    tiny_stage,
+)
 
 import gonnect
 from gonnect.evaluation.matches.match import play_match
 from gonnect.games import load_game
 from gonnect.runs import Run
 from gonnect.training import events, load_config, train
+from gonnect.training.storage.saved import write_plan
 from gonnect.training.storage.shards import read_shard
 from gonnect.training.storage.writer import RunWriter
 from gonnect.training.trainer import Trainer
@@ -28,6 +38,7 @@ def test_a_run_holds_what_the_manual_says(finished_run):
     names = {path.name for path in finished_run.iterdir()} - {".lock"}
     assert names == {
         "config.yaml",
+        "plan.json",
         "checkpoints",
         "replay",
         "tensorboard",
@@ -55,7 +66,7 @@ def test_metrics_reach_the_file_and_tensorboard(finished_run):
 
 def test_the_learner_uses_each_position_as_often_as_asked(finished_run):
     state = newest(finished_run).state
-    reuse = load_config(f"resume={finished_run}").replay.reuse
+    reuse = stage_of(f"resume={finished_run}").replay.reuse
     assert state["learner"]["samples"] + state["owed"] == pytest.approx(reuse * state["positions"])
 
 
@@ -67,11 +78,10 @@ def test_the_same_seed_gives_the_same_bot(finished_run, tmp_path):
 
 
 def test_a_stop_loses_nothing(tmp_path):
-    config, run = tiny_config(tmp_path), RunWriter(tmp_path, pytest.fail)
-    before = new_state(config)
-    with run.locked():
-        run.save_settings(config)
-        trainer = Trainer(config, sized(config), before, run, lambda event: None)
+    before, writer = new_state(tiny_config(tmp_path)), RunWriter(Run(tmp_path), pytest.fail)
+    with writer.locked():
+        write_plan(writer.run, before.plan)
+        trainer = Trainer(before, writer, lambda event: None)
         trainer.run()
         trainer.close()
     after = restored(tmp_path)
@@ -81,10 +91,10 @@ def test_a_stop_loses_nothing(tmp_path):
     moments = [state.learner.optimizer.state_dict()["state"] for state in (before, after)]
     assert moments[0]
     torch.testing.assert_close(*moments, rtol=0, atol=0)
-    assert (after.progress.games, after.replay.owed) == (before.progress.games, before.replay.owed)
+    assert (after.games, after.source.replay.owed) == (before.games, before.source.replay.owed)
     assert after.learner.work == before.learner.work > 0
-    np.testing.assert_equal(*(state.replay.sample(64, state.random) for state in (before, after)))
-    assert len(after.boards.unfinished[4].moves) > 0
+    np.testing.assert_equal(*(state.source.draw() for state in (before, after)))
+    assert len(after.source.unfinished[4].moves) > 0
 
 
 def test_unfinished_games_go_on_after_a_resume(run):
@@ -123,12 +133,12 @@ def test_a_run_from_a_gpu_goes_on_without_one(run, monkeypatch):
     assert train({"resume": run, "samples": 700}).config.device == "auto"
 
 
-def test_init_takes_the_whole_network_and_counts_its_compute(run, tmp_path):
-    config = load_config(f"init={run / 'bot.onnx'}", "size=5", f"run_dir={tmp_path / 'b'}")
+def test_init_takes_the_whole_network_and_counts_its_compute(run):
+    config = load_config(f"init={run / 'bot.onnx'}", "size=5", "samples=64")
     state = new_state(config)
     expected = restored(run).learner.average.state_dict()
     torch.testing.assert_close(state.learner.network.cpu().state_dict(), expected, rtol=0, atol=0)
-    assert (state.progress.counters.samples, state.bot().info.compute["samples"]) == (0, 640)
+    assert (state.counters.samples, state.bot().info.compute["samples"]) == (0, 640)
 
 
 def test_init_grows_a_bot_into_a_larger_network_that_plays_the_same(run, tmp_path):
@@ -166,7 +176,7 @@ REHEARSAL = "size=5", "rehearsal.sizes=[3,4]", "rehearsal.share=0.5", "rehearsal
 
 
 def test_a_rehearsal_takes_its_share_of_each_cycle_on_boards_below_the_one_reached(tmp_path):
-    rehearsal = tiny_config(tmp_path, *REHEARSAL).rehearsal
+    rehearsal = tiny_stage(*REHEARSAL).rehearsal
     midpoints = range(750, 12_000, 1500)
     assert [rehearsal.size_at(samples, 5) for samples in midpoints] == [5, 5, 4, 3] * 2
     assert [rehearsal.size_at(samples, 4) for samples in midpoints] == [4, 4, 3, 3] * 2
@@ -183,13 +193,13 @@ def test_a_run_stopped_in_a_rehearsal_keeps_its_own_board_and_its_games_there(tm
 
     train(load_config(f"resume={tmp_path}", "samples=8000"))
     shard = read_shard(max((tmp_path / "replay").iterdir()), "gonnect")
-    assert (shard.size, restored(tmp_path).boards.reached.size) == (5, 5)
+    assert (shard.size, restored(tmp_path).source.board.size) == (5, 5)
 
 
 def test_a_short_run_ends_on_its_own_board_and_stays_there_when_extended(tmp_path):
     train(tiny_config(tmp_path, "size=5", "curriculum=[3]", "samples=4000"))
     assert read_shard(max((tmp_path / "replay").iterdir()), "gonnect").size == 5
-    assert restored(tmp_path, "samples=1000000").boards.reached.size == 5
+    assert restored(tmp_path, "samples=1000000").source.board.size == 5
 
 
 @pytest.mark.parametrize(
@@ -203,7 +213,7 @@ def test_a_short_run_ends_on_its_own_board_and_stays_there_when_extended(tmp_pat
     ],
 )
 def test_a_cpu_starts_on_a_small_board_unless_it_has_a_start(settings, first):
-    assert load_config("device=cpu", *settings.split()).size_at(0, 0) == first
+    assert stage_of("device=cpu", *settings.split()).size_at(0, 0) == first
 
 
 def test_a_gpus_lanes_and_prefetching_train_on_a_cpu(tmp_path):

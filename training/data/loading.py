@@ -9,10 +9,10 @@ import numpy as np
 from gonnect.errors import BadInput
 from gonnect.games import load_game
 
-from ..config import TrainConfig
 from ..replay.dataset import Dataset
 from ..replay.games import Games, joined
 from ..sizing import Sizing
+from ..stage import Stage
 from .sources import games_in
 from .teacher import Teacher
 
@@ -20,27 +20,27 @@ HELD_OUT_SHARE = 0.05
 _PART_GAMES = 8  # A teacher holds every state of a part at once.
 
 
-def load_data(
-    config: TrainConfig, sizing: Sizing, dataset: Dataset, note: Callable[[str], None]
-) -> None:
+def load_data(config: Stage, sizing: Sizing, note: Callable[[str], None]) -> list[Dataset]:
+    """The games to learn from, and those that are held out."""
     game = load_game(config.game, config.size)
     teacher = Teacher(config.teacher, game, sizing) if config.teacher else None
     games = _first_games(config, note)
     is_held_out = _held_out(games, config)
     if teacher:
         note(f"Labelling {len(games):,} games by {config.teacher}.")
-    counts = []
-    for keep, wanted in (dataset.keep, False), (dataset.hold_out, True):
-        parts, count = _take(games, is_held_out == wanted)
+    datasets = [Dataset(config.game, config.features, config.replay) for _ in range(2)]
+    for dataset, chosen in zip(datasets, (~is_held_out, is_held_out), strict=True):
+        parts = _take(games, chosen)
         if teacher:
             teacher.label(parts)
         while parts:
-            keep(parts.pop())
-        counts.append(count)
-    note(f"Learning from {counts[0]:,} games, {len(dataset):,} positions; {counts[1]:,} held out.")
+            dataset.add(parts.pop())
+    taught, held_out = (~is_held_out).sum(), is_held_out.sum()
+    note(f"Learning from {taught:,} games, {len(datasets[0]):,} positions; {held_out:,} held out.")
+    return datasets
 
 
-def _first_games(config: TrainConfig, note: Callable[[str], None]) -> dict[int, Games]:
+def _first_games(config: Stage, note: Callable[[str], None]) -> dict[int, Games]:
     """As many as fit in `replay.max_positions`. The rest are never read."""
     game, room = load_game(config.game, config.size), config.replay.max_positions
     kept: dict[int, Games] = {}
@@ -55,7 +55,7 @@ def _first_games(config: TrainConfig, note: Callable[[str], None]) -> dict[int, 
     return kept
 
 
-def _held_out(games: dict[int, Games], config: TrainConfig) -> np.ndarray:
+def _held_out(games: dict[int, Games], config: Stage) -> np.ndarray:
     """By a checksum of the moves, so that no seed, resume or copy moves a game across."""
     sums = np.array([zlib.crc32(one.moves.tobytes()) for one in games.values()], np.int64)
     if len(np.unique(sums)) < 2:
@@ -67,9 +67,8 @@ def _held_out(games: dict[int, Games], config: TrainConfig) -> np.ndarray:
     return sums < np.clip(HELD_OUT_SHARE * 2**32, sums.min() + 1, sums.max())
 
 
-def _take(games: dict[int, Games], chosen: np.ndarray) -> tuple[list[Games], int]:
+def _take(games: dict[int, Games], chosen: np.ndarray) -> list[Games]:
     """Each game is let go as it joins a part, so that none is in memory twice."""
     numbers = np.flatnonzero(chosen).tolist()
     starts = range(0, len(numbers), _PART_GAMES)
-    parts = [joined([games.pop(n) for n in numbers[at : at + _PART_GAMES]]) for at in starts]
-    return parts, len(numbers)
+    return [joined([games.pop(n) for n in numbers[at : at + _PART_GAMES]]) for at in starts]

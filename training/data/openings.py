@@ -9,18 +9,18 @@ from gonnect.errors import BadInput
 from gonnect.evaluation.matches.openings import read_openings
 from gonnect.games import Board, load_game
 
-from ..config import TrainConfig
+from ..stage import Stage
 from .sources import steps_of
 
 _COLOURS = "black", "white"
 
 
 def load_openings(
-    stages: Sequence[TrainConfig], note: Callable[[str], None]
+    stages: Sequence[Stage], note: Callable[[str], None]
 ) -> dict[str | None, list[np.ndarray]]:
     """By each path that the schedule will name."""
     game = load_game(stages[0].game, stages[0].size)
-    paths = dict.fromkeys(stage.selfplay.openings for stage in stages if not stage.data)
+    paths = dict.fromkeys(stage.selfplay.openings for stage in stages)
     return {path: read_openings(path, game, note, _moves_to) for path in paths if path}
 
 

@@ -17,8 +17,8 @@ from gonnect.players.locate import locate_bot
 from gonnect.players.specs import split_spec
 from gonnect.system.threads import end_if_abandoned, in_threads
 
+from ...models.abilities import abilities_in
 from ..network.backends import evaluators_on
-from ..network.plugins import is_our_tower
 from ..replay.games import Games
 from ..sizing import Sizing
 
@@ -31,8 +31,8 @@ class Teacher:
             raise BadInput(f"teacher={name}: a teacher does not search, so leave out the @")
         bot = BotFile.read(locate_bot(name, game.name))
         bot.check(game, f"teacher={name}")
-        is_ours = is_our_tower(bot.info.architecture)
-        self._evaluators = (evaluators_on(str(sizing.device)) if is_ours else CpuEvaluators)(bot)
+        in_torch = abilities_in(bot.info.architecture).settings_of
+        self._evaluators = (evaluators_on(str(sizing.device)) if in_torch else CpuEvaluators)(bot)
         self._game, self._threads = game, sizing.threads
 
     def label(self, parts: list[Games]) -> None:

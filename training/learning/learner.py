@@ -2,7 +2,9 @@
 
 import copy
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import nullcontext
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,15 +12,16 @@ import torch
 from torch import Tensor, nn
 
 from gonnect.errors import BadInput, Failure
+from gonnect.games import load_game
 
-from ...models.resnet import ResNet
-from ..config import TrainConfig
-from ..muon import Muon
+from ...models.abilities import abilities_of
 from ..network.devices import compute_dtype
+from ..network.export import Exporter
 from ..network.inheritance import carry_weights, has_shape_of
 from ..network.plugins import build_optimizer
 from ..network.torch_inference import network_input
 from ..replay.samples import Batch
+from ..stage import Stage
 from .centring import Centring
 from .graphs import UpdateGraphs
 from .losses import log_policy, losses
@@ -28,14 +31,13 @@ _LAST_RATE = 0.03  # Of the full rate.
 
 
 class Learner:
-    def __init__(self, network: nn.Module, config: TrainConfig, device: torch.device) -> None:
+    def __init__(self, network: nn.Module, config: Stage, device: torch.device) -> None:
         average = copy.deepcopy(network)
         self.network = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.optimizer = build_optimizer(config.optimizer, self.network)
         self._centring = Centring(self.network, self.optimizer) if config.learner.centring else None
         self.symmetry = None
         if config.learner.symmetry:
-            assert isinstance(network, ResNet)
             self.symmetry = Symmetry(network, config.game)
             self.symmetry.impose()
             self.symmetry.keep(self.optimizer)
@@ -62,11 +64,16 @@ class Learner:
             "reply": config.learner.reply_weight,
         }
         self._losses: dict[str, list[Tensor]] = defaultdict(list)
-        # Others' code may ask the device for a value, as f16's loss scaling does.
-        is_ours = type(network) is ResNet and type(self.optimizer) is Muon
-        wants_graphs = device.type == "cuda" and config.selfplay.cuda_graphs
-        self._has_graphs = wants_graphs and is_ours and not self._scaler.is_enabled()
+        # f16's loss scaling waits for the device.
+        is_static = all(abilities_of(part).is_static for part in (network, self.optimizer))
+        wants_graphs = device.type == "cuda" and config.learner_has_graphs
+        self._has_graphs = wants_graphs and is_static and not self._scaler.is_enabled()
         self._graphs: UpdateGraphs | None = None
+        self._game, self._features = load_game(config.game, config.size), config.features
+
+    @cached_property
+    def exporter(self) -> Exporter:
+        return Exporter(self.average, self._game, self._game.plane_count(self._features))
 
     def rate_factor(self, budget_spent: float | None) -> float:
         """A warm-up, then constant, then a straight fall. A longer budget lifts it again."""
@@ -126,9 +133,14 @@ class Learner:
         self._scaler.update()
         return {name: loss.detach() for name, loss in {"total": total, **parts}.items()}
 
-    @torch.no_grad()
-    def assess(self, batch: Batch[Tensor]) -> dict[str, float]:
+    def assess(self, batches: Iterable[Batch[np.ndarray]]) -> dict[str, float]:
         """How the averaged weights do on games that they have not been trained on."""
+        each = [self._assess(self.upload(batch)) for batch in batches]
+        names = each[0] if each else ()
+        return {f"unseen/{name}": sum(one[name] for one in each) / len(each) for name in names}
+
+    @torch.no_grad()
+    def _assess(self, batch: Batch[Tensor]) -> dict[str, float]:
         prediction = self.average(network_input(batch.planes, torch.float32))
         logs, parts = log_policy(prediction, batch), losses(prediction, batch)
         is_right = prediction.value * batch.result > 0

@@ -6,13 +6,17 @@ Weights that a symmetry sends to one another are an *orbit*, and are kept equal.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from gonnect.inference.bot_file import BotFile
+
+from ...models.abilities import abilities_in
 from ...models.growth import READ_A_SUMMARY
-from ...models.resnet import ResNet
+from ..network.inheritance import network_in
 from .motions import Motion, motions_of
 
 # Each channel of a family is shown by the taps of a 3x3 kernel that it stands for.
@@ -22,7 +26,7 @@ _HEADS = "value.", "policy.", "aids.", "extra."
 
 
 class Symmetry:
-    def __init__(self, network: ResNet, game: str) -> None:
+    def __init__(self, network: Any, game: str) -> None:
         motions = motions_of(game, network.stem.in_channels)
         self._weights = list(network.parameters())
         firsts, count = [], 0
@@ -55,6 +59,11 @@ class Symmetry:
     def _sums(self, values: Tensor) -> Tensor:
         sums = torch.zeros_like(values).scatter_add_(0, self._first, values)
         return sums.index_select(0, self._first)  # Four times as fast as indexing.
+
+
+def is_symmetric(bot: BotFile) -> bool:
+    can_be = abilities_in(bot.info.architecture).shares_weights(bot.info.architecture)
+    return can_be and Symmetry(network_in(bot), bot.info.game).holds()
 
 
 def _flat(tensors: Sequence[Tensor]) -> Tensor:

@@ -16,7 +16,7 @@ from gonnect.inference.cpu import CpuEvaluators, EvaluatorFactory
 from gonnect.inference.quantize import Drift, drift
 from gonnect.search import Evaluator
 
-from ..config import SelfPlayConfig
+from ..stage import SelfPlayConfig
 from .devices import DTYPES, choose_device, compute_dtype, cpu_has_bf16
 from .export import Exporter, restore
 from .lineage import features_of

@@ -37,6 +37,14 @@ def choose_device(name: str) -> torch.device:
     return torch.device("cuda", int(index or 0))
 
 
+def is_available(name: str) -> bool:
+    try:
+        choose_device(name)
+    except BadInput:
+        return False
+    return True
+
+
 @cache
 def cuda_fault(index: int) -> str | None:
     """Why a card that torch finds is of no use: torch may have no kernels for it."""

@@ -21,7 +21,7 @@ from gonnect.files import write_atomically
 from gonnect.games import Game
 from gonnect.games.contract import ON
 
-from ...models.resnet import ResNet
+from ...models.abilities import abilities_of
 
 _PREFIX = "network."
 
@@ -47,8 +47,8 @@ class Exporter:
     """Traces a network once, which takes seconds, and from then on only swaps the weights."""
 
     def __init__(self, network: nn.Module, game: Game, plane_count: int) -> None:
-        is_ours = type(network) is ResNet  # Another's behaviour may rest on files that we miss.
-        self._template = (_cached_trace if is_ours else _trace)(network, game, plane_count)
+        trace = _cached_trace if abilities_of(network).is_static else _trace
+        self._template = trace(network, game, plane_count)
 
     def graph(self, network: nn.Module) -> onnx.ModelProto:
         model = copy.deepcopy(self._template)
@@ -75,7 +75,7 @@ def stored_weights(network: nn.Module, model: onnx.ModelProto) -> dict[str, Tens
 
 
 def _cached_trace(network: nn.Module, game: Game, plane_count: int) -> onnx.ModelProto:
-    sources = (Path(file).read_bytes() for file in (__file__, inspect.getfile(ResNet)))
+    sources = (Path(file).read_bytes() for file in (__file__, inspect.getfile(type(network))))
     key = repr((*sources, network, torch.__version__, version("onnxscript")))
     path = user_cache_path("gonnect") / "graphs" / hashlib.sha256(key.encode()).hexdigest()
     with suppress(OSError, DecodeError):

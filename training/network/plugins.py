@@ -10,21 +10,7 @@ from torch.optim import Optimizer
 from gonnect.errors import BadInput
 from gonnect.games import Game
 
-from ..config import TOWER
-
-TARGET = "_target_"
-# The only code that a stored file may name. A prefix would not do: a dotted path that starts in
-# our package can reach anything that the package imports.
-OWN_TARGETS = (
-    TOWER,
-    "gonnect.training.muon.Muon",
-    "torch.optim.AdamW",
-    "torch.optim.SGD",
-)
-
-
-def is_our_tower(model: Mapping[str, Any]) -> bool:
-    return model.get(TARGET) == TOWER
+from ...models.abilities import OWN_TARGETS, TARGET
 
 
 def check_trusted(

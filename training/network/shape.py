@@ -9,21 +9,22 @@ from torch import nn
 from gonnect.errors import BadInput
 from gonnect.games import Game, load_game
 
+from ...models.abilities import OWN_TARGETS, TARGET
 from ...models.prediction import Prediction
-from ..config import TrainConfig
+from ..stage import Stage
 from .inheritance import carry_weights
-from .plugins import build_network, build_optimizer, is_our_tower
+from .plugins import build_network, build_optimizer
 
 
-def network_of(config: TrainConfig) -> nn.Module:
+def network_of(config: Stage) -> nn.Module:
     game = load_game(config.game, config.size)
     return build_network(config.model, game, game.plane_count(config.features))
 
 
-def check_networks(stages: Sequence[TrainConfig]) -> None:
+def check_networks(stages: Sequence[Stage]) -> None:
     """Each must give what the losses take, on every board, and grow into the next."""
     config = stages[0]
-    if not is_our_tower(config.model):
+    if config.model.get(TARGET) not in OWN_TARGETS:
         network = network_of(config).eval()
         sizes = {size for stage in stages for size in stage.rehearsal.sizes}
         for size in sorted({*sizes, *config.small_boards(), config.size}):

@@ -16,12 +16,11 @@ from gonnect.outputs import BOT_FILE, check_output, write_output
 from gonnect.players.locate import locate_bot
 from gonnect.players.specs import split_spec
 
-from ...models.resnet import ResNet
-from ..config import TOWER
+from ...models.abilities import TARGET, abilities_in, abilities_of
 from .export import Exporter, restore
-from .inheritance import tower_of
-from .lineage import features_of
-from .plugins import TARGET, build_network, is_our_tower
+from .inheritance import network_in
+from .lineage import features_in, features_of
+from .plugins import build_network
 from .shape import check_answers
 
 
@@ -33,27 +32,30 @@ def load_network(bot: str | Path = "builtin", *, into: nn.Module | None = None) 
     file = _read(bot)
     if into is not None:
         restore(_checked(into), file.model)
-    elif not is_our_tower(file.info.architecture):
+    elif not abilities_in(file.info.architecture).settings_of:
         raise BadInput(
             f"{bot} has the network {file.info.architecture.get(TARGET)}, and a stored file may "
             "not choose code to run; build it yourself, and pass it as into="
         )
-    network = tower_of(file) if into is None else into
-    vars(network)["features"] = features_of(file)
+    network = network_in(file) if into is None else into
+    vars(network).update(features=features_of(file), bot_info=file.info)
     return network.eval()
 
 
-def save_bot(network: nn.Module, path: str | Path, *, like: str | Path = "builtin") -> None:
-    """Write a bot that plays the game, and reads the planes, of the bot `like`."""
-    model, network = _read(like), copy.deepcopy(_checked(network)).cpu().float().eval()
-    game, planes = load_game(model.info.game, *model.info.sizes[-1:]), len(model.info.planes)
+def save_bot(network: nn.Module, path: str | Path, *, like: str | Path | None = None) -> None:
+    """Write a bot that plays the game, and reads the planes, of the bot `like`.
+
+    By default that is the bot which the network was loaded from, or else `builtin`.
+    """
+    network = copy.deepcopy(_checked(network)).cpu().float().eval()
+    info = (like is None and vars(network).get("bot_info")) or _read(like or "builtin").info
+    game, planes = load_game(info.game, *info.sizes[-1:]), len(info.planes)
     if not isinstance(path, str | Path):
         raise BadInput(f"a bot is saved to a path, not to a {type(path).__name__}")
     check_output(Path(path), BOT_FILE)
     if not all(tensor.isfinite().all() for tensor in network.state_dict().values()):
         raise BadInput("the network's weights are not all finite, so it was not saved")
-    check_answers(network, game, features_of(model))
-    info = model.info
+    check_answers(network, game, features_in(info))
     if not _builds(info.architecture, network, game, planes):
         info = replace(info, architecture=_architecture(network, game, planes), compute={})
     try:
@@ -77,32 +79,20 @@ def _checked(network: nn.Module) -> nn.Module:
 
 
 def _builds(settings: dict[str, Any], network: nn.Module, game: Game, planes: int) -> bool:
-    """Whether these are the settings of our own tower, and give a network like this one."""
+    """Whether a file may build a network by these settings, and it is one like this."""
+    if not abilities_in(settings).settings_of:
+        return False
     with suppress(BadInput), torch.device("meta"):
-        return is_our_tower(settings) and repr(build_network(settings, game, planes)) == repr(
-            network
-        )
+        return repr(build_network(settings, game, planes)) == repr(network)
     return False
 
 
 def _architecture(network: nn.Module, game: Game, planes: int) -> dict[str, Any]:
     """The settings of a tower, so that it can be trained on; or else only a class's name."""
-    if type(network) is not ResNet:
-        return {TARGET: f"{type(network).__module__}.{type(network).__qualname__}"}
+    named = {TARGET: f"{type(network).__module__}.{type(network).__qualname__}"}
+    if not (settings_of := abilities_of(network).settings_of):
+        return named
     with suppress(AttributeError, IndexError):  # Its layers may have been replaced.
-        settings = {TARGET: TOWER, **_settings_of(network)}
-        if _builds(settings, network, game, planes):
+        if _builds(settings := named | settings_of(network), network, game, planes):
             return settings
     return {TARGET: "torch.nn.Module"}
-
-
-def _settings_of(tower: Any) -> dict[str, Any]:
-    pooling = (number for number, block in enumerate(tower.blocks, 1) if block.summary)
-    return {
-        "blocks": len(tower.blocks),
-        "channels": tower.stem.out_channels,
-        "bottleneck": tower.blocks[0].down is not None,
-        "pool_every": next(pooling, 0),
-        "head_channels": tower.summary.conv.out_channels,
-        "stem_width": tower.stem.kernel_size[0],
-    }

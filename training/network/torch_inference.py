@@ -20,7 +20,7 @@ from torch import Tensor, nn
 from gonnect.games.contract import ON
 from gonnect.search import Evaluator
 
-from ...models.resnet import ResNet
+from ...models.abilities import abilities_of
 
 Shape = tuple[int, ...]
 Forward = Callable[[Tensor], tuple[Tensor, Tensor]]
@@ -55,8 +55,7 @@ class SharedModel:
     ) -> None:
         self.device, self._stream = device, _stream_of(device)
         self._graphs = graphs and self._stream is not None
-        # Only our own tower is known to be what it prints as.
-        kind = repr(network) if type(network) is ResNet else object(), device, dtype, graphs
+        kind = repr(network) if abilities_of(network).is_static else object(), device, dtype, graphs
         with LAUNCHING:
             parts = _idle[kind].pop() if _idle.get(kind) else None
         self._network, self._forwards = parts or (_frozen(network, device, dtype), {})

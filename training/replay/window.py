@@ -7,7 +7,7 @@ import numpy as np
 
 from gonnect.games import Game, load_game
 
-from ..config import ReplayConfig
+from ..stage import ReplayConfig
 from .games import Games, value_targets
 from .samples import POSITION, Batch, empty_batch, fill
 
@@ -91,9 +91,10 @@ class _Store:
 
 
 class Replay:
-    def __init__(self, game: str, features: str, config: ReplayConfig) -> None:
-        self._game, self.config = game, config
-        self.plane_count = load_game(game).plane_count(features)
+    def __init__(
+        self, game: str, features: str, config: ReplayConfig, earlier: "Replay | None" = None
+    ) -> None:
+        """It takes over the games and the counts of an `earlier` one, which is then of no use."""
         self._stores: dict[int, _Store] = {}
         self._arrivals: deque[list[int]] = deque()  # Size and positions, oldest first.
         self.added = 0
@@ -102,6 +103,10 @@ class Replay:
         """Positions that have left the window since this start, and those never drawn."""
         self.owed = 0.0
         """Samples that the learner has yet to train on, to hold `reuse`."""
+        if earlier is not None:
+            vars(self).update(vars(earlier))
+        self._game, self.config = game, config
+        self.plane_count = load_game(game).plane_count(features)
 
     def __len__(self) -> int:
         return sum(map(len, self._stores.values()))

@@ -3,7 +3,6 @@
 import json
 import math
 from dataclasses import asdict
-from pathlib import Path
 
 from torch.utils.tensorboard import SummaryWriter
 from torch.utils.tensorboard.summary import hparams
@@ -13,17 +12,17 @@ from gonnect.evaluation.pictures.saving import as_pixels
 from gonnect.files import write_atomically
 from gonnect.files.text import decoded
 from gonnect.files.yaml_files import flattened
+from gonnect.runs import Run
 
 from .. import events
 
-METRICS, TENSORBOARD = "metrics.jsonl", "tensorboard"
 _HPARAM_METRICS = ("strength/elo", "strength/baseline_score", "loss/total")
 
 
 class MetricsFile:
-    def __init__(self, run: Path, resumed_at: events.Counters) -> None:
+    def __init__(self, run: Run, resumed_at: events.Counters) -> None:
         """Lines from after the resumed checkpoint are dropped, or curves would double back."""
-        path = run / METRICS
+        path = run.metrics
         if path.exists():
             lines = decoded(path.read_bytes()).splitlines()
             kept = (line + "\n" for line in lines if _seconds(line) <= round(resumed_at.seconds, 3))
@@ -50,9 +49,9 @@ def _seconds(line: str) -> float:
 class TensorBoard:
     """Steps are samples."""
 
-    def __init__(self, run: Path, resumed_at: events.Counters) -> None:
+    def __init__(self, run: Run, resumed_at: events.Counters) -> None:
         self._writer = SummaryWriter(
-            run / TENSORBOARD, purge_step=resumed_at.samples + 1, flush_secs=10
+            run.tensorboard, purge_step=resumed_at.samples + 1, flush_secs=10
         )
 
     def __call__(self, event: events.Event) -> None:

@@ -18,7 +18,7 @@ class Meter:
     def __init__(self) -> None:
         self._started = time.perf_counter()
         self.extras: dict[str, float] = {}
-        self._effort = Effort()
+        self._effort: Effort | None = None
         self._counts: Counter[str] = Counter()
         self._endings: Counter[str] = Counter()
         self._seconds: dict[str, float] = defaultdict(float)
@@ -33,27 +33,29 @@ class Meter:
         yield
         self._seconds[part] += time.perf_counter() - started
 
-    def count_round(self, game: Game, games: Games, effort: Effort, samples: int) -> None:
-        self._effort += effort
+    def count_samples(self, samples: int) -> None:
+        self._counts["samples"] += samples
+
+    def count_games(self, game: Game, games: Games, effort: Effort) -> None:
+        self._effort = effort + (self._effort or Effort())
         self._counts.update(
             games=len(games.lengths),
             moves=len(games.moves),
             black_wins=int(np.count_nonzero(games.results == BLACK)),
-            samples=samples,
         )
         counts = np.bincount(games.endings, minlength=len(game.endings)).tolist()
         self._endings.update(dict(zip(game.endings, counts, strict=True)))
 
     def rates(self) -> dict[str, float]:
-        counts, effort, age = self._counts, self._effort, self.age
-        seconds = {"search": effort.search_seconds, "network": effort.network_seconds}
-        seconds |= {"learner": 0.0, **self._seconds}
-        return {
-            "speed/simulations_per_s": effort.simulations / age,
-            "speed/games_per_s": counts["games"] / age,
-            "speed/samples_per_s": counts["samples"] / age,
-            **{f"time/{part}": s / (sum(seconds.values()) or 1) for part, s in seconds.items()},
-        }
+        counts, age, seconds = self._counts, self.age, {"learner": 0.0, **self._seconds}
+        rates = {"speed/samples_per_s": counts["samples"] / age}
+        if effort := self._effort:
+            rates["speed/simulations_per_s"] = effort.simulations / age
+            rates["speed/games_per_s"] = counts["games"] / age
+            seconds |= {"search": effort.search_seconds, "network": effort.network_seconds}
+            seconds["publishing"] = effort.publishing_seconds
+        total = sum(seconds.values()) or 1
+        return rates | {f"time/{part}": spent / total for part, spent in seconds.items()}
 
     def scalars(self) -> dict[str, float]:
         counts, scalars = self._counts, dict(self.extras)

@@ -1,31 +1,24 @@
 """Turns what the loop has done into events. It changes nothing of the run."""
 
-from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 import numpy as np
 
 from gonnect.evaluation.matches.match import Match
-from gonnect.games import Board, Game, load_game
+from gonnect.games import Board, load_game
 from gonnect.players.style import Style
+from gonnect.runs.history import Changes
 
 from .. import events
-from ..network.devices import describe, idle_gpu_warning
-from ..plan.schedule import Step
-from ..plan.summary import plan_lines
-from ..replay.dataset import Dataset
+from ..network.devices import idle_gpu_warning
 from ..replay.games import Games, no_games
-from ..selfplay.actor import Effort
-from ..selfplay.local import SelfPlay
-from ..sizing import Sizing
+from ..sources.source import Played
 from ..state import TrainingState
 from .meter import Meter
+from .summary import plan_lines
 
 _METRICS_SECONDS = 5.0, 60.0  # Between lines: a fiftieth of the run so far, within these.
-_UNSEEN_SAMPLES = 256
-_HELD_OUT_BATCHES, _LAST_HELD_OUT_BATCHES = 2, 16
-_OF_SELFPLAY = "speed/simulations_per_s", "speed/games_per_s", "time/search", "time/network"
 
 
 class Reporter:
@@ -33,12 +26,10 @@ class Reporter:
         self._state, self._report = state, report
         self._meter = Meter()
         self._samples = state.learner.samples
-        self._unseen: Games | None = None
         self._pictures_due = 60.0  # Earlier, they would leave the exams no time.
         self._has_measured = False
         self._warned: set[str] = set()
         self._last_games: Games | None = None
-        self._random = np.random.default_rng(0)  # Its own, since it is drawn from by the clock.
 
     def timing(self, part: str) -> AbstractContextManager[None]:
         return self._meter.timing(part)
@@ -46,59 +37,55 @@ class Reporter:
     def note(self, text: str) -> None:
         self._report(events.Noted(text))
 
-    def started(self, path: Path, sizing: Sizing, selfplay: SelfPlay) -> None:
-        state, config = self._state, self._state.config
+    def started(self, path: Path) -> None:
+        state, stage = self._state, self._state.stage
         weights = sum(parameter.numel() for parameter in state.learner.network.parameters())
-        search = f"{config.search.root} search in {selfplay.backend_name}"
-        source = f"the games of {config.data}" if config.data else search
         summary = (
-            f"{load_game(config.game, config.size)} on {describe(sizing.device)}, "
-            f"{sizing.threads} thread(s); {weights:,} weights; {source}"
+            f"{load_game(stage.game, stage.size)} on {state.machine.name}, "
+            f"{state.machine.threads} thread(s); {weights:,} weights; {state.source.name}"
         )
-        if config.device == "auto" and (warning := idle_gpu_warning()):
+        if stage.device == "auto" and (warning := idle_gpu_warning()):
             self.note(warning)
-        plan = tuple(plan_lines(config, sizing, state.schedule))
-        self._report(events.Started(path, config, state.progress.counters, summary, plan))
+        plan = tuple(plan_lines(state.plan, state.sizing))
+        self._report(events.Started(path, stage, state.counters, summary, plan))
         self._meter = Meter()
 
-    def played(self, game: Game, games: Games, effort: Effort) -> None:
-        state, main = self._state, self._state.boards.reached
-        if games.size in self._state.config.rehearsal.sizes and games.size < main.size:
-            games = no_games(main)  # The curves are of one board.
-        self._meter.count_round(game, games, effort, state.learner.samples - self._samples)
-        self._samples, self._unseen = state.learner.samples, games
-        self._last_games = games if games.positions else self._last_games
-        self._report(events.Progressed(state.progress.counters, state.progress.budget_spent))
-        self._warn_of_waste(is_last=False)
+    def progressed(self, played: Played | None) -> None:
+        state, board = self._state, self._state.source.board
+        if played:
+            games = played.games
+            if games.size in state.stage.rehearsal.sizes and games.size < board.size:
+                games = no_games(board)  # The curves are of one board.
+            self._meter.count_games(board, games, played.effort)
+            self._last_games = games if games.positions else self._last_games
+        self._meter.count_samples(state.learner.samples - self._samples)
+        self._samples = state.learner.samples
+        self._report(events.Progressed(state.counters, state.budget_spent))
+        self._warn(is_late=(state.budget_spent or 0) > 0.25 or state.clock.seconds > 600)
 
-    def stepped(self, steps: Sequence[Step]) -> None:
-        if steps:
-            self.note(f"Now {', '.join(f'{step.key}={step.value}' for step in steps)}.")
+    def stepped(self, changes: Changes) -> None:
+        if changes:
+            self.note(f"Now {', '.join(f'{key}={new}' for key, (_, new) in changes.items())}.")
 
     def is_measure_due(self) -> bool:
-        seconds = self._state.progress.counters.seconds
+        seconds = self._state.counters.seconds
         return self._meter.age >= np.clip(seconds / 50, *_METRICS_SECONDS)
 
-    def measure(self, selfplay: SelfPlay) -> None:
-        self._report(self._figures(selfplay, with_rates=True))
+    def measure(self) -> None:
+        self._report(self._figures(is_last=False))
 
     def examined(self, scalars: dict[str, float]) -> None:
         """They join the next line of metrics."""
         self._meter.extras |= scalars
-        if (seconds := self._state.progress.counters.seconds) >= self._pictures_due:
+        if (seconds := self._state.counters.seconds) >= self._pictures_due:
             self._pictures_due = seconds * 1.5
             self.illustrate()
 
-    def last_figures(self, selfplay: SelfPlay) -> events.Measured:
-        """The last round was cut short, which would skew the rates of a brief stretch."""
-        return self._figures(selfplay, with_rates=not self._has_measured)
+    def last_figures(self) -> events.Measured:
+        return self._figures(is_last=True)
 
     def finished(self, figures: events.Measured, match: Match | None) -> None:
-        self._warn_of_waste(is_last=True)
-        if held_out := self._held_out(_LAST_HELD_OUT_BATCHES):
-            figures.scalars.update(held_out)
-            policy, value = held_out["unseen/policy_loss"], held_out["unseen/value_loss"]
-            self.note(f"On the games held out: policy loss {policy:.3f}, value loss {value:.3f}.")
+        self._warn(is_late=True)
         if match:
             figures.scalars["strength/final_score"] = match.score
         self._report(figures)
@@ -107,55 +94,28 @@ class Reporter:
         state, games = self._state, self._last_games
         if games is None:
             return
-        board = Board(games.size, self._state.config.game, swap=False)
+        board = Board(games.size, self._state.stage.game, swap=False)
         bot = state.examiner.bot(state.bot(), 1)
         bot.style = Style(sharpness=1)  # The network's own policy.
         opening = bot.analyse(board)
         for move in games.moves[len(games.moves) - games.lengths[-1] :]:
             board.step(board.game.move_names[move])
-        self._report(events.Illustrated(state.progress.counters, opening, board))
+        self._report(events.Illustrated(state.counters, opening, board))
 
-    def _warn_of_waste(self, *, is_last: bool) -> None:
-        """Once each."""
-        progress, replay = self._state.progress, self._state.replay
-        is_late = (progress.budget_spent or 0) > 0.25 or progress.counters.seconds > 600
-        is_idle = (is_late or is_last) and progress.games and not self._state.learner.steps
-        is_wasteful = replay.dropped_untrained > max(replay.dropped / 2, len(replay))
-        if is_idle and "idle" not in self._warned:
-            self._warned.add("idle")
-            self.note(
-                f"No training step has been taken: the replay has {len(replay):,} positions. "
-                "Lower replay.min_positions, search.visits or selfplay.batch, or raise the budget."
-            )
-        if is_wasteful and "waste" not in self._warned:
-            self._warned.add("waste")
-            self.note(
-                "Most positions leave the window before they are trained on. Raise replay.reuse "
-                "or replay.min_positions, or lower selfplay.round_batches."
-            )
+    def _warn(self, *, is_late: bool) -> None:
+        """Once of each kind."""
+        for kind, text in self._state.source.warnings(self._state.learner, is_late=is_late).items():
+            if kind not in self._warned:
+                self._warned.add(kind)
+                self.note(text)
 
-    def _held_out(self, batches: int) -> dict[str, float]:
-        replay, learner = self._state.replay, self._state.learner
-        if not isinstance(replay, Dataset):
-            return {}
-        each = [
-            learner.assess(learner.upload(b)) for b in replay.held_out(batches, _UNSEEN_SAMPLES)
-        ]
-        return {f"unseen/{key}": sum(one[key] for one in each) / len(each) for key in each[0]}
-
-    def _figures(self, selfplay: SelfPlay, *, with_rates: bool) -> events.Measured:
+    def _figures(self, *, is_last: bool) -> events.Measured:
+        """The last round was cut short, which would skew the rates of a brief stretch."""
         state, learner = self._state, self._state.learner
         scalars = self._meter.scalars() | {f"loss/{k}": v for k, v in learner.take_losses().items()}
-        scalars |= {"replay/positions": len(state.replay), "games/size": state.boards.reached.size}
-        scalars |= selfplay.take_figures() | (self._meter.rates() if with_rates else {})
-        if dropped := state.replay.dropped:
-            scalars["replay/untrained_share"] = state.replay.dropped_untrained / dropped
+        scalars |= {} if is_last and self._has_measured else self._meter.rates()
+        scalars["games/size"] = state.source.board.size
         scalars["learner/rate"] = learner.optimizer.param_groups[0]["lr"]
-        if (games := self._unseen) and (  # The learner has yet to draw from the last round.
-            batch := state.replay.newest(games.size, games.positions, _UNSEEN_SAMPLES, self._random)
-        ):
-            scalars |= {f"unseen/{k}": v for k, v in learner.assess(learner.upload(batch)).items()}
-        if held_out := self._held_out(_HELD_OUT_BATCHES):
-            scalars = {k: v for k, v in scalars.items() if k not in _OF_SELFPLAY} | held_out
+        scalars |= state.source.figures(learner, is_last=is_last)
         self._meter, self._has_measured = Meter(), True
-        return events.Measured(state.progress.counters, scalars)
+        return events.Measured(state.counters, scalars)

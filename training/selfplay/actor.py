@@ -11,8 +11,8 @@ from gonnect.games.batch import Roots
 from gonnect.randomness import below
 from gonnect.search import Evaluator, Search
 
-from ..config import SearchConfig, TrainConfig
-from ..replay.games import Games, joined, unsearched
+from ..replay.games import Games, joined
+from ..stage import Stage
 from . import in_play
 
 
@@ -23,6 +23,7 @@ class Effort:
     simulations: int = 0
     search_seconds: float = 0.0
     network_seconds: float = 0.0
+    publishing_seconds: float = 0.0
 
     def __add__(self, other: "Effort") -> "Effort":
         return Effort(
@@ -30,11 +31,7 @@ class Effort:
         )
 
 
-def tree_nodes(config: SearchConfig) -> int:
-    return max(config.visits, config.fast_visits) + config.candidates
-
-
-def random_start_share(config: TrainConfig, game: Game) -> float:
+def random_start_share(config: Stage, game: Game) -> float:
     share = config.selfplay.random_start_share
     return float(np.clip(14 / game.area, 0.3, 0.9) if share is None else share)
 
@@ -45,19 +42,19 @@ class Lane:
     def __init__(
         self,
         game: Game,
-        config: TrainConfig,
+        config: Stage,
         evaluator: Evaluator,
         seed: np.random.SeedSequence,
         openings: Sequence[np.ndarray],
     ) -> None:
         count, search, selfplay = len(evaluator.planes), config.search, config.selfplay
         roots = Roots(game, count)
-        self.game, self._openings = game, openings
+        self.game = game
         self.search = Search(
             roots.follow,
             evaluator,
             trees=count,
-            nodes=tree_nodes(search),
+            nodes=search.nodes,
             move_count=game.move_count,
             settings=search.settings(),
             seed=seed,
@@ -70,32 +67,18 @@ class Lane:
             cooling_moves=game.size,
             random_start_share=random_start_share(config, game),
             random_start_moves=selfplay.random_start_moves,
+            book=in_play.new_book(openings),
         )
-        self._drill_share = 1.0 if openings else selfplay.drill_share * game.has_drills
-        self._drill_random = np.random.default_rng(*seed.spawn(1))
-        if openings:  # They take the place of drills, and may be longer.
-            self.games = self.games._replace(drills=np.zeros_like(self.games.moves))
-            first = joined([unsearched(game, self._drill()) for _ in range(count)])
-            in_play.read_in(game.rules, self.games, first, 0)
-            return
-        # Staggered, so that the first games do not all end at the same late moment.
         scratch, rng = np.empty(game.move_count, np.int16), self.search.rng
         for index in range(count):
-            moves = below(rng, game.area // 2)
-            in_play.restart(game.rules, self.games, index, moves, scratch, rng)
-
-    def deal_drills(self) -> None:
-        """Settle how each row's next game begins. A drill is slow to make, so none is spare."""
-        if self._drill_share:
-            for index in np.flatnonzero(self.games.drill_lengths == in_play.UNDEALT):
-                moves = self._drill() if self._drill_random.random() < self._drill_share else ()
-                self.games.drills[index, : len(moves)] = moves
-                self.games.drill_lengths[index] = len(moves) or in_play.NO_DRILL
+            if openings:
+                in_play.start_next(game.rules, self._habits, self.games, index, scratch, rng)
+            else:  # Staggered, so that the first games do not all end at the same late moment.
+                moves = below(rng, game.area // 2)
+                in_play.restart(game.rules, self.games, index, moves, scratch, rng)
 
     def submit(self) -> None:
         rules, search = self.game.rules, self.search
-        if self._openings:  # A game from a late one may end within a few batches.
-            self.deal_drills()
         while not in_play.advance(
             rules,
             search.forest,
@@ -118,11 +101,6 @@ class Lane:
             in_play.write_out(self.game.rules, self.games, index, outbox)
         return outbox.take()
 
-    def _drill(self) -> np.ndarray:
-        if self._openings:
-            return self._openings[int(self._drill_random.integers(len(self._openings)))]
-        return np.array(self.game.drill(self._drill_random), np.int16)
-
 
 class Actor:
     """With two lanes, a device works on one batch while the thread fills the other."""
@@ -130,7 +108,7 @@ class Actor:
     def __init__(
         self,
         game: Game,
-        config: TrainConfig,
+        config: Stage,
         evaluators: Sequence[Evaluator],
         seed: np.random.SeedSequence,
         openings: Sequence[np.ndarray] = (),
@@ -141,8 +119,6 @@ class Actor:
     def play(self, batches: int) -> None:
         """RunWriter so many batches in each lane. They stay in flight until `play` or `settle`."""
         started, waited = time.perf_counter(), 0.0
-        for lane in self.lanes:
-            lane.deal_drills()
         for _ in range(batches):
             for lane in self.lanes:
                 waited += lane.search.receive()

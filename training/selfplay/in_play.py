@@ -1,5 +1,6 @@
 """Self-play's compiled phase: finished searches become moves, and finished games leave."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,18 @@ from gonnect.search.tree import is_planted, plant
 from ..replay.games import Games, encode_policy, no_games
 
 
+class Book(NamedTuple):
+    """Given openings, end to end."""
+
+    moves: np.ndarray  # int16 (moves,)
+    starts: np.ndarray  # int64 (openings + 1,)
+
+
+def new_book(openings: Sequence[np.ndarray]) -> Book:
+    moves = np.concatenate([np.zeros(0, np.int16), *openings])
+    return Book(moves, np.cumsum([0, *map(len, openings)], dtype=np.int64))
+
+
 class Habits(NamedTuple):
     """How self-play spends its visits and varies its games."""
 
@@ -25,6 +38,8 @@ class Habits(NamedTuple):
     """The moves in which the temperature falls halfway to `late_temperature`."""
     random_start_share: float
     random_start_moves: int
+    book: Book
+    """If it has any openings, every game begins with one."""
 
 
 class GamesInPlay(NamedTuple):
@@ -38,11 +53,8 @@ class GamesInPlay(NamedTuple):
     has_policy: np.ndarray  # bool (games, cap)
     positions: np.ndarray  # int32 (games,)
     policies: np.ndarray  # uint8 (games, cap, move_count); the first `positions` are in use
-    drills: np.ndarray  # int16 (games, points): the moves of each row's next drill
-    drill_lengths: np.ndarray  # int32 (games,): or `UNDEALT`, or `NO_DRILL`
 
 
-UNDEALT, NO_DRILL = 0, -1
 GAMES, MOVES, POSITIONS = range(3)
 
 
@@ -69,8 +81,6 @@ def new_games(game: Game, states: np.ndarray) -> GamesInPlay:
         has_policy=np.zeros((count, game.move_cap), bool),
         positions=np.zeros(count, np.int32),
         policies=np.zeros((count, game.move_cap, game.move_count), np.uint8),
-        drills=np.zeros((count, game.point_count), np.int16),
-        drill_lengths=np.zeros(count, np.int32),
     )
 
 
@@ -101,15 +111,14 @@ def advance(
             _make_move(rules, forest, settings, habits, playing, game, weights, rng)
         if contract.result(rules, playing.states[game]) != ONGOING:
             write_out(rules, playing, game, outbox)
-            _start_next(rules, habits, playing, game, scratch, rng)
-        full_share = (1 - pace.fast_share) * (1 - pace.settled_share * _certainty(playing, game))
-        is_fast = uniform(rng) < 1 - full_share
+            start_next(rules, habits, playing, game, scratch, rng)
+        is_fast = uniform(rng) < pace.fast_share
         plant(forest, game, pace.fast_visits if is_fast else pace.visits, not is_fast)
     return True
 
 
 @kernel
-def _start_next(
+def start_next(
     rules: Rules,
     habits: Habits,
     playing: GamesInPlay,
@@ -117,29 +126,23 @@ def _start_next(
     scratch: np.ndarray,
     rng: np.ndarray,
 ) -> None:
-    if playing.drill_lengths[game] > 0:
+    book = habits.book
+    if len(book.moves):
         _clear(playing, game)
-        for ply in range(playing.drill_lengths[game]):
-            _record(rules, playing, game, wide(playing.drills[game, ply]), 0.0, False)
+        opening = below(rng, len(book.starts) - 1)
+        for at in range(book.starts[opening], book.starts[opening + 1]):
+            _record(rules, playing, game, wide(book.moves[at]), 0.0, False)
     else:
         is_random = uniform(rng) < habits.random_start_share
         # Short openings come most often, since swap is judged after one move.
         moves = 1 + int(uniform(rng) ** 2 * habits.random_start_moves) if is_random else 0
         restart(rules, playing, game, moves, scratch, rng)
-    playing.drill_lengths[game] = UNDEALT
 
 
 @kernel
 def _clear(playing: GamesInPlay, game: int) -> None:
     copy_state(playing.opening, playing.states[game])
     playing.lengths[game] = playing.positions[game] = 0
-
-
-@kernel
-def _certainty(playing: GamesInPlay, game: int) -> float:
-    """From 0 to 1, how sure both of the last two searches were of the result."""
-    values, ply = playing.values[game], playing.lengths[game]
-    return min(abs(values[ply - 1]), abs(values[ply - 2])) ** 4 if ply > 1 else 0.0
 
 
 @kernel

@@ -16,10 +16,10 @@ from gonnect.search import Evaluator
 from gonnect.search.cache import CachedEvaluator
 from gonnect.system.threads import wait_for
 
-from ..config import TrainConfig
 from ..network.devices import use_threads
 from ..replay.games import Games, joined
 from ..sizing import Sizing
+from ..stage import Stage
 from . import in_play
 from .actor import Actor, Effort, Lane
 
@@ -66,7 +66,7 @@ class LocalSelfPlay:
     def __init__(
         self,
         game: Game,
-        config: TrainConfig,
+        config: Stage,
         sizing: Sizing,
         backends: BackendChoice[nn.Module],
         seed: np.random.SeedSequence,

@@ -6,18 +6,18 @@ from gonnect.games import load_game
 from gonnect.search import FixedEvaluator
 from gonnect.search.cache import CachedEvaluator
 
-from ..config import TrainConfig
 from ..replay.window import Replay
+from ..stage import Stage
 from . import in_play
 from .actor import Actor
 
 
-def brief(config: TrainConfig) -> TrainConfig:
+def brief(config: Stage) -> Stage:
     """The same settings with the least search, for games that are only needed as filling."""
     return config.changed({"search.visits": 2, "search.fast_share": 0})
 
 
-def warm_up(config: TrainConfig) -> None:
+def warm_up(config: Stage) -> None:
     """Take a game on the smallest board from self-play to a sample: one kernel fits all sizes."""
     game = load_game(config.game, load_game(config.game).sizes[0])
     shape = (4, game.plane_count(config.features), *game.shape)

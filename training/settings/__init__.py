@@ -1,1 +1,1 @@
-"""The edge where Hydra's configs become a checked `TrainConfig`. Hydra goes no further in."""
+"""The edge where a command line becomes a request, and meets the run that it names."""

@@ -1,39 +1,45 @@
-"""The folder of a sweep's job. It is found by its settings, so no job takes over another's."""
+"""A sweep's jobs. Each finds its folder by its request, so that none takes over another's."""
 
-from collections.abc import Collection
-from itertools import count
+from collections.abc import Collection, Sequence
+from itertools import count, product
 from pathlib import Path
 
+from hydra.core.override_parser.overrides_parser import OverridesParser
+
+from gonnect.errors import BadInput
+from gonnect.files.yaml_files import is_within
 from gonnect.runs import Run
 
-from ..config import UNSAVED, TrainConfig, is_within
-from .resolving import saved_config
+from ..plan.request import OPEN, Request
+from ..storage.saved import UNSAVED, stored_request
+from .composing import one_line_errors
+from .overrides import forgiving
 
-_BUDGET = {"minutes", "samples"}
-_NO_PART_OF_A_RECIPE = *UNSAVED, "device", "threads", "cluster", "checkpoint", "hydra"
+_NO_PART_OF_A_RECIPE = *UNSAVED, "device", "threads", "cluster", "checkpoint"
 
 
-def job_folder(sweep: Path, number: int, asked: TrainConfig, swept: Collection[str]) -> Path:
-    """A run with these settings, or a free one. Its budget may differ, unless that is `swept`."""
-    for folder in sorted(sweep.glob("*")):
-        found = _differences(folder, asked)
-        if found is not None and found <= _BUDGET.difference(swept):
-            return folder
+def jobs_of(overrides: Sequence[str]) -> list[tuple[str, ...]]:
+    """Every combination, as Hydra's basic sweeper makes them."""
+    choices = []
+    with one_line_errors():
+        for word in overrides:
+            (parsed,) = OverridesParser.create().parse_overrides([forgiving(word)])
+            if parsed.is_sweep_override() and not parsed.is_discrete_sweep():
+                raise BadInput(f"{word}: a sweep takes a list or a range of values")
+            values = parsed.sweep_string_iterator() if parsed.is_sweep_override() else ()
+            choices.append([f"{word.partition('=')[0]}={value}" for value in values] or [word])
+    return list(product(*choices))
+
+
+def job_folder(sweep: Path, number: int, job: Request, swept: Collection[str]) -> Path:
+    """A run with this request, or a free folder. Its budget may differ, unless that is `swept`."""
+    ignored = [*_NO_PART_OF_A_RECIPE, *({"minutes", "samples"} - set(swept))]
+    for run in map(Run, sorted(sweep.glob("*"))):
+        if run.exists:
+            old = stored_request(run)
+            theirs, ours = (one.named if job["fork"] else one.all for one in (old, job))
+            keys = (key for key in {*old.named, *job.named} if not is_within(key, ignored))
+            if all(theirs.get(key, OPEN) == ours.get(key, OPEN) for key in keys):
+                return run.path
     folders = (sweep / str(other) for other in count(number))
     return next(folder for folder in folders if not Run(folder).exists)
-
-
-def _differences(folder: Path, asked: TrainConfig) -> set[str] | None:
-    """Among the settings that either side has named. None if the folder holds no run."""
-    if not (Run(folder).exists and (saved := saved_config(folder))):
-        return None
-    named = [*asked.plan.named, *saved.plan.named]
-    old, new = saved.flat(), asked.flat()
-
-    def differs(key: str) -> bool:
-        if key in asked.plan.keys:
-            return key in saved.plan.named
-        return key in saved.plan.keys or old.get(key) != new.get(key)
-
-    keys = (key for key in new if is_within(key, named))
-    return {key for key in keys if not is_within(key, _NO_PART_OF_A_RECIPE) and differs(key)}

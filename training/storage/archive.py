@@ -14,7 +14,7 @@ from gonnect.games import Board, Game, load_game
 from gonnect.runs import Run
 
 from ..replay.games import Games, each_game
-from .shards import read_shard, shard_files
+from .shards import read_shard
 
 
 class StoredGame:
@@ -60,7 +60,7 @@ class Archive:
         if not Run(self.path).exists:
             raise BadInput(f"there is no run at {self.path}")
         self.game_name = load_game(str(read_yaml(Run(self.path).config).get("game"))).name
-        self.files = shard_files(self.path)
+        self.files = Run(self.path).shards()
         self.passed_over = 0
 
     @property

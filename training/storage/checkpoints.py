@@ -10,17 +10,18 @@ from typing import Any, Self
 
 import torch
 
-from gonnect.errors import BadInput
+from gonnect.errors import BadInput, NewerFormat
 from gonnect.files import PARTIAL, check_version, replace, write_atomically
 from gonnect.inference.bot_file import BotFile
+from gonnect.runs import Run
 from gonnect.runs.folder import BOT
+from gonnect.runs.migrations import CHECKPOINT_VERSION, checkpoint_state
 
 from ..events import Counters
-from ..plan.start import cost_of
+from ..network.lineage import cost_of
 from ..replay.games import Games
 from .shards import read_shard, write_shard
 
-FORMAT_VERSION = 2
 STATE, UNFINISHED = "trainer.pt", "unfinished.npz"
 
 
@@ -40,7 +41,7 @@ class Checkpoint:
         """The folder appears whole or not at all."""
         partial = folder.with_name(folder.name + PARTIAL)
         buffer = io.BytesIO()
-        torch.save(self.state | {"format_version": FORMAT_VERSION}, buffer)
+        torch.save(self.state | {"format_version": CHECKPOINT_VERSION}, buffer)
         try:
             partial.mkdir()
             write_atomically(partial / BOT, self.bot.to_bytes())
@@ -53,17 +54,29 @@ class Checkpoint:
     @classmethod
     def read(cls, folder: Path) -> Self:
         bot = BotFile.read(folder / BOT)
-        state = _read_state(folder / STATE)
-        if state["format_version"] == 1:
-            _migrate_from_1(state, bot)
+        state = checkpoint_state(_read_state(folder / STATE), cost_of(bot)["work"])
         return cls(bot, state, read_shard(folder / UNFINISHED, bot.info.game))
 
 
-def _migrate_from_1(state: dict[str, Any], bot: BotFile) -> None:
-    """It had no schedule, no shared weights and no count of work."""
-    state |= {"steps_taken": [], "is_symmetric": False}
-    state["learner"] |= {"work": cost_of(bot)["work"], "warming_since": 0}
-    state["examiner"] |= {"zero": None}
+def newest_sound(run: Run) -> tuple[Checkpoint | None, dict[Path, BadInput]]:
+    """A run's newest sound checkpoint, and what is wrong with each that came after it."""
+    damaged: dict[Path, BadInput] = {}
+    for folder in reversed(run.checkpoints()):
+        try:
+            return Checkpoint.read(folder), damaged
+        except NewerFormat:
+            raise
+        except BadInput as error:
+            damaged[folder] = error
+    has_bot = run.bot.exists()
+    way_out = f"; init={run.bot} starts a new run from its bot" if has_bot else ""
+    if damaged:
+        raise BadInput(
+            f"no checkpoint of this run is sound: {next(iter(damaged.values()))}{way_out}"
+        )
+    if has_bot or run.shards():
+        raise BadInput(f"{run.path} has been trained, but its checkpoints are gone{way_out}")
+    return None, {}
 
 
 def _read_state(path: Path) -> dict[str, Any]:
@@ -82,7 +95,7 @@ def _read_state(path: Path) -> dict[str, Any]:
     ):
         raise BadInput(f"{path} is missing or damaged") from None
     check_version(
-        path, state.get("format_version") if isinstance(state, dict) else None, FORMAT_VERSION
+        path, state.get("format_version") if isinstance(state, dict) else None, CHECKPOINT_VERSION
     )
     return state
 

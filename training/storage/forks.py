@@ -1,83 +1,52 @@
 """The first files of a run that branches off another. The source is only read."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 
 from gonnect.errors import BadInput
-from gonnect.files import home_expanded, write_atomically
-from gonnect.players.locate import BEST, is_builtin, locate_bot
+from gonnect.files import write_atomically
 from gonnect.runs import Run
-from gonnect.runs.folder import BOT
-from gonnect.runs.history import changed_since
 
+from ..stage import Stage
 from .checkpoints import Checkpoint
-from .shards import REPLAY
-from .writer import newest_sound
+from .saved import Saved, savable
 
 
-@dataclass(frozen=True)
-class Fork:
-    source: Path
-    """The run."""
-    folder: Path
-    """Its checkpoint's."""
-    checkpoint: Checkpoint
+def branch(source: Saved, run: Run, stage: Stage, note: Callable[[str], None]) -> None:
+    """The checkpoint comes last, so that a copy which is cut short is made again."""
+    assert source.checkpoint and source.folder
+    state, spent = source.checkpoint.state, source.counters
+    if stage.seed != source.trained_under["seed"]:  # Else all seeds would go the same way.
+        state["random"] = np.random.default_rng([stage.seed, spent.samples]).bit_generator.state
+    wanted = [] if stage.data else [Path(name).name for name in state["shards"]]
+    state["shards"] = [name for name in wanted if _copy_shard(name, source.run, run)]
+    state["settings"] = savable(stage.flat())  # The fork's history starts here.
+    source.checkpoint.write(run.checkpoint_folder / source.folder.name)
+    write_atomically(run.bot, source.checkpoint.bot.to_bytes())
+    anchor = source.run.checkpoint_folder / Path(str(state["examiner"]["anchor"])).name
+    if anchor in source.run.checkpoints() and int(anchor.name) < int(source.folder.name):
+        with suppress(BadInput):  # The exams go on against it.
+            Checkpoint.read(anchor).write(run.checkpoint_folder / anchor.name)
+    note(f"Forked from {source.folder}.")
+    if gone := len(wanted) - len(state["shards"]):
+        note(
+            f"That checkpoint's replay is no longer whole: {gone} of its {len(wanted)} shards "
+            "are gone, so new games must fill it again. A run with replay.keep=all keeps them."
+        )
+    if (stage.budget_spent(spent.seconds, spent.samples) or 0) >= 1:
+        note(
+            f"The budget counts the {spent.seconds / 60:.2f} minutes and {spent.samples:,} samples "
+            "before the fork, so it is spent. Name a larger one."
+        )
 
-    @classmethod
-    def read(cls, name: str) -> Self:
-        """A run stands for its newest sound checkpoint, and `RUN:best` for its top-rated one."""
-        path = locate_bot(name).parent if name.lower().endswith(BEST) else home_expanded(name)
-        if Run(path).exists:
-            checkpoint, damaged = newest_sound(path)
-            if not checkpoint:
-                raise BadInput(f"fork={name}, but that run has no checkpoint yet")
-            return cls(
-                path, [c for c in Run(path).checkpoints() if c not in damaged][-1], checkpoint
-            )
-        source = path.absolute().parent.parent
-        if not Run.of_checkpoint(path):
-            way_out = "; init= starts from a bot" if path.is_file() or is_builtin(name) else ""
-            raise BadInput(f"fork={name}, but that is no run, and no checkpoint of one{way_out}")
-        kept = {int(folder.name): folder for folder in Run(source).checkpoints()}
-        if not re.fullmatch(r"[0-9]{1,20}", path.name) or int(path.name) not in kept:
-            raise BadInput(f"fork={name}, but the run keeps only: {', '.join(map(str, kept))}")
-        return cls(source, kept[int(path.name)], Checkpoint.read(kept[int(path.name)]))
 
-    def reseed(self, seed: int) -> None:
-        """Else forks under different seeds would all go the same way."""
-        random = np.random.default_rng([seed, self.checkpoint.counters.samples])
-        self.checkpoint.state["random"] = random.bit_generator.state
-
-    def copy_to(self, run: Path, note: Callable[[str], None], *, with_replay: bool) -> None:
-        """The checkpoint comes last, so that a copy which is cut short is made again."""
-        state = self.checkpoint.state
-        wanted = [Path(name).name for name in state["shards"]] if with_replay else []
-        state["shards"] = [name for name in wanted if self._copy_shard(name, run)]
-        self.checkpoint.write(Run(run).checkpoint_folder / self.folder.name)
-        write_atomically(run / BOT, self.checkpoint.bot.to_bytes())
-        anchor = Run(self.source).checkpoint_folder / Path(str(state["examiner"]["anchor"])).name
-        if anchor in Run(self.source).checkpoints() and int(anchor.name) < int(self.folder.name):
-            with suppress(BadInput):  # The exams go on against it.
-                Checkpoint.read(anchor).write(Run(run).checkpoint_folder / anchor.name)
-        note(f"Forked from {self.folder}.")
-        if later := changed_since(self.source, self.checkpoint.counters.seconds):
-            note(f"Its run has changed {', '.join(later)} since, and the fork starts from that.")
-        if gone := len(wanted) - len(state["shards"]):
-            note(
-                f"That checkpoint's replay is no longer whole: {gone} of its {len(wanted)} shards "
-                "are gone, so new games must fill it again. A run with replay.keep=all keeps them."
-            )
-
-    def _copy_shard(self, name: str, run: Path) -> bool:
-        try:
-            data = (self.source / REPLAY / name).read_bytes()
-        except OSError:
-            return False
-        write_atomically(run / REPLAY / name, data)
-        return True
+def _copy_shard(name: str, source: Run, run: Run) -> bool:
+    try:
+        data = (source.replay_folder / name).read_bytes()
+    except OSError:
+        return False
+    write_atomically(run.replay_folder / name, data)
+    return True

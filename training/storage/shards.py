@@ -17,13 +17,6 @@ from gonnect.games.contract import Rules
 from ..replay.games import COLUMN_KINDS, Games
 
 FORMAT_VERSION = 1
-REPLAY = "replay"
-
-
-def shard_files(run: Path) -> list[Path]:
-    """Oldest first."""
-    paths = (path for path in (run / REPLAY).glob("*.npz") if path.stem.isdecimal())
-    return sorted(paths, key=lambda path: int(path.stem))
 
 
 def write_shard(path: Path, games: Games) -> None:

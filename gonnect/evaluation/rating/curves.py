@@ -10,8 +10,9 @@ from gonnect.evaluation.rating.files import as_csv
 from gonnect.evaluation.rating.recipes import Groups, means_at, split_by_network
 from gonnect.evaluation.rating.standings import Standings
 from gonnect.files import home_expanded
+from gonnect.files.yaml_files import is_within
 from gonnect.outputs import Kind, head, write_output
-from gonnect.runs.history import Settings, is_under, settings_over_time
+from gonnect.runs.history import Settings, settings_over_time
 
 _NO_PART_OF_A_RECIPE = "seed", "plan", "format_version"
 
@@ -55,7 +56,7 @@ def seeds_together(runs: Sequence[Path]) -> Groups:
     labels = dict.fromkeys(runs, "")
     for key in sorted(keys, key=lambda key: key not in named):
         is_planned = key.removeprefix("schedule.") in planned and key not in named
-        if not (is_planned or any(is_under(key, other) for other in _NO_PART_OF_A_RECIPE)):
+        if not (is_planned or any(is_within(key, [other]) for other in _NO_PART_OF_A_RECIPE)):
             finer = {run: f"{labels[run]} {key}={recipes[run].get(key)}".strip() for run in runs}
             labels = finer if len({*finer.values()}) > len({*labels.values()}) else labels
     if len({*labels.values()}) == len(runs):

@@ -14,10 +14,10 @@ from gonnect.evaluation.matches.statistics import Estimate
 from gonnect.evaluation.rating.entrants import Entrant
 from gonnect.evaluation.rating.ratings import ELO_PER_LOGIT
 from gonnect.evaluation.rating.standings import Standings
-from gonnect.files.yaml_files import read_yaml
+from gonnect.files.yaml_files import is_within, read_yaml
 from gonnect.inference.bot_file import BotFile
 from gonnect.runs.folder import BOT, Run
-from gonnect.runs.history import Settings, is_under, settings_over_time
+from gonnect.runs.history import Settings, settings_over_time
 
 UNITS = "minutes", "samples", "games"
 
@@ -40,7 +40,7 @@ def group_runs(runs: Sequence[Path], key: str) -> Groups:
     histories = [settings_over_time(run) for run in runs]
     settings = [version for history in histories for version in history]
     known = dict.fromkeys(name for own in settings for name in own)
-    keys = [name for name in known if is_under(name, key.lower())]
+    keys = [name for name in known if is_within(name, [key.lower()])]
     if not keys:
         raise BadInput(f"--group-by {key}: the runs have no such setting")
     differing = [name for name in keys if len({str(own.get(name)) for own in settings}) > 1]

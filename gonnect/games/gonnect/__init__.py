@@ -1,4 +1,4 @@
-"""Gonnect: its rules, its input planes and its drills."""
+"""Gonnect: its rules and its input planes."""
 
 from gonnect.games.gonnect.rules import Gonnect
 

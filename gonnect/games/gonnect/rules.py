@@ -8,7 +8,6 @@ import numpy as np
 
 from gonnect.compiled import inline_kernel, kernel, wide
 from gonnect.games.contract import CAPPED, EMPTY, ONGOING, Game, Wording, other
-from gonnect.games.gonnect.drills import SMALLEST_BOARD, ladder_drill
 from gonnect.games.gonnect.go_board import (
     CELL,
     CHAIN,
@@ -221,13 +220,6 @@ class Gonnect(Game):
     @property
     def row_names(self) -> Sequence[str]:
         return [str(row) for row in range(self.size, 0, -1)]
-
-    @property
-    def has_drills(self) -> bool:
-        return self.size >= SMALLEST_BOARD
-
-    def drill(self, random: np.random.Generator) -> list[int]:
-        return ladder_drill(self, random)
 
     def why_illegal(self, state: np.ndarray, move: int) -> str:
         row, column = divmod(move, self.size)

@@ -2,11 +2,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tiny import TINY, contents, metrics, new_state, sized, tiny_config
+from tiny import (
+    TINY,
+    contents,
+    metrics,
+    sized,
+    stage_of,
+    tiny_config,
+    tiny_stage,
+)
 
 import gonnect
 from gonnect.games import load_game
-from gonnect.training import events, load_config, train
+from gonnect.training import events, train
 from gonnect.training.data.loading import load_data
 from gonnect.training.data.openings import load_openings
 from gonnect.training.data.sources import games_in
@@ -34,13 +42,12 @@ def records(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def config():
-    return tiny_config("run")
+    return tiny_stage()
 
 
 def loaded(config):
-    state, notes = new_state(config), []
-    load_data(config, sized(config), state.replay, notes.append)
-    return state.replay, notes
+    notes = []
+    return *load_data(config, sized(config), notes.append), notes
 
 
 def test_records_teach_their_moves_and_results_and_bad_ones_are_named():
@@ -54,15 +61,15 @@ def test_records_teach_their_moves_and_results_and_bad_ones_are_named():
 
 
 def test_held_out_games_are_never_drawn(config):
-    dataset, _ = loaded(config.changed({"data": "games", "replay.value_lambda": 1}))
-    (held_out,), drawn = dataset.held_out(1, 256), dataset.sample(256, np.random.default_rng(0))
+    dataset, others, _ = loaded(config.changed({"data": "games", "replay.value_lambda": 1}))
+    (held_out,), drawn = others.fixed_batches(256), dataset.sample(256, np.random.default_rng(0))
     kinds = [{*zip(b.legal.sum(1), b.value, strict=True)} for b in (held_out, drawn)]
     assert (len(kinds[0]) + len(dataset), kinds[0] & kinds[1]) == (7, set())
     assert (drawn.is_decided.any(), set(drawn.result)) == (False, {-1, 1})
 
 
 def test_no_more_is_read_than_fits(config, finished_run):
-    dataset, notes = loaded(
+    dataset, _, notes = loaded(
         config.changed({"data": str(finished_run), "replay.max_positions": 100})
     )
     assert (50 < len(dataset) < 100, "fit in replay.max_positions" in notes[0]) == (True, True)
@@ -92,14 +99,14 @@ def test_a_run_on_data_learns_resumes_from_elsewhere_and_forks_into_selfplay(tmp
     lines = metrics(tmp_path / "run")
     assert (ended.counters.games, lines[-1]["loss/policy"] < lines[0]["loss/policy"]) == (0, True)
     with pytest.raises(gonnect.BadInput, match="use fork="):
-        train(ended.config.changed({"data": None}))
+        train({"resume": tmp_path / "run", "data": None})
     fork = {"fork": tmp_path / "run", "data": None, "samples": 672, "run_dir": tmp_path / "fork"}
     assert train(fork).counters.games > 0
 
 
 def test_the_board_is_the_datas_unless_it_is_named():
     settings = [word for word in TINY if word != "size=4"]
-    assert [load_config(*settings, "data=games", *more).size for more in ([], ["size=5"])] == [4, 5]
+    assert [stage_of(*settings, "data=games", *more).size for more in ([], ["size=5"])] == [4, 5]
 
 
 def test_a_set_up_opening_is_reached_by_moves_if_it_can_be(config):
@@ -123,8 +130,8 @@ def test_a_set_up_opening_is_reached_by_moves_if_it_can_be(config):
         ({"logger._target_": "builtins.dict"}, "something to call"),
     ],
 )
-def test_a_bad_input_is_refused_before_anything_is_written(config, tmp_path, settings, cause):
+def test_a_bad_input_is_refused_before_anything_is_written(tmp_path, settings, cause):
     before = contents(tmp_path)
     with pytest.raises(gonnect.BadInput, match=cause):
-        train(config.changed(settings))
+        train(tiny_config("run").naming(settings))
     assert contents(tmp_path) == before

@@ -1,13 +1,17 @@
 import numpy as np
 import pytest
 import torch
-import yaml
-from tiny import newest, tiny_config
+from tiny import (
+    RELEASED_RUN,
+    new_state,
+    restored,
+    tiny_config,
+    tiny_stage,
+)
 from torch import nn
 
 from gonnect.games import load_game
 from gonnect.models.resnet import ResNet
-from gonnect.training import load_config, train
 from gonnect.training.learning.centring import Centring
 from gonnect.training.learning.learner import Learner
 from gonnect.training.muon import Muon
@@ -76,7 +80,7 @@ def test_what_lies_off_the_board_has_no_part_in_the_mean(tmp_path):
     batch.planes[:, 0], batch.legal[:] = 255 * board, board.flatten()
     batch.policy[:] *= batch.legal
     batch.reply[:] = 0
-    config = tiny_config(tmp_path, "learner.symmetry=false", "learner.warmup_samples=0")
+    config = tiny_stage("learner.symmetry=false", "learner.warmup_samples=0")
     config, stems = config.changed({"learner.ownership_weight": 0, "learner.reply_weight": 0}), []
     for outside in 0, 255:
         torch.manual_seed(0)
@@ -88,15 +92,6 @@ def test_what_lies_off_the_board_has_no_part_in_the_mean(tmp_path):
     assert stems[0]["bias"].abs().max() > 0.001
 
 
-def test_it_is_on_by_default_and_a_run_saved_without_the_setting_goes_on_without_it(tmp_path):
-    old, new = tmp_path / "old", tmp_path / "new"
-    for run in old, new:
-        train(tiny_config(run))
-    settings = yaml.safe_load((old / "config.yaml").read_text())
-    assert settings["learner"].pop("centring") is True
-    (old / "config.yaml").write_text(yaml.safe_dump(settings))
-    assert load_config(f"resume={old}").learner.centring is False
-    for run in old, new:
-        train(load_config(f"resume={run}", "samples=960"))
-    first_layers = (newest(run).state["learner"]["network"]["stem.bias"] for run in (old, new))
-    assert not torch.equal(*first_layers)
+def test_it_is_on_by_default_and_a_run_saved_before_the_setting_goes_on_without_it():
+    assert restored(RELEASED_RUN).learner._centring is None
+    assert new_state(tiny_config("unused")).learner._centring is not None

@@ -6,7 +6,7 @@ import numpy as np
 import onnxruntime
 import pytest
 import torch
-from tiny import tiny_config
+from tiny import sized, tiny_stage
 
 from gonnect import BadInput
 from gonnect.games import load_game
@@ -15,6 +15,7 @@ from gonnect.inference.calibration import Calibration
 from gonnect.models.resnet import ResNet
 from gonnect.search import FixedEvaluator
 from gonnect.training.learning.learner import Learner
+from gonnect.training.machine import Machine
 from gonnect.training.network import devices
 from gonnect.training.network.backends import TorchBackend, backend_drift, selfplay_backends
 from gonnect.training.network.export import Exporter, restore
@@ -40,7 +41,7 @@ def random_network(seed=0, **shape):
 
 
 def inference(path, network, backend, device=CPU):
-    config = tiny_config(path, f"selfplay.backend={backend}").selfplay
+    config = tiny_stage(f"selfplay.backend={backend}").selfplay
     return selfplay_backends(config, device, Exporter(network, GAME, PLANES))
 
 
@@ -82,9 +83,9 @@ def test_a_round_of_self_play_has_no_answers_from_older_weights(tmp_path, cache)
     """On 3x3 every opening is soon in the cache."""
     game, network = load_game(size=3), random_network()
     settings = "size=3", "selfplay.backend=f32", "search.visits=2", "selfplay.random_start_share=0"
-    config = tiny_config(tmp_path, *settings, f"selfplay.cache={cache}")
+    config = tiny_stage(*settings, f"selfplay.cache={cache}")
     chooser, seed = inference(tmp_path, network, "f32"), np.random.SeedSequence(0)
-    selfplay = LocalSelfPlay(game, config, size_run(config, CPU), chooser, seed, lambda: False)
+    selfplay = LocalSelfPlay(game, config, sized(config), chooser, seed, lambda: False)
     with closing(selfplay):
         for bias in 4, -4:
             torch.nn.init.constant_(network.value.bias, bias)
@@ -132,7 +133,7 @@ def test_two_batches_in_flight_get_their_own_answers(device):
 @pytest.mark.parametrize("optimizer", ["muon", "adamw", "sgd"])
 def test_a_step_keeps_every_tensor_on_the_device_and_never_waits_for_it(tmp_path, optimizer):
     """Meta tensors refuse to mix devices, and to give their values."""
-    config = tiny_config(tmp_path, f"optimizer={optimizer}", "learner.precision=f32")
+    config = tiny_stage(f"optimizer={optimizer}", "learner.precision=f32")
     device = torch.device("meta")
     learner = Learner(random_network(), config, device)
     learner.step(learner.upload(empty_batch(GAME, PLANES, 4)))
@@ -178,7 +179,7 @@ def test_recorded_updates_move_the_weights_as_plain_ones_do(tmp_path):
         batches.append(batch)
     for graphs in "false", "true":
         settings = f"selfplay.cuda_graphs={graphs}", "learner.precision=f32"
-        config = tiny_config(tmp_path, *settings, "learner.symmetry=false")
+        config = tiny_stage(*settings, "learner.symmetry=false")
         learner = Learner(random_network(), config, torch.device("cuda"))
         before = torch.cat([w.detach().flatten() for w in learner.network.parameters()])
         with warnings.catch_warnings(action="error"):
@@ -236,9 +237,10 @@ def test_a_card_that_torch_has_no_kernels_for_is_passed_over_with_the_cause(card
         devices.choose_device("cuda")
 
 
-def test_mps_is_called_from_one_thread(tmp_path):
-    config = tiny_config(tmp_path, "threads=8", "learner.prefetch=true")
-    sizing, threads = size_run(config, torch.device("mps")), set()
+def test_mps_is_called_from_one_thread(monkeypatch):
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    config = tiny_stage("threads=8", "learner.prefetch=true")
+    sizing, threads = size_run(config, Machine.here("mps", 8)), set()
 
     class Noting(FixedEvaluator):
         name, load = "stand-in", lambda *_: True
@@ -295,7 +297,7 @@ def test_half_precision_that_overflows_gives_way_to_float32():
 def test_a_learner_whose_every_f16_step_is_skipped_goes_on_in_f32(tmp_path):
     network = random_network()
     network.stem.weight.data *= 1e7
-    config = tiny_config(tmp_path, "learner.precision=f16", "learner.symmetry=false")
+    config = tiny_stage("learner.precision=f16", "learner.symmetry=false")
     learner = Learner(network, config, CPU)
     batch = learner.upload(Batch(*map(np.ones_like, empty_batch(GAME, PLANES, 1))))
     before = network.policy.weight.clone()

@@ -91,3 +91,9 @@ def test_what_would_lose_a_file_or_make_no_bot_is_refused(run, tmp_path):
         with pytest.raises(BadInput, match=cause):
             save_bot(module, path, like=like)
     assert not (tmp_path / "a.onnx").exists()
+
+
+def test_a_network_is_saved_like_the_bot_that_it_came_from(finished_run, tmp_path):
+    save_bot(load_network(finished_run), tmp_path / "again.onnx")
+    before, after = (load_player(bot).file for bot in (finished_run, tmp_path / "again.onnx"))
+    assert after.info == before.info

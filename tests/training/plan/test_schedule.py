@@ -2,18 +2,21 @@ import json
 
 import pytest
 import torch
-from tiny import contents, metrics, new_state, newest, restored, tiny_config
+from tiny import (
+    contents,
+    metrics,
+    new_state,
+    newest,
+    notes_of,
+    plan_of,
+    restored,
+    tiny_config,
+)
 
 from gonnect import BadInput
-from gonnect.training import events, load_config, train
+from gonnect.training import load_config, train
 
 GROWTH = "schedule.model.blocks=[[0.5,2]]", "schedule.model.channels=[[0.5,32]]"
-
-
-def notes_of(config):
-    heard = []
-    train(config, [heard.append])
-    return [event.text for event in heard if isinstance(event, events.Noted)]
 
 
 def test_settings_change_on_cue_and_a_longer_budget_takes_no_step_back(tmp_path):
@@ -25,14 +28,14 @@ def test_settings_change_on_cue_and_a_longer_budget_takes_no_step_back(tmp_path)
     assert len(info.planes) == 40
     assert (max(line["learner/rate"] for line in lines), lines[-1]["learner/rate"]) == (3e-3, 1e-3)
     longer = restored(tmp_path, "samples=100000")
-    assert (longer.config.model["blocks"], longer.follow_schedule()) == (2, [])
+    assert (longer.stage.model["blocks"], longer.plan.steps) == (2, ())
 
 
 def test_growth_keeps_the_answers_and_the_shared_weights(run):
-    state = restored(run, "schedule.model.blocks=[[0,3]]", "schedule.model.channels=[[0,48]]")
+    state = restored(run, "schedule.model.blocks=[[700,3]]", "schedule.model.channels=[[700,48]]")
     planes = torch.rand(3, 32, 4, 4)
     before = [network(planes) for network in (state.learner.network, state.learner.average)]
-    assert len(state.follow_schedule()) == 2
+    state.enter(state.plan.at(0, 700))
     learner = state.learner
     assert (len(learner.network.blocks), learner.samples) == (3, 640)
     torch.testing.assert_close([learner.network(planes), learner.average(planes)], before)
@@ -41,17 +44,17 @@ def test_growth_keeps_the_answers_and_the_shared_weights(run):
 
 
 def test_a_change_of_settings_keeps_the_optimizers_state(run):
-    state = restored(run, "schedule.search.visits=[[0,9]]")
+    state = restored(run, "schedule.search.visits=[[700,9]]")
     before = state.learner.optimizer.state_dict()["state"]
-    state.follow_schedule()
-    assert state.config.search.visits == 9
+    state.enter(state.plan.at(0, 700))
+    assert state.stage.search.visits == 9
     torch.testing.assert_close(state.learner.optimizer.state_dict()["state"], before)
 
 
 def test_naming_a_setting_on_a_resume_ends_its_schedule_and_is_logged(tmp_path):
     train(tiny_config(tmp_path, "schedule.search.visits=[[5000,9]]"))
     ended = train(load_config(f"resume={tmp_path}", "search.visits=4"))
-    assert (ended.config.search.visits, ended.config.steps()) == (4, {})
+    assert (ended.config.search.visits, plan_of(f"resume={tmp_path}").steps) == (4, ())
     logged = map(json.loads, (tmp_path / "changes.jsonl").read_text().splitlines())
     assert ("search.visits", 6, 4, 640) in [
         (line["key"], line["old"], line["new"], line["samples"]) for line in logged
@@ -84,7 +87,7 @@ def test_an_extended_run_takes_its_full_rate_up_again(run):
         ("schedule.size=[[0.5,3]]", "size cannot follow a schedule"),
         ("schedule.search.visit=[[0.5,3]]", "did you mean search.visits"),
         ("schedule.search.visits=25", r"takes \[\[MOMENT,VALUE\]"),
-        ("schedule.search.visits=[[0.5,1]]", "out of range"),
+        ("schedule.search.visits=[[0.5,1]]", "greater than or equal to 2"),
         ("schedule.search.visits=[[0.5,many]]", "search.visits"),
         ("schedule.search.visits=[[0.5,9],[0.2,12]]", "must rise"),
         ("schedule.search.visits=[[0.5,9]] samples=null", "with no budget"),

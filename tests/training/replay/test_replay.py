@@ -8,13 +8,19 @@ from hypothesis import strategies as st
 from gonnect import Board
 from gonnect.games import contract
 from gonnect.games.batch import observations
-from gonnect.training.config import ReplayConfig
 from gonnect.training.replay.games import Games, joined, split, value_targets
 from gonnect.training.replay.samples import NO_REPLY
 from gonnect.training.replay.window import Replay
+from gonnect.training.stage import ReplayConfig
 
 CONFIG = ReplayConfig(
-    reuse=1, min_positions=10**6, max_positions=10**6, growth=0.4, value_lambda=1, length_penalty=0
+    reuse=1,
+    min_positions=10**6,
+    max_positions=10**6,
+    growth=0.4,
+    value_lambda=1,
+    length_penalty=0,
+    keep="window",
 )
 CAPPED = ("C3 B1 B2 B3 C1 A2" + " A3 C2 A1 B3 C1 A2 C3 B1" * 4).split()[:36]
 

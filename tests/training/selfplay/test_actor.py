@@ -1,28 +1,20 @@
 import numpy as np
 import pytest
-from tiny import tiny_config
+from tiny import tiny_stage
 
 from gonnect.games import Board, load_game
 from gonnect.search import FixedEvaluator
-from gonnect.training.replay.games import split
+from gonnect.training.replay.games import each_game, split
 from gonnect.training.selfplay.actor import Actor
 from gonnect.training.storage.shards import read_shard, write_shard
 
 GAME = load_game(size=5)
 
 
-class SureOfItself(FixedEvaluator):
-    """Black is winning: it is to move when the stones are even, since captures are rare."""
-
-    def wait(self):
-        own, opponent = (self.planes[:, side].sum((1, 2)) for side in (1, 2))
-        return super().wait()[0], np.where(own == opponent, 0.99, -0.99).astype(np.float32)
-
-
-def played(path, *overrides, lanes=1, batches=1500, network=FixedEvaluator, game=GAME):
+def played(*overrides, lanes=1, batches=1500, game=GAME, book=()):
     shape = 8, game.plane_count("stones"), *game.shape
-    evaluators = [network(shape, game.move_count) for _ in range(lanes)]
-    actor = Actor(game, tiny_config(path, *overrides), evaluators, np.random.SeedSequence(0))
+    evaluators = [FixedEvaluator(shape, game.move_count) for _ in range(lanes)]
+    actor = Actor(game, tiny_stage(*overrides), evaluators, np.random.SeedSequence(0), book)
     for _ in range(batches // 100):
         actor.play(100)
     return actor.take()[0]
@@ -30,17 +22,17 @@ def played(path, *overrides, lanes=1, batches=1500, network=FixedEvaluator, game
 
 @pytest.mark.parametrize("search", ["puct", "gumbel"])
 def test_games_are_legal_and_no_two_lanes_share_a_seed(tmp_path, search):
-    games = played(tmp_path, f"search={search}", lanes=2)
+    games = played(f"search={search}", lanes=2)
     write_shard(tmp_path / "shard.npz", games)
     np.testing.assert_equal(read_shard(tmp_path / "shard.npz", "gonnect"), games)
     count = len(games.lengths)
     assert len({one.moves.tobytes() for one in split(games, count)}) > 0.9 * count > 50
 
 
-def test_a_forced_step_within_a_turn_is_learned(tmp_path):
+def test_a_forced_step_within_a_turn_is_learned():
     iris = load_game("iris", 3)
     plain = "selfplay.random_start_share=0", "search.fast_share=0"
-    games = played(tmp_path, *plain, batches=300, game=iris)
+    games = played(*plain, batches=300, game=iris)
     forced = []
     for one in split(games, len(games.lengths)):
         board = Board(3, "iris")
@@ -52,46 +44,20 @@ def test_a_forced_step_within_a_turn_is_learned(tmp_path):
     assert all(forced)
 
 
-def test_fast_searches_give_no_policy_target(tmp_path):
+def test_fast_searches_give_no_policy_target():
     plain = "search=puct", "selfplay.random_start_share=0"
-    shares = [
-        played(tmp_path, *plain, f"search.fast_share={s}").has_policy.mean() for s in (0, 0.75)
-    ]
+    shares = [played(*plain, f"search.fast_share={s}").has_policy.mean() for s in (0, 0.75)]
     assert shares == pytest.approx([1, 0.25], abs=0.08)
 
 
-@pytest.mark.parametrize(("network", "expected"), [(FixedEvaluator, 1), (SureOfItself, 0.23)])
-def test_searches_turn_fast_only_once_the_result_looks_certain(tmp_path, network, expected):
-    settings = "search.fast_share=0", "search.settled_share=0.8", "selfplay.random_start_share=0"
-    games = played(tmp_path, *settings, network=network, batches=4000)
-    first_moves = (games.lengths.cumsum() - games.lengths)[20:]
-    assert games.has_policy[first_moves + 1].all()
-    assert games.has_policy[first_moves + 2].mean() == pytest.approx(expected, abs=0.1)
-
-
-def test_a_share_of_games_start_with_random_moves_that_are_no_target(tmp_path):
-    games = played(tmp_path, "search.fast_share=0", "selfplay.random_start_share=0.5", batches=4000)
+def test_a_share_of_games_start_with_random_moves_that_are_no_target():
+    games = played("search.fast_share=0", "selfplay.random_start_share=0.5", batches=4000)
     first_moves = games.lengths.cumsum() - games.lengths
     assert games.has_policy[first_moves[20:]].mean() == pytest.approx(0.5, abs=0.1)
 
 
-@pytest.mark.parametrize(("size", "expected"), [(9, 0.5), (5, 0)])
-def test_a_share_of_games_start_from_fresh_drills_on_boards_that_have_them(
-    tmp_path, size, expected
-):
-    settings = "search.fast_share=0", "selfplay.random_start_share=0", "selfplay.drill_share=0.5"
-    games = played(tmp_path, "size=9", *settings, game=load_game(size=size), batches=15_000)
-    write_shard(tmp_path / "shard.npz", games)
-    later = split(read_shard(tmp_path / "shard.npz", "gonnect"), len(games.lengths))[20:]
-    drills = [one.moves[:n].tobytes() for one in later if (n := one.has_policy.argmax())]
-    assert len(drills) / len(later) == pytest.approx(expected, abs=0.12)
-    assert len(set(drills)) == len(drills)
-
-
-def test_only_the_games_that_will_start_from_a_drill_wait_for_one_to_be_made(tmp_path):
-    game, config = load_game(size=9), tiny_config(tmp_path, "size=9", "selfplay.drill_share=0.1")
-    network = FixedEvaluator((256, game.plane_count("stones"), *game.shape), game.move_count)
-    actor = Actor(game, config, [network], np.random.SeedSequence(0))
-    for _ in range(3):
-        actor.play(1)
-    assert 10 < (actor.lanes[0].games.drill_lengths > 0).sum() < 45
+def test_every_game_begins_with_an_opening_of_the_book_and_all_are_used():
+    book = [np.array(moves, np.int16) for moves in ([12], [0, 24, 7], [3, 4])]
+    games = played("search.fast_share=0", book=book)
+    openings = {tuple(one.moves[: one.has_policy.argmax()]) for one in each_game(games)}
+    assert openings == {tuple(moves) for moves in book}

@@ -4,8 +4,8 @@ import pytest
 from tiny import metrics, newest, tiny_config
 
 from gonnect.training import events, train
-from gonnect.training.config import ClusterConfig
 from gonnect.training.selfplay.cluster.placement import slots
+from gonnect.training.stage import ClusterConfig
 
 CONFIG = ClusterConfig(kind="ray", address=None, learner_cpus=1, cpus_per_actor=8, max_staleness=0)
 

@@ -8,19 +8,20 @@ from tiny import contents, newest, tiny_config
 
 import gonnect
 from gonnect.records import read_record
+from gonnect.runs import Run
 from gonnect.training import train
-from gonnect.training.storage.shards import read_shard, shard_files
+from gonnect.training.storage.shards import read_shard
 
 
 def test_keep_all_keeps_every_game_though_the_window_is_small(tmp_path):
     brief = "replay.max_positions=100", "selfplay.round_batches=30", "replay.reuse=0.2"
     train(tiny_config(tmp_path, "replay.keep=all", "samples=128", *brief))
-    assert len(shard_files(tmp_path)) > 2 * len(newest(tmp_path).state["shards"])
+    assert len(Run(tmp_path).shards()) > 2 * len(newest(tmp_path).state["shards"])
     assert len([*gonnect.read_games(tmp_path)]) == newest(tmp_path).counters.games
 
 
 def test_each_step_has_its_own_value_and_a_policy_on_its_legal_moves(finished_run):
-    shard = read_shard(shard_files(finished_run)[0], "gonnect")
+    shard = read_shard(Run(finished_run).shards()[0], "gonnect")
     games = [g for g, _ in zip(gonnect.read_games(finished_run), shard.lengths, strict=False)]
     np.testing.assert_array_equal(np.concatenate([game.values for game in games]), shard.values)
     for game in games[-5:]:
@@ -32,7 +33,7 @@ def test_each_step_has_its_own_value_and_a_policy_on_its_legal_moves(finished_ru
 
 
 def test_the_command_writes_the_games_and_passes_over_a_damaged_shard(cli, run, tmp_path):
-    first, damaged = shard_files(run)[0], run / "replay" / "00000099.npz"
+    first, damaged = Run(run).shards()[0], run / "replay" / "00000099.npz"
     damaged.write_bytes(first.read_bytes()[:99])
     before = contents(run)
     status, out, err = cli("games", run, "--sgf", tmp_path / "out", "--json")

@@ -137,7 +137,7 @@ def test_weights_that_diverge_are_not_saved(run, monkeypatch):
 
 
 def test_a_second_trainer_is_refused(run):
-    with RunWriter(run, print).locked(), pytest.raises(BadInput, match="another trainer"):
+    with RunWriter(Run(run), print).locked(), pytest.raises(BadInput, match="another trainer"):
         resumed(run)
 
 
@@ -157,7 +157,7 @@ def test_a_checkpoint_cannot_run_code(run, tmp_path):
 def test_a_file_from_a_newer_release_is_refused_by_name_and_kept(run, monkeypatch, name):
     if name == "config.yaml":
         path = run / name
-        path.write_text(path.read_text().replace("format_version: 2", "format_version: 99"))
+        path.write_text(path.read_text().replace("format_version: 3", "format_version: 99"))
     elif name == "trainer.pt":
         path = Run(run).checkpoints()[-1] / name
         torch.save({"format_version": 99}, path)
@@ -192,7 +192,7 @@ def test_a_file_system_that_refuses_locks_costs_a_warning(run, monkeypatch):
         raise OSError(errno.ENOLCK, "No locks available")
 
     monkeypatch.setattr("fcntl.flock", refuse)
-    with RunWriter(run, (warnings := []).append).locked():
+    with RunWriter(Run(run), (warnings := []).append).locked():
         assert "no second trainer" in warnings[0]
 
 

@@ -1,12 +1,11 @@
 import pytest
 import torch
-from tiny import contents, newest
+from tiny import contents, newest, plan_of
 
 from gonnect import BadInput
 from gonnect.runs import Run
 from gonnect.training import events, load_config, train
 from gonnect.training.storage.checkpoints import Checkpoint
-from gonnect.training.storage.writer import RunWriter
 
 
 def forked(source, path, **settings):
@@ -30,20 +29,20 @@ def test_a_fork_has_the_sources_whole_state_and_leaves_it_alone(run, tmp_path):
 def test_a_fork_goes_on_as_a_resume_does_unless_its_seed_differs(run, tmp_path):
     config = load_config(f"fork={run}", "samples=704")
     for seed in 1, 2:
-        train(config.changed({"run_dir": str(tmp_path / str(seed)), "seed": seed}))
-    train(config.changed({"run_dir": str(run), "fork": None}))
+        train(config.naming({"run_dir": str(tmp_path / str(seed)), "seed": seed}))
+    train(config.naming({"run_dir": str(run), "fork": None}))
     checksums = [newest(path).bot.checksum for path in (run, tmp_path / "1", tmp_path / "2")]
     assert checksums[0] == checksums[1] != checksums[2]
 
 
 def test_an_earlier_checkpoint_says_what_it_lacks_and_what_has_changed_since(run, tmp_path):
     earlier = Run(run).checkpoints()[-2]
-    RunWriter(run, pytest.fail).log_changes({"optimizer.lr": (0.1, 0.003)}, newest(run).counters)
+    train({"resume": run, "optimizer.lr": 0.002})
     saved = Checkpoint.read(earlier)
     (run / "replay" / saved.state["shards"][-1]).unlink()
     before = contents(run)
     notes = forked(earlier.with_name(str(int(earlier.name))), tmp_path / "a", samples=0)
-    assert ("no longer whole" in notes, "changed optimizer.lr since" in notes) == (True, True)
+    assert ("no longer whole" in notes, "lr from 0.003 to 0.002" in notes) == (True, True)
     assert (newest(tmp_path / "a").bot.checksum, contents(run)) == (saved.bot.checksum, before)
 
 
@@ -59,4 +58,4 @@ def test_an_earlier_checkpoint_says_what_it_lacks_and_what_has_changed_since(run
 )
 def test_a_fork_that_cannot_be_made_is_refused(finished_run, settings, cause):
     with pytest.raises(BadInput, match=cause):
-        load_config(*(word.format(run=finished_run) for word in settings.split()))
+        plan_of(*(word.format(run=finished_run) for word in settings.split()))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ...config import ClusterConfig
+from ...stage import ClusterConfig
 
 
 class Slot(NamedTuple):

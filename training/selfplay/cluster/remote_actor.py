@@ -10,13 +10,14 @@ import torch
 from gonnect.games import Game
 from gonnect.inference.calibration import Calibration
 
-from ...config import TrainConfig
+from ...machine import Machine
 from ...network.backends import selfplay_backends
-from ...network.devices import choose_device, use_threads
+from ...network.devices import use_threads
 from ...network.export import Exporter
 from ...network.plugins import build_network
 from ...replay.games import Games, joined
 from ...sizing import size_run
+from ...stage import Stage
 from ..actor import Effort
 from ..local import LocalSelfPlay
 
@@ -38,21 +39,21 @@ class RemoteActor:
     def __init__(
         self,
         game: Game,
-        config: TrainConfig,
+        config: Stage,
         cpus: int,
         gpus: int,
         seed: np.random.SeedSequence,
         unfinished: Games | None,
         openings: Sequence[np.ndarray] = (),
     ) -> None:
-        config = replace(config, threads=cpus, cluster=replace(config.cluster, kind="local"))
-        device = choose_device("auto" if gpus else "cpu")  # Ray counts the GPUs of any make.
+        config = replace(config, cluster=replace(config.cluster, kind="local"))
+        machine = Machine.here("auto" if gpus else "cpu", cpus)  # Ray counts GPUs of any make.
         planes = game.plane_count(config.features)
         use_threads(1)
         self._network = build_network(config.model, game, planes).eval()
         exporter = Exporter(self._network, game, planes)
-        backends = selfplay_backends(config.selfplay, device, exporter)
-        sizing = size_run(config, device)
+        backends = selfplay_backends(config.selfplay, machine.device, exporter)
+        sizing = size_run(config, machine)
         self._selfplay = LocalSelfPlay(
             game, config, sizing, backends, seed, lambda: False, openings
         )

@@ -17,8 +17,8 @@ from gonnect.errors import Failure
 from gonnect.games import Game
 from gonnect.inference.calibration import Calibration
 
-from ...config import TrainConfig
 from ...replay.games import Games, joined, no_games, split
+from ...stage import Stage
 from ..actor import Effort
 from .placement import Slot, slots
 from .remote_actor import RemoteActor, Round, Weights
@@ -46,7 +46,7 @@ class ClusterSelfPlay:
     def __init__(
         self,
         game: Game,
-        config: TrainConfig,
+        config: Stage,
         learner_gpus: int,
         seed: np.random.SeedSequence,
         must_stop: Callable[[], bool],

@@ -4,7 +4,7 @@ from gonnect import Board, load_player
 from gonnect.games import load_game
 from gonnect.system.hardware import usable_cores
 from gonnect.training import load_config
-from gonnect.training.reporting.benchmark import Bench, Job, env_job, per_second, search_job
+from gonnect.training.benchmark import Bench, Job, env_job, per_second, search_job
 
 SIZES = {"gonnect": 9, "hex": 11}
 ROLLOUTS = 1000

@@ -15,19 +15,20 @@ from gonnect.inference.quantize import Drift
 from gonnect.search import Evaluator, FixedEvaluator, Search
 from gonnect.system.threads import end_if_abandoned, in_threads
 
-from ..config import TrainConfig
-from ..learning.feed import feed
-from ..learning.learner import Learner
-from ..network.backends import backend_drift, selfplay_backends
-from ..network.devices import choose_device, use_threads
-from ..network.export import Exporter
-from ..network.plugins import build_network
-from ..plan.schedule import Schedule
-from ..replay.window import Replay
-from ..selfplay import in_play
-from ..selfplay.actor import Actor
-from ..selfplay.warm_up import brief
-from ..sizing import check_memory, size_run
+from .learning.feed import feed
+from .learning.learner import Learner
+from .machine import Machine
+from .network.backends import backend_drift, selfplay_backends
+from .network.devices import use_threads
+from .network.plugins import build_network
+from .plan.request import Request
+from .replay.window import Replay
+from .selfplay import in_play
+from .selfplay.actor import Actor
+from .selfplay.warm_up import brief
+from .settings.resolving import plan_for
+from .sizing import check_memory, size_run
+from .stage import Stage
 
 ENV_GAMES, SEARCH_GAMES, SEARCH_VISITS = 1024, 64, 64
 
@@ -118,9 +119,7 @@ def selfplay_job(actor: Actor) -> Job:
     return job
 
 
-def advice(
-    rates: Mapping[str, float], config: TrainConfig, device: torch.device
-) -> tuple[str, str]:
+def advice(rates: Mapping[str, float], config: Stage, device: torch.device) -> tuple[str, str]:
     """The part that takes longest for each position played, and what would relieve it."""
     search = config.search
     simulations = search.visits + search.fast_visits * search.fast_share / (1 - search.fast_share)
@@ -141,20 +140,19 @@ def advice(
 class Bench:
     """The parts of a run at its last stage, with an untrained network, and without its folder."""
 
-    def __init__(self, config: TrainConfig) -> None:
-        config = Schedule(config).stages()[-1]
+    def __init__(self, request: Request) -> None:
+        config = plan_for(request)[0].stages()[-1]
+        machine = Machine.here(config.device, config.threads)
         self.config, self.game = config, load_game(config.game, config.size)
-        self.device = choose_device(config.device)
-        self.sizing = size_run(config, self.device)
+        self.device, self.sizing = machine.device, size_run(config, machine)
         plane_count = self.game.plane_count(config.features)
-        check_memory(config, self.sizing)
+        check_memory(config, machine)
         self._shape = (self.sizing.batch, plane_count, *self.game.shape)
         self._calibration = Calibration.random(self.game, config.features)
         network = build_network(config.model, self.game, plane_count)
         self._learner = Learner(network, config, self.device)
-        exporter = Exporter(network, self.game, plane_count)
         use_threads(1)
-        self._backends = selfplay_backends(config.selfplay, self.device, exporter)
+        self._backends = selfplay_backends(config.selfplay, self.device, self._learner.exporter)
         self.backend = self._backends.load(self._learner.average, self._calibration)
 
     def jobs(self) -> dict[str, list[Job]]:
@@ -212,6 +210,6 @@ class Bench:
         self.backend = self._backends.load(self._learner.network, self._calibration)
         return backend_drift(self.backend, self._learner.network, self._calibration)
 
-    def _actor(self, evaluator: Callable[..., Evaluator], seed: int, config: TrainConfig) -> Actor:
+    def _actor(self, evaluator: Callable[..., Evaluator], seed: int, config: Stage) -> Actor:
         evaluators = [evaluator(self._shape) for _ in range(self.sizing.lanes)]
         return Actor(self.game, config, evaluators, np.random.SeedSequence(seed))

@@ -2,13 +2,12 @@
 
 from itertools import groupby
 
-from ..config import TrainConfig
+from ..plan.plan import Plan
 from ..sizing import Sizing
-from .schedule import Schedule
 
 
-def plan_lines(config: TrainConfig, sizing: Sizing, schedule: Schedule) -> list[str]:
-    """`config` holds the settings that are in force."""
+def plan_lines(plan: Plan, sizing: Sizing) -> list[str]:
+    config = plan.stage
     model, learner, replay = config.model, config.learner, config.replay
     network = [str(model.get("_target_"))]
     if {"blocks", "channels"} <= model.keys():
@@ -27,10 +26,11 @@ def plan_lines(config: TrainConfig, sizing: Sizing, schedule: Schedule) -> list[
         f"Learner: batches of {learner.batch}, reuse {replay.reuse:g}, a window from "
         f"{replay.min_positions:,} up to {replay.max_positions:,} positions; {rate}.",
     ]
-    waiting = [step for step in schedule.steps if step.name not in schedule.taken]
+    waiting = list(plan.steps)
     if config.data:
         lines[1:] = [f"Learner: batches of {learner.batch}; {rate}."]
         waiting = [step for step in waiting if not step.key.startswith("search.")]
-    for when, steps in groupby(waiting, lambda step: step.when):
+    for moment, steps in groupby(waiting, lambda step: step.moment):
+        when = f"{100 * moment:g}%" if moment <= 1 else f"{moment:,.0f} samples"
         lines.append(f"At {when}: {', '.join(f'{step.key}={step.value}' for step in steps)}.")
     return lines

@@ -1,0 +1,25 @@
+"""Plain data from outside as typed values, by pydantic, with one line for what does not fit."""
+
+from functools import cache
+from typing import Any
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from gonnect.errors import BadInput
+
+_adapter = cache(TypeAdapter)
+NO_OTHER_KEYS = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+"""For the `__pydantic_config__` of a dataclass."""
+
+
+def validated(kind: Any, data: object, name: str = "") -> Any:
+    """`data` as a value of the type `kind`. An error begins with `name`, or else with the key."""
+    try:
+        return _adapter(kind).validate_python(data)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+        key = ".".join(map(str, filter(None, [name, *error["loc"]])))
+        if error["type"] == "missing":
+            raise BadInput(f"{key} is missing") from None
+        cause = error["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+        raise BadInput(f"{key}={error['input']!s:.60} is not allowed: {cause}") from None
