@@ -18,9 +18,8 @@ from numba.core import cgutils
 from gonnect.play.standalone.wasm.toolchain import Function
 
 LANES = 4
-# The block of a product that is summed at once. It nearly fills x86's 16 vector registers.
-BLOCK_ROWS, BLOCK_COLUMNS = 5, 2 * LANES
-_UNROLLED = 1
+# The block of a product that is summed at once. With any more, V8 runs out of x86's registers.
+BLOCK_ROWS, BLOCK_COLUMNS = 4, 2 * LANES
 
 _INT, _FLOAT = ir.IntType(32), ir.FloatType()
 _VECTOR = ir.VectorType(_FLOAT, LANES)
@@ -86,7 +85,7 @@ class _Array:
     def integer(self, index: _Value) -> _Value:
         return _Value(self.code, self.code.load(self._at(index, _INT)))
 
-    def in_every_lane(self, index: int) -> _Value:
+    def in_every_lane(self, index: _Value) -> _Value:
         item = self.code.load(self._at(index, _FLOAT))
         first = self.code.insert_element(_VECTOR(None), item, _INT(0))
         lanes = ir.VectorType(_INT, LANES)(None)
@@ -107,14 +106,12 @@ def multiply(
     with columns.times(BLOCK_COLUMNS) as left, rows.times(BLOCK_ROWS) as top:
         for total in totals.values():
             total[0] = _Value(a.code, _VECTOR(None))
-        with depth.times(_UNROLLED) as first:
-            panel = b + (left * depth + first * BLOCK_COLUMNS)
-            lines = [a + ((top + row) * depth + first) for row in range(BLOCK_ROWS)]
-            for k in range(_UNROLLED):
-                weights = {column: panel[k * BLOCK_COLUMNS + column] for _, column in block}
-                for (row, column), total in totals.items():
-                    item = lines[row].in_every_lane(k)
-                    total[0] = total[0].plus_product(item, weights[column], fused)
+        with depth.times() as k:
+            panel = b + (left * depth + k * BLOCK_COLUMNS)
+            weights = {column: panel[column] for column in range(0, BLOCK_COLUMNS, LANES)}
+            for (row, column), total in totals.items():
+                item = a.in_every_lane((top + row) * depth + k)
+                total[0] = total[0].plus_product(item, weights[column], fused)
         for (row, column), total in totals.items():
             c[(top + row) * columns + left + column] = total[0]
 
@@ -147,6 +144,16 @@ def activate(y: _Array, bias: _Array, skip: _Array, points: _Value, channels: _V
         y[at] = (y[at] + bias[channel] + skip[at]).positive_part()
 
 
+def pool(x: _Array, shares: _Array, out: _Array, points: _Value, channels: _Value) -> None:
+    """out = shares @ x."""
+    total = _Array(x.code, x.code.alloca(_FLOAT, LANES))
+    with channels.times(LANES) as channel:
+        total[0] = _Value(x.code, _VECTOR(None))
+        with points.times() as point:
+            total[0] += shares.in_every_lane(point) * x[point * channels + channel]
+        out[channel] = total[0]
+
+
 def _both_ways(transform: Callable[..., Sequence[_Value]], square: list[_Value]) -> list[_Value]:
     """Apply it to the columns of a 4x4 square, and then to the rows."""
     columns = [transform(*square[column::4]) for column in range(4)]
@@ -154,7 +161,7 @@ def _both_ways(transform: Callable[..., Sequence[_Value]], square: list[_Value])
 
 
 def layer_exports(fused: bool) -> dict[str, Function]:
-    others = {kernel.__name__: _written(kernel) for kernel in (spread, gather, activate)}
+    others = {kernel.__name__: _written(kernel) for kernel in (spread, gather, activate, pool)}
     return others | {"multiply": _written(multiply, fused=fused)}
 
 

@@ -2,7 +2,7 @@
 
 import { roundUp } from "./kernels.js";
 
-const [BLOCK_ROWS, BLOCK_COLUMNS] = [5, 8];
+const [BLOCK_ROWS, BLOCK_COLUMNS] = [4, 8];
 const FLOAT_BYTES = 4;
 // Winograd's G, which turns three weights into four.
 const G = [
@@ -99,15 +99,8 @@ export class Grid {
     const nth = (array, i) => array.address + (i * array.length * FLOAT_BYTES) / 16;
     kernels.call("spread", +x, +this.sources, +spread, this.tiles, depth, rows * depth);
     for (let i = 0; i < 16; i++) {
-      kernels.call(
-        "multiply",
-        nth(spread, i),
-        nth(matrices, i),
-        nth(products, i),
-        rows,
-        depth,
-        columns,
-      );
+      const [a, b, c] = [nth(spread, i), nth(matrices, i), nth(products, i)];
+      kernels.call("multiply", a, b, c, rows, depth, columns);
     }
     kernels.call("gather", +products, +this.targets, +y, this.tiles, columns, rows * columns);
     return y;
@@ -121,5 +114,12 @@ export class Grid {
     shift?.forEach((value, channel) => (biases.items[channel] += value));
     this.#kernels.call("activate", +y, +biases, +skip, this.points, layer.columns);
     return y;
+  }
+
+  /** Each channel's sum over the points, weighed by their `shares`. */
+  pool(x, shares, channels) {
+    const sums = this.array("sums", channels, 1);
+    this.#kernels.call("pool", +x, +shares, +sums, this.points, channels);
+    return sums.items;
   }
 }

@@ -28,7 +28,7 @@ export class Network {
   evaluate(planes, shape) {
     const layers = this.#layers;
     const grid = this.#grid(shape);
-    const board = planes.subarray(0, grid.points);
+    const board = boardOf(grid, planes);
     let x = grid.activate(layers.stem, input(grid, planes), "tower 1");
     for (let index = 0; `blocks.${index}.first` in layers; index++) {
       x = this.#block(grid, x, board, index);
@@ -74,34 +74,41 @@ function input(grid, planes) {
   return x;
 }
 
-/** Some channels' mean over the board, and that mean scaled by the board's size. */
-function summary(grid, layer, x, board) {
-  const { outputs, columns } = layer;
-  const { items } = grid.activate(layer, x, "pooled");
-  const pooled = new Float64Array(2 * outputs);
+/** The first plane: each point's share of the board, and their total. */
+function boardOf(grid, planes) {
+  const shares = grid.array("shares", 1);
+  const { items } = shares;
   let area = 0;
-  for (let point = 0; point < grid.points; point++) {
-    const share = board[point] / ON;
-    area += share;
-    for (let at = 0; at < outputs; at++) pooled[at] += share * items[point * columns + at];
-  }
+  for (let point = 0; point < grid.points; point++) area += items[point] = planes[point] / ON;
+  return { shares, area };
+}
+
+/** Some channels' mean over the board, and that mean scaled by the board's size. */
+function summary(grid, layer, x, { shares, area }) {
+  const { outputs, columns } = layer;
+  const sums = grid.pool(grid.activate(layer, x, "pooled"), shares, columns);
+  const pooled = new Array(2 * outputs).fill(0);
   for (let at = 0; at < outputs; at++) {
-    pooled[outputs + at] = pooled[at] / (10 * Math.sqrt(area));
-    pooled[at] /= area;
+    pooled[at] = sums[at] / area;
+    pooled[outputs + at] = sums[at] / (10 * Math.sqrt(area));
   }
   return pooled;
 }
 
 function linear({ weight, bias }, vector) {
-  return bias.map((total, output) => {
-    for (let at = 0; at < vector.length; at++)
-      total += weight[output * vector.length + at] * vector[at];
-    return total;
-  });
+  const outputs = [];
+  for (let output = 0, from = 0; output < bias.length; output++) {
+    let total = bias[output];
+    for (let at = 0; at < vector.length; at++) total += weight[from++] * vector[at];
+    outputs.push(total);
+  }
+  return outputs;
 }
 
 function firstChannel(grid, layer, x) {
   const { items } = grid.convolve(layer, x, "head");
-  const bias = layer.biases.items[0];
-  return new Float32Array(grid.points).map((_, point) => items[point * layer.columns] + bias);
+  const [bias, values] = [layer.biases.items[0], new Float32Array(grid.points)];
+  for (let point = 0; point < grid.points; point++)
+    values[point] = items[point * layer.columns] + bias;
+  return values;
 }
