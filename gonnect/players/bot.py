@@ -95,6 +95,11 @@ class Bot(Analyst):
         return [self._analysis(*done) for done in searched]
 
     @takes_turns
+    def choose_explained(self, board: Board, budget: Budget | None = None) -> tuple[str, Analysis]:
+        """No other thread's search may come between the analysis and the step."""
+        return super().choose_explained(board, budget)
+
+    @takes_turns
     def choose_many(self, boards: Iterable[Board]) -> list[str]:
         if not self.batched or self.budget.visits is None:
             return super().choose_many(boards)
@@ -118,6 +123,9 @@ class Bot(Analyst):
     @takes_turns
     def _decide(self, board: Board, budget: Budget) -> tuple[str, float]:
         return self._pick(board, self._think(board, budget), 0)
+
+    def _step_after(self, board: Board, analysis: Analysis) -> tuple[str, float]:
+        return self._pick(board, self._thinker(board.game, None), 0)
 
     def _meet(self, game: Game) -> None:
         """Every use of the network passes here. A board that it has not learned is named once."""

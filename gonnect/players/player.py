@@ -193,11 +193,17 @@ class Analyst(Player):
     def choose(self, board: Board, budget: Budget | None = None) -> str:
         board, budget = snapshot(board), budget or self.budget
         if opens_under_swap(board):
-            return self._fair_opening(board, budget)
-        if budget.seconds:
-            budget = replace(budget, seconds=budget.seconds / board.game.longest_turn)
-        first = or_swap(board, *self._decide(board, budget))
-        return whole_turn(board, first, lambda after: self._decide(after, budget)[0])
+            return self._fair_opening(board, budget).move
+        budget = _for_a_step(board, budget)
+        return self._turn_from(board, *self._decide(board, budget), budget)
+
+    def choose_explained(self, board: Board, budget: Budget | None = None) -> tuple[str, Analysis]:
+        """As `choose`, with the search that chose the move, or its first step."""
+        board, budget = snapshot(board), budget or self.budget
+        if opens_under_swap(board):
+            return (opening := self._fair_opening(board, budget)).move, opening
+        analysis = self.analyse(board, budget := _for_a_step(board, budget))
+        return self._turn_from(board, *self._step_after(board, analysis), budget), analysis
 
     def glance(self, boards: Sequence[Board]) -> list[float]:
         """A rough value of each board for its mover, for a small part of what a move costs."""
@@ -223,8 +229,15 @@ class Analyst(Player):
 
     def _decide(self, board: Board, budget: Budget) -> tuple[str, float]:
         """The step to make on the board, and the position's value."""
-        analysis = self.analyse(board, budget)
+        return self._step_after(board, self.analyse(board, budget))
+
+    def _step_after(self, board: Board, analysis: Analysis) -> tuple[str, float]:
+        """`_decide`, for a board that has just been analysed."""
         return board.game.steps_in(analysis.move)[0], analysis.value
+
+    def _turn_from(self, board: Board, step: str, value: float, budget: Budget) -> str:
+        first = or_swap(board, step, value)
+        return whole_turn(board, first, lambda after: self._decide(after, budget)[0])
 
     def _turn_along(self, board: Board, line: Iterable[str]) -> str:
         """The turn with which a line of steps begins. Short searches finish what it leaves open."""
@@ -235,7 +248,8 @@ class Analyst(Player):
 
         return whole_turn(board, next(steps), following)
 
-    def _fair_opening(self, board: Board, budget: Budget) -> str:
+    def _fair_opening(self, board: Board, budget: Budget) -> Analysis:
+        """Each first move has a search of its own. The only candidate is the one that is chosen."""
         mirrors = board.distinct_moves()
         if len(mirrors) > board.game.area:  # Turns of several steps are too many to try.
             mirrors = [
@@ -250,7 +264,10 @@ class Analyst(Player):
             values = dict(self._timed_opening_values(board, mirrors, each, budget.deadline()))
         fairest = min(map(abs, values.values()))
         fair = [move for move, value in values.items() if abs(value) <= fairest + FAIR_MARGIN]
-        return fair[self._random.integers(len(fair))]
+        move = fair[self._random.integers(len(fair))]
+        line = tuple(board.game.steps_in(move))
+        chosen = Candidate(line[0], visits or 1, values[move], 1 / len(values), line)
+        return Analysis(move, values[move], chosen.visits, (chosen,))
 
     def _timed_opening_values(
         self, board: Board, mirrors: list[tuple[str, ...]], each: Budget, deadline: float
@@ -267,6 +284,11 @@ class Analyst(Player):
             overrun = max(now - started - share, 0)  # What the next search would cost at least.
             if each.stopped() or now + overrun >= deadline:
                 return
+
+
+def _for_a_step(board: Board, budget: Budget) -> Budget:
+    steps = board.game.longest_turn
+    return replace(budget, seconds=budget.seconds / steps) if budget.seconds else budget
 
 
 def opens_under_swap(board: Board) -> bool:

@@ -53,8 +53,7 @@ class Target(NamedTuple):
 
 def feed_record(data: bytes) -> None:
     """What is read must also be written, and read back as the same game."""
-    list_games(data)
-    record = parse_record(data)
+    record = parse_record(data, number=1 + len(data) % len(list_games(data)))
     text = to_sgf(record)
     if len(text) < MAX_BYTES // 20:
         try:
@@ -96,6 +95,7 @@ def feed_metadata(data: bytes) -> None:
 _PLAYERS = [{"name": "Ann", "result": 1}, {"name": "Bo", "result": 0}]
 _HEADER = {"game": {"name": "Gonnect", "variants": ["9x9 board"]}, "players": _PLAYERS}
 _STACK = [{}, {"lastmove": "b2"}, {"lastmove": "c1"}, {"lastmove": "timeout"}]
+_PLAYHEX = {"boardsize": 5, "moves": "b1 swap-pieces c3", "playerRed": "Ann", "winner": "red"}
 TARGETS = {
     "sgf": Target(
         feed_record,
@@ -104,6 +104,8 @@ TARGETS = {
             "(;CA[UTF-8]SZ[5]PB[A]RE[B];B[ba]C[x]LB[aa:1](;W[swap];B[dd]TR[aa:bb])(;W[ea];B[]))",
             "(;GM[11]SZ[5]US[twogtp.py];B[b1]BM[1];W[swap-pieces](;W[c2];B[resign])(;AB[a1]PL[W]))",
             "(;RU[Bobina]SZ[3];B[grey,c3];W[b2])(;RU[Onyx]SZ[4];B[bc34];W[swap])",
+            "(;GM[11]SZ[5]HA[1.5];B[b1];W[pass];B[c3];W[d2])\n(GM[11]SZ[5];B[a1]C[cut\n(;SZ[3])",
+            "(;EV[null]SZ[24]SO[littlegolem];b[df];r[swap];b[pk|draw];r[draw])",
             "(;EV[null]RU[LG]SZ[4];W[G1];B[swap];W[A2]N[x])(;SZ[7]HA[2]AB[bb][ff];AE[bb];W[cc])",
         ],
     ),
@@ -117,6 +119,9 @@ TARGETS = {
             "Game: Nex\nSize: 4\n1. a1,b2 c1 d1 2. a2,b3 *c1,b2,d1",
             "Game: Coil\nSize: 4\nD4, pass, B3 C3",
             "Game: *Star\nSize: 3\n*10 swap S21 T30",
+            "Hex 3x3\n1.b1 2.swap 3.a1 4.lost\nb2 a1 B+R c3 *\n\nBlack: Bo\nb1 a1 b2 a2 b3\na1 b2",
+            "Game: Onyx\nSize: 4\nSetup: open\nb1/c2 a4 d3x\n\nGame: Unlur\nSize: 3\nc3 pass a1",
+            "a1 b1 a2\nb2 a3\n\nc1 swap j3\n1. d4 e5|draw\n1. d4 draw",
         ],
     ),
     "links": Target(
@@ -125,6 +130,15 @@ TARGETS = {
         [
             "https://hexworld.org/board/#7x7r9c1,b5:sd3,c5:rb\nhexworld.org/board/#5,a1:S%3Ap",
             "See http://www.trmph.com/havannah/board#4,a3swapf4.",
+            "playhex.org/hexplorer#5c1,b1:s:pc3d2\nfile:///a#game=nex&size=4&black=A1&moves=A3+C2",
+        ],
+    ),
+    "t1": Target(
+        feed_record,
+        MAX_BYTES,
+        [
+            "# T1\n1 # version\nAnn# one\n # two\n8\n8\nH\nC\n1\nV\nY\nN\nC2\nswap\nD4\nresign\n",
+            "1\r\nR2\r\nBo\r\n6#y\r\n6#x\r\nH\r\nH\r\n2\r\nH\r\nN\r\nY\r\nb3\r\nd4\r\n",
         ],
     ),
     "json": Target(
@@ -134,6 +148,9 @@ TARGETS = {
             json.dumps({"header": _HEADER | {"pied": True}, "moves": [["e5", "i3"], ["resign"]]}),
             json.dumps({"game": "y", "variants": ["size-9"], "winner": [2], "stack": _STACK}),
             json.dumps([{"game": "hex", "size": 5, "result": "W", "moves": [{"move": "B2"}]}]),
+            json.dumps([_PLAYHEX, _PLAYHEX | {"moves": "a1 pass b2 c3", "allowSwap": False}]),
+            json.dumps({"game": "unlur", "winner": [1], "stack": [{}, {"lastmove": "pass"}]})
+            + json.dumps({"game": "onyx", "variants": ["head-start"], "stack": _STACK}),
         ],
     ),
     "specs": Target(

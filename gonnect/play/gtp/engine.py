@@ -26,6 +26,8 @@ RESIGN = "resign"
 NO_LIMIT = Budget()
 PONDER_SECONDS = 60  # For each wait. A larger tree would take our own time to prune.
 
+Chooser = Callable[[Board, Budget | None], str]
+
 
 class Engine:
     """A command answers with text, or with lines that flow until `interrupted` is set."""
@@ -183,9 +185,9 @@ class Engine:
     def _reg_genmove(self, colour: str) -> str:
         return self._spoken(self._choose(self._turned(self._colour(colour))))
 
-    def _genmove(self, colour: str) -> str:
+    def _genmove(self, colour: str, choose: Chooser | None = None) -> str:
         started, board = time.monotonic(), self._turned(colour)
-        move, clock = self._choose(board), self._clocks.get(self._seat(colour))
+        move, clock = self._choose(board, choose), self._clocks.get(self._seat(colour))
         if move != RESIGN:
             self._push(board, move)
             self._left_to_opponent = self._board
@@ -193,11 +195,11 @@ class Engine:
             clock.charge(time.monotonic() - started)
         return move
 
-    def _choose(self, board: Board) -> str:
+    def _choose(self, board: Board, choose: Chooser | None = None) -> str:
         if board.is_over or self._board.is_over:
             return RESIGN
         try:
-            return self._player.choose(board, self._budget(board))
+            return (choose or self._player.choose)(board, self._budget(board))
         except Forfeit:
             return RESIGN
 
@@ -269,13 +271,13 @@ class Engine:
         return map(partial(info_line, board), analyses)
 
     def _genmove_analyze(self, *arguments: str) -> str:
-        """The bot's tree outlives its choice, so one report on it costs next to nothing."""
-        assert isinstance(self._player, Analyst)
-        named = read_options(arguments).colour
-        colour = self._colour(named) if named else self._board.turn
-        board = self._turned(colour)
-        move = self._genmove(colour)
-        if move == RESIGN:
-            return f"\nplay {move}"
-        report = info_line(board, self._player.analyse(board, Budget(seconds=0)))
-        return f"\n{report}\nplay {self._spoken(move)}"
+        named, reports = read_options(arguments).colour, []
+
+        def choose(board: Board, budget: Budget | None) -> str:
+            assert isinstance(self._player, Analyst)
+            move, analysis = self._player.choose_explained(board, budget)
+            reports.append(info_line(board, analysis, self._spoken(move)))
+            return move
+
+        move = self._genmove(self._colour(named) if named else self._board.turn, choose)
+        return "\n".join(["", *reports, f"play {self._spoken(move)}"])

@@ -1,5 +1,7 @@
 """Whole turns, contracts and scores over GTP, from both of its ends."""
 
+import re
+
 import pytest
 from sample_games import every_game, played_out, small_board
 
@@ -137,3 +139,31 @@ def test_analysis_is_in_whole_turns():
         for turn in line:
             after.play(turn)
         assert after.moves == line and line[0] == report.split()[0]
+
+
+def reported(engine, colour):
+    """Each candidate's move and visits, and the move that is played."""
+    _, report, played = told(engine, f"lz-genmove_analyze {colour}").split("\n")
+    found = re.findall(r"info move (\S+) visits (\d+)", report)
+    return [(move, int(visits)) for move, visits in found], played.removeprefix("play ")
+
+
+@pytest.mark.parametrize("name", ["nex", "hex"])
+def test_the_report_is_of_the_search_that_chose_the_move_with_that_move_first(name):
+    spec, game = f"builtin:{name}@60,temperature=2", load_game(name, 6)
+    engine, twin = (Engine(load_player(spec, seed=1), game) for _ in range(2))
+    for colour in "bwbw":
+        candidates, played = reported(engine, colour)
+        assert candidates[0][0] == played == told(twin, f"genmove {colour}")
+        assert len({move for move, _ in candidates}) == len(candidates)
+        visits = sum(visits for _, visits in candidates)
+        assert 59 <= visits <= 60 if name == "hex" else visits > 10
+
+
+def test_a_swap_and_a_fair_opening_come_first_in_their_reports():
+    engine = engine_for("hex", 7, load_player("builtin:hex@60", seed=1))
+    ((move, visits),), played = reported(engine, "b")
+    assert (move, visits) == (played, 4 * 60 // 25)  # It searches 25 first moves.
+    told(engine, "clear_board", "play b D4")
+    candidates, played = reported(engine, "w")
+    assert (candidates[0], played) == (("swap", 60), "swap")
