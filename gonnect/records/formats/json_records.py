@@ -27,8 +27,10 @@ from gonnect.records.transcripts.transcript import (
 MAX_MOVES = 20_000
 PLAYHEX_OUTCOMES = {"resign": "R", "time": "T", "forfeit": "F"}
 PLAYHEX_WINNERS = {"red": "B+", "blue": "W+"}
-# Perhaps in a fence, as pasted from a chat. The group is the first game's first key.
-START = re.compile(r'^\s*(?:```(?:json)?\s*)?(?:\[\s*)?(?=\{\s*("[^"\n]{0,40}"?))')
+# Perhaps after remarks, or in a fence as pasted from a chat. The group is the first game's first key.
+START = re.compile(
+    r'^(?:\s*(?://|#).*\n){0,9}\s*(?:```\w*\s*)?(?:\[\s*)?(?=\{\s*("[^"\n]{0,40}"?))'
+)
 
 _BETWEEN = re.compile(r"[\s,\[\]`]*+")
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
@@ -138,27 +140,32 @@ def _won_by(seats: list[Any], transcript: Transcript, moves: list[str]) -> Trans
 
 
 def _from_playhex(game: dict[str, Any]) -> Transcript:
-    transcript = Transcript(game="hex", size=_part(game, "boardsize", int) or None)
+    transcript = Transcript(game="hex", size=_size(game, "boardsize"))
     transcript.swap, root = game.get("allowSwap") is not False, transcript.root
     root.set("PB", _part(game, "playerRed", str))
     root.set("PW", _part(game, "playerBlue", str))
     root.set("DT", _part(game, "endedAt", str)[:10])
-    if winner := PLAYHEX_WINNERS.get(_part(game, "winner", str)):
-        root.set("RE", winner + PLAYHEX_OUTCOMES.get(_part(game, "outcome", str), ""))
+    if winner := PLAYHEX_WINNERS.get(_part(game, "winner", str).lower()):
+        root.set("RE", winner + PLAYHEX_OUTCOMES.get(_part(game, "outcome", str).lower(), ""))
     transcript.add_line(_moves(game))
     return transcript
 
 
 def _from_moves(game: dict[str, Any]) -> Transcript:
-    name, size = _part(game, "game", str), game.get("size")
+    name = _part(game, "game", str)
     transcript = Transcript(game=game_called(name) or name.strip().lower()[:30] or None)
-    is_digits = isinstance(size, str) and size.isdecimal() and len(size) < 5
-    transcript.size = int(str(size)) if is_digits else _part(game, "size", int) or None
-    transcript.is_bare = None
+    transcript.size, transcript.is_bare = _size(game, "size"), None
     for name, key in ("PB", "black"), ("PW", "white"), ("RE", "result"):
         transcript.root.set(name, _part(game, key, str))
     transcript.add_line(_moves(game))
     return transcript
+
+
+def _size(game: dict[str, Any], key: str) -> int | None:
+    """Spreadsheets and scripts also write it as `"9"` or `9.0`."""
+    size = game.get(key)
+    found = isinstance(size, str | float) and re.fullmatch(r"(\d{1,4})(?:\.0)?", str(size))
+    return int(found[1]) if found else _part(game, key, int) or None
 
 
 def _moves(game: dict[str, Any]) -> list[str]:

@@ -45,19 +45,24 @@ OURS = re.compile(r"#((?:\w{1,20}=[^&#]*&){0,9}(?:moves|turn)=.*)")
 BOARD = re.compile(r"^(?:(\d{1,4})(?:x(\d{1,4}))?)?(?:[rc]\d+|[mn])*$", re.IGNORECASE)
 MOVE = re.compile("|".join([*ACTIONS, r"[a-z]\d{1,2}(?!\d)", "(.{1,20})"]), re.IGNORECASE)
 POINT = re.compile(r"\b[a-z]\d{1,2}\b", re.IGNORECASE)
+MORE_MOVES = re.compile(r"[\"', \t]{1,9}[a-z]\d", re.IGNORECASE)
+BROKEN = "the link is broken: its moves go on after a space or a quotation mark"
+NO_MOVES = "the link has a board, but no moves"
 
 
 def read_links(text: str) -> Iterator[Entry]:
     """A game for each link. There are none if they are only remarks in a list of moves."""
-    if "/" not in text or not (found := ANY_LINK.findall(text)):
+    if "/" not in text or not (found := [*ANY_LINK.finditer(text)]):
         return
-    links = [unquote(link).rstrip(".,;!)]}") for link in found]
+    links = [unquote(link[0]).rstrip(".,;!)]}") for link in found]
     games = [THEIRS.search(link) or OURS.search(link) for link in links]
     if len(POINT.findall(ANY_LINK.sub(" ", text))) > sum(map(bool, games)):
         return
-    for link, game in zip(links, games, strict=True):
+    for place, link, game in zip(found, links, games, strict=True):
         if len(link) > MAX_LENGTH:
             yield damaged(f"the link has more than {MAX_LENGTH:,} characters")
+        elif game and MORE_MOVES.match(text, place.end()):
+            yield damaged(BROKEN)
         elif game:
             yield Entry(partial(_ours if game.re is OURS else _theirs, game))
         else:
@@ -100,4 +105,6 @@ def _theirs(link: re.Match[str]) -> Transcript:
             raise BadInput(f"the link has {found[1]!r} where a move should be")
         word = found[0] if found[0] in ACTIONS else found[0].lower()
         last = last.add(Node(*ACTIONS.get(word, (word, None))))
+    if last is transcript.root:
+        raise BadInput(NO_MOVES)
     return transcript

@@ -54,15 +54,20 @@ function transcribe(game, sgf) {
   const root = played(movesOf(game));
   if ("playerRed" in game) {
     const { PLAYHEX_WINNERS, PLAYHEX_OUTCOMES } = sgf.json_records;
-    const winner = lookUp(PLAYHEX_WINNERS, game.winner);
+    const winner = lookUp(PLAYHEX_WINNERS, textOf(game.winner).toLowerCase());
     const result = winner && winner + (lookUp(PLAYHEX_OUTCOMES, game.outcome) ?? "");
     const date = textOf(game.endedAt).slice(0, 10);
     setFacts(root, { PB: game.playerRed, PW: game.playerBlue, DT: date, RE: result });
-    return { root, game: "hex", size: game.boardsize, swap: game.allowSwap !== false };
+    return {
+      root,
+      game: "hex",
+      size: Number(game.boardsize) || null,
+      swap: game.allowSwap !== false,
+    };
   }
   setFacts(root, { PB: game.black, PW: game.white, RE: game.result });
   const name = gameCalled(textOf(game.game), sgf) ?? textOf(game.game).trim().slice(0, 30);
-  return { root, game: name || null, size: game.size, isBare: null };
+  return { root, game: name || null, size: Number(game.size) || null, isBare: null };
 }
 
 function setFacts(root, facts) {

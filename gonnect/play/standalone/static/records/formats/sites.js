@@ -11,15 +11,17 @@ const oneSize = (board) =>
   new Error(`the link's board is '${board.slice(0, 20)}', but it must have one size`);
 
 export function readLinks(text, sgf) {
-  const { ANY_LINK, THEIRS, OURS, POINT, MAX_LENGTH } = sgf.links;
-  const links = (text.match(regex(ANY_LINK, "g")) ?? []).map((link) =>
-    unescaped(link).replace(/[.,;!)\]}]{1,9}$/, ""),
-  );
+  const { ANY_LINK, THEIRS, OURS, POINT, MORE_MOVES, BROKEN, MAX_LENGTH } = sgf.links;
+  const written = [...text.matchAll(regex(ANY_LINK, "g"))];
+  const links = written.map(([link]) => unescaped(link).replace(/[.,;!)\]}]{1,9}$/, ""));
   const games = links.map((link) => regex(THEIRS).exec(link) ?? regex(OURS).exec(link));
   const points = text.replace(regex(ANY_LINK, "g"), " ").match(regex(POINT, "g")) ?? [];
   if (points.length > games.filter(Boolean).length) return [];
   return games.map((found, place) => {
     if (links[place].length > MAX_LENGTH) return damaged("the link is too long");
+    const lastIndex = written[place].index + written[place][0].length;
+    if (found && Object.assign(regex(MORE_MOVES, "y"), { lastIndex }).test(text))
+      return damaged(BROKEN);
     if (found) return () => (found[0][0] === "#" ? ours : theirs)(found, sgf);
     const advice = "save the game from its site, and open that file";
     return damaged(`the link holds no moves, and nothing is fetched; ${advice}`);
@@ -54,6 +56,7 @@ function theirs([, game = "hex", fragment], { links }) {
     const known = lookUp(links.ACTIONS, word) ?? lookUp(links.ACTIONS, word.toLowerCase());
     last = last.add(new Node(...(known ?? [word.toLowerCase()])));
   }
+  if (last === transcript.root) throw new Error(links.NO_MOVES);
   return transcript;
 }
 
