@@ -1,7 +1,7 @@
 """From a file's bytes to its games, and from each to a record."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ from gonnect.records.transcripts.transcript import (
     Transcript,
 )
 
+MAX_LISTED = 20_000
 _SUMMARY = {"black": "PB", "white": "PW", "result": "RE", "date": "DT", "event": "EV", "name": "GN"}
 
 
@@ -82,8 +83,10 @@ def parse_record(
 
 def list_games(data: bytes | str, game: str | None = None) -> list[dict[str, Any]]:
     """What a file says of each of its games. `game` serves to tell lists apart that name none."""
-    entries = enumerate(File(_within_limit(data), Given(game)), 1)
-    return [{"number": number} | _summary(entry) for number, entry in entries]
+    entries = [*islice(File(_within_limit(data), Given(game)), MAX_LISTED + 1)]
+    if len(entries) > MAX_LISTED:
+        raise BadInput(f"the file holds over {MAX_LISTED:,} games, which is too many to list")
+    return [{"number": number} | _summary(entry) for number, entry in enumerate(entries, 1)]
 
 
 class File:

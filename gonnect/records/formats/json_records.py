@@ -24,10 +24,10 @@ from gonnect.records.transcripts.transcript import (
     damaged,
 )
 
-MAX_MOVES = 20_000
+MOST_DAMAGED = 100  # Games in a row. After them, the rest is given up.
 PLAYHEX_OUTCOMES = {"resign": "R", "time": "T", "forfeit": "F"}
 PLAYHEX_WINNERS = {"red": "B+", "blue": "W+"}
-# Perhaps after remarks, or in a fence as pasted from a chat. The group is the first game's first key.
+# Perhaps after remarks, or in a chat's fence. The group is the first game's first key.
 START = re.compile(
     r'^(?:\s*(?://|#).*\n){0,9}\s*(?:```\w*\s*)?(?:\[\s*)?(?=\{\s*("[^"\n]{0,40}"?))'
 )
@@ -54,12 +54,15 @@ def read_json(text: str) -> Iterator[Entry]:
 def _values(text: str, start: int, key: str) -> Iterator[Any]:
     """What is damaged is an `Entry`. The next game then begins a line, or as the first did."""
     game_start = re.compile(rf"\n\{{|\{{\s*+{re.escape(key)}")
-    line, counted = 1, 0
+    line, counted, failures = 1, 0, 0
     while start < len(text):
         try:
-            value, start = _value_at(text, start)
+            (value, start), failures = _value_at(text, start), 0
         except (ValueError, RecursionError) as error:
             line, counted = line + text.count("\n", counted, start), start
+            if (failures := failures + 1) == MOST_DAMAGED:
+                yield damaged(f"the JSON is damaged from line {line} on, and the rest is not read")
+                return
             value = damaged(_cause(error, line))
             start = found.start() if (found := game_start.search(text, start + 1)) else len(text)
         yield value
@@ -180,8 +183,6 @@ def _moves(game: dict[str, Any]) -> list[str]:
 
 
 def _checked(moves: list[Any]) -> list[str]:
-    if len(moves) > MAX_MOVES:
-        raise BadInput(f"the JSON has more than {MAX_MOVES:,} moves")
     if not all(isinstance(move, str) and move.strip() for move in moves):
         raise BadInput("the JSON has a move that is missing, or is not text")
     return [action(move) or squeezed(move) for move in moves]

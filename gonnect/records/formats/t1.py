@@ -50,7 +50,7 @@ def _transcribe(settings: tuple[str, ...], text: str) -> Transcript:
     transcript.root.set("PW", second.strip())
     if opener == "2":
         exchange_players(transcript.root)
-    moves = [action(move) or squeezed(move) for move in re.sub(r"#[^\r\n]*", "", text).split()]
+    moves = (action(move) or squeezed(move) for move in re.sub(r"#[^\r\n]*", "", text).split())
     is_turned = (opener == "2") != (letters in "Hh")  # H gives the letters to the rows.
     transcript.add_line(map(_turned, moves) if is_turned else moves)
     return transcript

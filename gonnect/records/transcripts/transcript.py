@@ -17,6 +17,7 @@ LOSSES = {RESIGN: "R", FORFEIT: "F", TIMEOUT: "T"}  # Each with its letter in a 
 AGREEMENTS = {"draw": "0", "abandoned": "Void"}  # Sites write these results as a last move.
 MAX_BYTES = 5_000_000
 TOO_LARGE = f"the record is over {MAX_BYTES // 1_000_000} MB, which is the limit"
+MAX_MOVES = 20_000
 MAX_NOTICES = 5
 
 SPELLINGS = {
@@ -88,7 +89,9 @@ class Transcript:
     def add_line(self, moves: Iterable[str]) -> Node:
         """Hang the moves below the root, and return the last."""
         last = self.root
-        for move in moves:
+        for number, move in enumerate(moves):
+            if number == MAX_MOVES:
+                raise BadInput(f"the record has more than {MAX_MOVES:,} moves")
             last = last.add(Node(move))
         return last
 
