@@ -1,10 +1,12 @@
 """The games of `data=`, from a run or from records."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +25,7 @@ from ..replay.games import Games, each_game, unsearched, value_targets
 from ..storage.archive import Archive
 
 _LOOKED_AT = 50  # Records, for their board.
+_FLAG = re.compile(r"--(game|size)\b")  # Here they are settings.
 _MANY_FILES = 1000  # They take long enough to look like a hang.
 
 
@@ -32,10 +35,18 @@ def usual_board(path: str, game: str | None, size: int | None) -> tuple[str, int
         if Run(home_expanded(path)).exists:
             info = BotFile.read(locate_bot(path)).info
             return (info.game, info.sizes[-1]) if info.sizes else None
-        found = Collection([path], lambda _: None).read(lambda r: r.board, game=game, size=size)
-        boards = Counter((board.game.name, board.size) for _, board in islice(found, _LOOKED_AT))
-        return boards.most_common(1)[0][0]
+        seen = _boards(path, game=game, size=size)
+        ((name, _), _), *_ = seen.most_common()
+        sizes = [each for other, each in seen if other == name]
+        if len(sizes) > 1:  # Records that give no size may be on that which the others show.
+            sizes.sort(key=lambda n: -_boards(path, game=name, size=n, is_assumed=True)[name, n])
+        return name, sizes[0]
     return None
+
+
+def _boards(path: str, **given: Any) -> Counter[tuple[str, int]]:
+    found = Collection([path], lambda _: None).read(lambda record: record.board, **given)
+    return Counter((board.game.name, board.size) for _, board in islice(found, _LOOKED_AT))
 
 
 def games_in(
@@ -45,12 +56,12 @@ def games_in(
     if Run(home_expanded(path)).exists:
         yield from _played(Archive(path, warn), game, warn)
         return
-    collection, count = Collection([path], warn), 0
+    collection, count = Collection([path], lambda text: warn(_FLAG.sub(r"\1=", text))), 0
     if len(collection.files) > _MANY_FILES:
         warn(f"Reading {len(collection.files):,} files.")
     take = partial(_recorded, game=game, has_teacher=has_teacher)
     try:
-        for _, one in collection.read(take, game=game.name, size=game.size):
+        for _, one in collection.read(take, game=game.name, size=game.size, is_assumed=True):
             count += 1
             yield one
     finally:

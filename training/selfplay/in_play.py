@@ -7,6 +7,7 @@ import numpy as np
 
 from gonnect.compiled import allocating_kernel, kernel, wide
 from gonnect.games import Game, contract
+from gonnect.games.batch import is_dead
 from gonnect.games.contract import ONGOING, Rules, copy_state
 from gonnect.randomness import below, uniform, weighted
 from gonnect.search import Forest
@@ -109,6 +110,9 @@ def advance(
             return False
         if is_planted(forest, game):
             _make_move(rules, forest, settings, habits, playing, game, weights, rng)
+        while is_dead(rules, playing.states[game]):  # Any moves will do to reach the draw.
+            move = scratch[below(rng, contract.legal(rules, playing.states[game], scratch))]
+            _record(rules, playing, game, wide(move), 0.0, False)
         if contract.result(rules, playing.states[game]) != ONGOING:
             write_out(rules, playing, game, outbox)
             start_next(rules, habits, playing, game, scratch, rng)

@@ -87,14 +87,17 @@ Question = tuple[Answer, ...]
 
 def best_reading(transcript: Transcript, given: Given) -> Record:
     """Raises `BadInput` if there is no legal one."""
-    lacks_game = not (transcript.game or given.game or transcript.may_be_go)
-    lacks_size = transcript.size is None and given.size is None
+    told = Given() if given.is_assumed else given
+    lacks_game = not (transcript.game or told.game or transcript.may_be_go)
+    lacks_size = transcript.size is None and told.size is None
+    is_size_open = lacks_size and transcript.usual_size is None
     transcript = _with_given(transcript, given)
-    size = transcript.usual_size if lacks_size else transcript.size
+    size = transcript.usual_size if transcript.size is None else transcript.size
     readings = usual = _Readings(transcript, load_game(transcript.game or DEFAULT_GAME, size))
-    is_size_open = lacks_size and size is None
     if not usual.is_finished and (usual.may_finish or not usual.is_legal):
-        others = [n for n in OTHER_GAMES if lacks_game and usual.may_finish]
+        others = [
+            n for n in OTHER_GAMES if lacks_game and usual.may_finish and n != usual.game.name
+        ]
         tried = (_Readings(transcript, game) for game in usual.other_boards(others, is_size_open))
         readings = next((r for r in tried if r.is_finished or r.fits_better_than(usual)), usual)
     unsaid = {"game": lacks_game, "size": lacks_size}

@@ -45,6 +45,8 @@ class Given(NamedTuple):
     swap_kind: str | None = None
     per_line: bool = False
     """Whether each line of a list is a game, where nothing shows otherwise."""
+    is_assumed: bool = False
+    """Whether the game and the size are only the usual ones, and so still guesses."""
 
 
 @dataclass

@@ -17,7 +17,7 @@ from gonnect.games import load_game
 from gonnect.training import events, train
 from gonnect.training.data.loading import load_data
 from gonnect.training.data.openings import load_openings
-from gonnect.training.data.sources import games_in
+from gonnect.training.data.sources import games_in, usual_board
 from gonnect.training.data.teacher import Teacher
 
 FILES = {
@@ -57,7 +57,17 @@ def test_records_teach_their_moves_and_results_and_bad_ones_are_named():
     assert all((one.policies.argmax(1) == one.moves).all() for one in games)
     bad = [Path(name).name for name in FILES][2:-1]
     assert [name in note for name, note in zip(bad, notes, strict=False)] == [True] * 5
-    assert notes[5:] == ["Read 3 record(s), and passed over 5."]
+    assert notes[-1] == "Read 3 record(s), and passed over 5."
+    assert "b.txt: The record gives no board size, so it is taken as 4" in notes[5]
+
+
+def test_lists_without_a_size_are_on_the_board_that_the_finished_ones_show():
+    finished = "A1 E1 A2 E2 A3 E3 A4 E4 A5 1-0\n"
+    Path("lists.txt").write_text("Game: Gonnect\n" + "B2 C3 resign\n" * 4 + finished)
+    assert usual_board("lists.txt", None, None) == ("gonnect", 5)
+    notes = []
+    assert len([*games_in("lists.txt", load_game(size=5), notes.append, has_teacher=False)]) == 5
+    assert "taken as 5. For another, use size=. (5 records in all.)" in notes[0]
 
 
 def test_held_out_games_are_never_drawn(config):

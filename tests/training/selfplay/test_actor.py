@@ -44,6 +44,19 @@ def test_a_forced_step_within_a_turn_is_learned():
     assert all(forced)
 
 
+def test_a_game_that_nobody_can_win_is_not_searched_on():
+    twixt = load_game("twixt-boxed", 6)
+    games = played("selfplay.random_start_share=0", "search.fast_share=0", game=twixt)
+    searched = []
+    for one in split(games, len(games.lengths)):
+        board = Board(6, twixt)
+        for move, has_policy in zip(one.moves, one.has_policy, strict=True):
+            searched += [has_policy] * board.is_dead
+            board.step(twixt.move_names[move])
+        assert board.is_over
+    assert len(searched) > 5 and not any(searched)
+
+
 def test_fast_searches_give_no_policy_target():
     plain = "search=puct", "selfplay.random_start_share=0"
     shares = [played(*plain, f"search.fast_share={s}").has_policy.mean() for s in (0, 0.75)]
