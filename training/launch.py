@@ -164,11 +164,6 @@ class _Audience:
 
 
 def _check_cluster(stage: Stage) -> None:
-    if stage.cluster.kind == "ray" and stage.device.lower().partition(":")[2].strip("0"):
-        raise BadInput(
-            f"under cluster=ray the learner takes the first GPU, not device={stage.device}; "
-            "put that card first in CUDA_VISIBLE_DEVICES"
-        )
     if stage.cluster.kind == "ray" and not find_spec("ray"):
         raise BadInput("cluster=ray needs Ray: install this package with its [cluster] extra")
 

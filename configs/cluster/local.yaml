@@ -1,6 +1,6 @@
 # Self-play on this machine's threads. The other keys are for `ray`.
 kind: local
-address: null  # Of a running cluster's head, as HOST:PORT or `auto`. null: start Ray here.
+address: null  # Of a running cluster's head, as HOST, HOST:PORT or `auto`. null: start Ray here.
 learner_cpus: 1  # On the learner's machine, kept free of actors.
-cpus_per_actor: 8  # At most. Its threads share one copy of the weights, and a GPU needs about 8.
+cpus_per_actor: 8  # At most, on a node without a GPU. Its threads share one copy of the weights.
 max_staleness: 2_000_000  # Games from weights older than this many samples are dropped.

@@ -159,7 +159,7 @@ def on_ray() -> None:
     inference = selfplay_backends(config.selfplay, cpu, Exporter(network, game, planes))
     sides: list[Callable[[], SelfPlay]] = [
         lambda: LocalSelfPlay(game, local, sizing, inference, seed, lambda: False),
-        lambda: ClusterSelfPlay(game, config, 0, seed, lambda: False, print),
+        lambda: ClusterSelfPlay(game, config, seed, lambda: False, print),
     ]
     rates = np.zeros(2)
     with connected(None, sizing.threads):

@@ -166,8 +166,7 @@ class SelfPlaySource:
         else:
             from ..selfplay.cluster.selfplay import ClusterSelfPlay
 
-            gpus = int(sizing.device.type == "cuda")
-            self._actors = ClusterSelfPlay(game, stage, gpus, seed, must_stop, note, book)
+            self._actors = ClusterSelfPlay(game, stage, seed, must_stop, note, book)
         use_threads(1)  # Back ends are timed as an actor runs them.
         self._publish(learner)
         if games := self.unfinished.pop(game.size, None):

@@ -11,27 +11,19 @@ CONFIG = ClusterConfig(kind="ray", address=None, learner_cpus=1, cpus_per_actor=
 
 
 @pytest.mark.parametrize(
-    ("home", "other", "learner_gpus", "expected"),
+    ("home", "other", "expected"),
     [
-        (
-            {"CPU": 2},
-            {"CPU": 17},
-            0,
-            [("home", 1, 0), ("other", 5, 0), ("other", 6, 0), ("other", 6, 0)],
-        ),
-        (
-            {"CPU": 13, "GPU": 3},
-            {"CPU": 64, "GPU": 1},
-            1,
-            [("home", 6, 1), ("home", 6, 1), ("other", 8, 1)],
-        ),
-        ({"CPU": 6, "GPU": 1}, {}, 1, [("home", 5, 1)]),
-        ({"CPU": 1}, {}, 0, [("home", 1, 0)]),
-        ({}, {}, 0, []),
+        ({"CPU": 2}, {"CPU": 17}, [("home", 1, 0), *(("other", n, 0) for n in (5, 6, 6))]),
+        ({"CPU": 16, "GPU": 2}, {}, [("home", 7, 1), ("home", 8, 1)]),
+        ({"CPU": 16, "GPU": 1}, {"CPU": 16, "GPU": 1}, [("home", 15, 1), ("other", 16, 1)]),
+        ({"CPU": 3, "GPU": 4}, {}, [("home", 1, 1), ("home", 1, 1)]),
+        ({"CPU": 1, "GPU": 1}, {}, [("home", 1, 1)]),
+        ({"CPU": 1}, {}, [("home", 1, 0)]),
+        ({}, {}, []),
     ],
 )
-def test_actors_take_what_the_learner_leaves(home, other, learner_gpus, expected):
-    found = slots({"home": home, "other": other}, "home", CONFIG, learner_gpus)
+def test_actors_take_every_card_and_the_cores_that_the_learner_leaves(home, other, expected):
+    found = slots({"home": home, "other": other}, "home", CONFIG)
     assert [(slot.node, slot.cpus, slot.gpus) for slot in found] == expected
 
 

@@ -48,6 +48,8 @@ class RemoteActor:
     ) -> None:
         config = replace(config, cluster=replace(config.cluster, kind="local"))
         machine = Machine.here("auto" if gpus else "cpu", cpus)  # Ray counts GPUs of any make.
+        if not machine.on_cpu:  # It would keep a core for a learner, and there is none here.
+            machine = replace(machine, cores=cpus + 1)
         planes = game.plane_count(config.features)
         use_threads(1)
         self._network = build_network(config.model, game, planes).eval()

@@ -47,21 +47,19 @@ class ClusterSelfPlay:
         self,
         game: Game,
         config: Stage,
-        learner_gpus: int,
         seed: np.random.SeedSequence,
         must_stop: Callable[[], bool],
         warn: Callable[[str], None],
         openings: Sequence[np.ndarray] = (),
     ) -> None:
         self._openings = openings
-        self.game, self._config, self._learner_gpus = game, config, learner_gpus
+        self.game, self._config = game, config
         self._seed, self._must_stop, self._warn = seed, must_stop, warn
         self._remotes: dict[Slot, _Remote] = {}
         self._resting: dict[Slot, float] = {}
         self._orphans = [no_games(game)]  # Unfinished games that no actor has.
         self._failed_starts = self._dropped = self._staleness = 0
         self._is_alone = False
-        self._holder = _hold_learners_gpu() if learner_gpus else None
 
     def publish(self, network: nn.Module, calibration: Calibration, version: int) -> None:
         tensors = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
@@ -112,13 +110,11 @@ class ClusterSelfPlay:
     def close(self) -> None:
         for remote in self._remotes.values():
             ray.kill(remote.handle)
-        if self._holder:
-            ray.kill(self._holder)
 
     def _recruit(self) -> None:
         nodes = {node["NodeID"]: node["Resources"] for node in ray.nodes() if node["Alive"]}
         home = ray.get_runtime_context().get_node_id()
-        wanted = slots(nodes, home, self._config.cluster, self._learner_gpus)
+        wanted = slots(nodes, home, self._config.cluster)
         if not wanted and not self._is_alone:
             self._warn("The cluster has no node for an actor. Waiting for one to join.")
         self._is_alone = not wanted
@@ -155,19 +151,3 @@ class ClusterSelfPlay:
         ray.kill(self._remotes.pop(slot).handle)
         self._resting[slot] = time.monotonic() + _RETRY_SECONDS
         self._warn(f"Going on without an actor on node {slot.node[:8]}: {reason}")
-
-
-def _hold_learners_gpu() -> Any:
-    """Ray hands a node's GPUs out in order. An idle actor takes the first, the learner's."""
-    home = ray.get_runtime_context().get_node_id()
-    if next(node for node in ray.nodes() if node["NodeID"] == home)["Resources"].get("GPU", 0) < 2:
-        return None
-    where = NodeAffinitySchedulingStrategy(home, soft=False)
-    holder = ray.remote(num_cpus=0, num_gpus=1, scheduling_strategy=where)(_Idle).remote()
-    ray.get(holder.is_ready.remote())
-    return holder
-
-
-class _Idle:
-    def is_ready(self) -> bool:
-        return True
