@@ -9,11 +9,13 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist, squareform
 
+from gonnect.compiled import allocating_kernel, wide
 from gonnect.games.files.design import Design, Mistake, Where
 from gonnect.games.files.laying import is_cut, laid_out, row_shift_of
 from gonnect.games.geometry import Geometry, Place
-from gonnect.games.kit import Graph
-from gonnect.games.kit.state import MOST_NEIGHBOURS
+from gonnect.games.kit import Graph, reaching
+from gonnect.games.kit.planes.bridges import observe_bridges
+from gonnect.games.kit.state import FACTS, MOST_NEIGHBOURS, count_of
 
 _LEAST_GAP = 0.01  # Between two points, as a share of the board's breadth.
 Found = TypeVar("Found")
@@ -25,6 +27,14 @@ def found_in(known: Mapping[str, Found], names: Sequence[str], *where: str | int
         if name.upper() not in known:
             raise Mistake((*where, index), f"the board has no point {name}")
     return [known[name.upper()] for name in names]
+
+
+@allocating_kernel
+def observe(state: np.ndarray, planes: np.ndarray) -> None:
+    """In place of `reaching.observe`, on a map that is no lattice."""
+    reaching.observe(state, planes)
+    if len(planes) > 3 + count_of(wide(state[FACTS])):  # More than the `stones` planes.
+        observe_bridges(state, planes)
 
 
 class Map(Graph):

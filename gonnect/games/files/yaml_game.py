@@ -10,11 +10,14 @@ from pydantic import ValidationError
 
 from gonnect.errors import BadInput
 from gonnect.games import registry
-from gonnect.games.contract import BLACK, EMPTY, WHITE, Game
+from gonnect.games.contract import BLACK, EMPTY, WHITE, Game, kernels_of
+from gonnect.games.files import maps
 from gonnect.games.files.design import Design, Mistake, reading
 from gonnect.games.files.maps import found_in, map_of
 from gonnect.games.geometry import Place
-from gonnect.games.kit import Graph, GraphGame
+from gonnect.games.kit import Graph, GraphGame, reaching
+from gonnect.games.kit.planes.bridges import NEIGHBOUR_FACTS
+from gonnect.games.kit.planes.position import for_both
 from gonnect.games.trial import BrokenGame, course
 
 _FULL_BOARD = "full-board"
@@ -147,8 +150,15 @@ def _with_sides(
 
 
 def _on_any_board(model: GraphGame, graph: Graph) -> dict[str, Any]:
-    """The board's landmarks, and a draw for a board that can fill with no winner."""
+    """Planes for an irregular board, and a draw for a board that can fill with no winner."""
     traits: dict[str, Any] = {"landmarks": ("seam",) * bool(graph.landmarks.get("seam"))}
+    is_irregular = not (graph.row_shift or graph.geometry.has_coordinates)
+    if kernels_of(type(model))["observe"] is reaching.observe and is_irregular:
+        safe = replace(model.goals[0], name="safe").planes
+        own, theirs = safe[: len(safe) // 2], safe[len(safe) // 2 :]
+        near = for_both(*NEIGHBOUR_FACTS)
+        traits["last_planes"] = *near[:2], *own, *near[2:], *theirs
+        traits["kernels"] = *model.kernels, maps.observe
     if _FULL_BOARD not in model.endings:
         endings = {**model.wording.endings, _FULL_BOARD: "The board is full, and it is a draw."}
         rules = {title: text for title, text in model.wording.rules.items() if title != "No draws"}
