@@ -19,6 +19,7 @@ _LEAST_SHARE = 0.005  # Of a policy, for a move to be listed.
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN", help="a run's folder")
     parser.add_argument("--sgf", type=Path, metavar="DIR", help="write each game to this folder")
+    parser.add_argument("--game", metavar="FILE", help="the .py file of the run's game")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 

@@ -70,6 +70,13 @@ def is_game_file(name: str | Path) -> bool:
     return str(name).lower().endswith((".yaml", ".yml", ".py"))
 
 
+def stored_name(name: object, where: Path) -> str:
+    """The name of a game as a run has stored it, which must not lead to a file."""
+    if is_game_file(str(name)):
+        raise BadInput(f"{where} cannot choose a game's file; name that in the command")
+    return str(name)
+
+
 def name_of(game: str | Path | type[Game]) -> str:
     """The name of a game. One in a file is read, and from then on that name stands for it."""
     if isinstance(game, type):

@@ -12,7 +12,7 @@ from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from gonnect.errors import BadInput
 from gonnect.files import check_version
 from gonnect.games import Game, load_game
-from gonnect.games.registry import adopt, is_game_file, is_ours
+from gonnect.games.registry import adopt, game_names, is_game_file, is_ours
 from gonnect.inference.portable import portable
 
 FORMAT_VERSION = 1
@@ -34,10 +34,15 @@ class BotInfo:
     design: str | None = None
     """For a game from a YAML file, that game."""
 
-    def own_game(self) -> str:
-        """The name of its game, which from now on stands for the game that it carries, if any."""
+    def own_game(self, *, replaces: bool = True) -> str:
+        """The name of its game. If it carries that game, it `replaces` any other of the name."""
         if self.design:
-            adopt(self.game, self.design, replaces=True)
+            adopt(self.game, self.design, replaces=replaces)
+        elif self.version and self.game not in game_names():
+            raise BadInput(
+                f"the bot plays {self.game[:40]}, and a bot never chooses code to run: "
+                "name that game's .py file with --game, or with game= in training"
+            )
         return self.game
 
     def caveat(self, size: int) -> str | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded
 from gonnect.games.registry import DEFAULT_GAME, is_ours, load_game
+from gonnect.inference.bot_file import BotFile
 from gonnect.runs.folder import BOT, Run
 
 BUILTIN = "builtin"
@@ -36,6 +37,18 @@ def locate_bot(name: str, game: str | None = None) -> Path:
     if not path.exists():
         raise BadInput(f"there is no bot, checkpoint or run at {path}")
     return path / BOT if path.is_dir() else path
+
+
+def recall_game(folder: Path, *, is_named: bool) -> None:
+    """Make the game of a run or checkpoint known, or refuse one that `is_named` and has changed."""
+    for each in folder, *reversed(Run(folder).checkpoints()):
+        try:
+            bot = BotFile.read(each / BOT)
+        except BadInput:
+            continue
+        if bot.info.version:
+            bot.check(load_game(bot.info.own_game(replaces=not is_named)), str(folder))
+        return
 
 
 def is_builtin(name: str) -> bool:

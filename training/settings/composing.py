@@ -16,7 +16,7 @@ from omegaconf.errors import OmegaConfBaseException
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded
 from gonnect.files.yaml_files import flattened, is_within
-from gonnect.games.registry import size_within
+from gonnect.games.registry import name_of, size_within
 from gonnect.players.locate import is_builtin
 from gonnect.players.specs import split_spec
 from gonnect.search.settings import Dirichlet, Gumbel, Pace, Puct
@@ -65,7 +65,7 @@ def _anchored(key: str, value: Any) -> Any:
         steps, key = Request({key: value})[key], key.removeprefix(SCHEDULE)
         return [[moment, _anchored(key, new)] for moment, new in steps]
     if key == "game":
-        return str(value).lower()
+        return name_of(str(value))
     if key not in (*_READ_AT_EVERY_START, *_PLAYERS) or not value:
         return value
     name = split_spec(str(value))[0] if key in _PLAYERS else str(value)

@@ -10,7 +10,7 @@ from gonnect.files import home_expanded
 from gonnect.files.yaml_files import flattened, is_within, nested
 from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import locate_bot
+from gonnect.players.locate import BEST, locate_bot, recall_game
 from gonnect.runs import Run
 
 from ...models.abilities import abilities_in
@@ -35,11 +35,14 @@ def plan_for(request: Request, machine: Machine | None = None) -> tuple[Plan, Sa
     """The plan, by default for this machine, and the saved run that it goes on from."""
     path = _run_path(request)
     request = request.naming({"run_dir": path and str(path), "resume": None})
+    is_named = "game" in request.named
     if path and Run(path).exists:
+        recall_game(path, is_named=is_named)
         saved = Saved.newest(Run(path))
     elif request["fork"]:
         if request["init"]:
             raise BadInput("fork= and init= both give the first weights; leave one out")
+        recall_game(home_expanded(request["fork"].removesuffix(BEST)), is_named=is_named)
         saved = Saved.named(request["fork"])
         if path and path.resolve().is_relative_to(saved.run.path.resolve()):
             raise BadInput(f"run_dir={path} lies inside the run that is forked; choose another")

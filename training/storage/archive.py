@@ -11,6 +11,8 @@ from gonnect.errors import BadInput, NewerFormat
 from gonnect.files import home_expanded
 from gonnect.files.yaml_files import read_yaml
 from gonnect.games import Board, Game, load_game
+from gonnect.games.registry import stored_name
+from gonnect.players.locate import recall_game
 from gonnect.runs import Run
 
 from ..replay.games import Games, each_game
@@ -59,7 +61,9 @@ class Archive:
         self.path, self._warn = home_expanded(run), warn
         if not Run(self.path).exists:
             raise BadInput(f"there is no run at {self.path}")
-        self.game_name = load_game(str(read_yaml(Run(self.path).config).get("game"))).name
+        recall_game(self.path, is_named=True)
+        config = Run(self.path).config
+        self.game_name = load_game(stored_name(read_yaml(config).get("game"), config)).name
         self.files = Run(self.path).shards()
         self.passed_over = 0
 

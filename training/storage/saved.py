@@ -17,6 +17,7 @@ from gonnect.errors import BadInput
 from gonnect.files import check_version, home_expanded, write_atomically
 from gonnect.files.validation import validated
 from gonnect.files.yaml_files import flattened, is_within, nested, read_yaml
+from gonnect.games.registry import stored_name
 from gonnect.players.locate import BEST, is_builtin, locate_bot
 from gonnect.runs import Run, migrations
 from gonnect.runs.history import settings_before
@@ -140,6 +141,7 @@ def stored_request(run: Run) -> Request:
 def read_settings(path: Path) -> dict[str, Any]:
     """All that a run's config.yaml says, of any version. Nothing in it is interpolated."""
     shown = dict(flattened(read_yaml(path)))
+    stored_name(shown.get("game"), path)
     check_version(path, shown.get("format_version"), migrations.RUN_VERSION)
     if shown.pop("format_version") < migrations.RUN_VERSION:
         shown = migrations.run_settings(shown)
@@ -156,5 +158,7 @@ def _read(run: Run) -> tuple[_PlanFile, dict[str, Any]]:
         stored = _PlanFile(**migrations.run_plan(dict(flattened(read_yaml(run.config))), OPEN))
     except (ValueError, RecursionError):
         raise BadInput(f"{run.plan} is damaged; delete it to go on with {run.config}") from None
+    for settings in stored.named, stored.defaults, stored.settings:
+        stored_name(settings.get("game"), run.plan)
     shown = {key: [] for key in stored.settings if key.startswith(SCHEDULE)} | shown
     return stored, {k: v for k, v in shown.items() if v != stored.settings.get(k, OPEN)}

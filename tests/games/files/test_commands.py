@@ -5,13 +5,16 @@ import re
 from dataclasses import replace
 
 import pytest
+from games.files.test_python import CROSSWAY
 from games.files.test_yaml import TINY
+from tiny import contents, tiny_config
 
 from gonnect import BadInput, load_player, match
 from gonnect.games import load_game, registry
 from gonnect.inference.bot_file import BotFile
 from gonnect.players.locate import shipped_bot
 from gonnect.records import parse_record, to_sgf
+from gonnect.training import load_config, train
 
 CHANGED = TINY.replace("  - [b, d]\n", "")
 
@@ -36,6 +39,35 @@ def test_a_bot_carries_its_game_and_refuses_a_changed_one(bot, write, cli):
     with pytest.raises(BadInput, match="The game has changed"):
         match(bot, "random", game="tiny.yaml")
     assert match(f"{bot}@2", "random", games=2).game == "tiny"
+
+
+def test_a_run_carries_its_game_and_a_changed_one_moves_nothing(write, cli, tmp_path):
+    run, short = tmp_path / "run", ("size=3", "samples=300")
+    train(tiny_config(run, f"game={write('Tiny.yaml', TINY)}", *short))
+    write("Tiny.yaml", CHANGED)
+    before = contents(run)
+    for start in "resume=run", "fork=run":
+        status, _, err = cli("train", start, "game=Tiny.yaml", "samples=600")
+        assert status == 2 and "The game has changed" in err and contents(run) == before
+    registry._from_files.clear()
+    assert train(load_config("resume=run", "samples=600")).counters.samples >= 600
+    registry._from_files.clear()
+    assert json.loads(cli("games", run, "--json")[1])["passed_over"] == 0
+
+    write("code.py", "open('ran', 'w')")
+    config = run / "config.yaml"
+    config.write_text(config.read_text().replace("game: tiny", "game: code.py"))
+    assert cli("train", "resume=run")[0] == cli("games", run)[0] == 2
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_python_game_is_named_again(write, cli, tmp_path):
+    train(tiny_config(tmp_path / "run", f"game={write('crossway.py', CROSSWAY)}", "samples=300"))
+    registry._from_files.clear()
+    for command in ("match", "run", "random"), ("train", "resume=run"), ("games", "run"):
+        status, _, err = cli(*command)
+        assert status == 2 and "name that game's .py file" in err
+    assert cli("match", "run@2", "random", "--games", 2, "--game", "crossway.py")[0] == 0
 
 
 def test_proofs_of_another_version_are_refused_and_kept(write, cli, tmp_path):
