@@ -4,7 +4,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 NPM := $(shell command -v npm)
 
-.PHONY: train test test-all pytest lint lint-js installed peers gpu-check
+.PHONY: train test test-all pytest lint lint-js installed peers gpu-check gpu-bots
 
 # Settings go in ARGS, as in: make train ARGS="size=9 minutes=15"
 train: .venv/has-package
@@ -32,6 +32,9 @@ installed: lint
 
 gpu-check: .venv/has-dev
 	$(BIN)/python scripts/benchmarks/gpu_check.py runs/gpu-check.md $(ARGS)
+
+gpu-bots: .venv/has-package
+	$(BIN)/python scripts/studies/better_bots.py runs/gpu-bots $(ARGS)
 
 peers: .venv/has-peers
 	$(BIN)/python scripts/benchmarks/comparisons/peers.py $(ARGS)

@@ -30,16 +30,17 @@ curriculum: ???  # Smaller boards to learn on first.
 curriculum_samples: 1_000_000  # The most on each of those boards...
 curriculum_share: ???  # ...and on all of them, of the budget: a short run still ends on its own board.
 curriculum_ratio: ???  # Each has this many times as much of that share as the one before.
+curriculum_games: ???  # In play on those boards. null: as selfplay.games.
 schedule: {}  # Changes within the run, as in schedule.search.visits=[[0.5,25]].
 
 selfplay:
   backend: auto  # The fastest that is accurate enough. Or int8, bf16, f32, torch.
-  batch: ???  # Games in a batch.
+  batch: ???  # Positions in a batch.
+  games: ???  # In play on a machine. null: one for each position. With fewer, each gives several.
   batches_in_flight: null  # null: 1 on a CPU; 2 on a GPU, which works on one while the other fills.
   round_batches: ???  # Between updates of the weights.
-  # Games that begin with random moves, or the bot never learns weak openings and cannot judge swap.
-  random_start_share: null  # null: 0.3, and more under 7x7, where its own games soon repeat.
-  random_start_moves: 8  # At most. More would leave the positions that games reach.
+  random_start_share: 0.9  # Games that begin with random moves. Its own openings soon repeat.
+  random_start_moves: 6  # At most. More would leave the positions that games reach.
   openings: null  # Records, or a file of lines: every game then begins from one of them.
   cuda_graphs: true  # One launch a batch, instead of one a layer.
   cache: null  # Remember the network's latest answers. null: on a CPU, where it is the bottleneck.

@@ -212,4 +212,6 @@ class Bench:
 
     def _actor(self, evaluator: Callable[..., Evaluator], seed: int, config: Stage) -> Actor:
         evaluators = [evaluator(self._shape) for _ in range(self.sizing.lanes)]
-        return Actor(self.game, config, evaluators, np.random.SeedSequence(seed))
+        return Actor(
+            self.game, config, evaluators, np.random.SeedSequence(seed), (), self.sizing.games
+        )

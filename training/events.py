@@ -66,6 +66,8 @@ class Ended:
     is_finished: bool
     """Whether the budget is spent, rather than the run interrupted."""
     final_match: Match | None = None
+    is_exhausted: bool = False
+    """Whether its data set has no more to teach."""
 
 
 Event = Started | Progressed | Measured | Illustrated | Noted | Ended

@@ -18,6 +18,7 @@ from .events import Listener
 from .machine import Machine
 from .network.plugins import build_logger
 from .network.shape import check_networks
+from .outlook import Outlook
 from .plan.plan import Plan
 from .plan.request import Request
 from .reporting.idle import idle_settings
@@ -56,7 +57,7 @@ def train_by(
     if not run.exists:
         check_free(run)
     state = prepared(plan, saved, machine or Machine.here(stage.device, stage.threads), report.note)
-    writer = RunWriter(run, report.note)
+    writer, outlook = RunWriter(run, report.note), Outlook.of(plan, saved, state.machine)
     # A new run's bad input has ended by here, with nothing written.
     with _cluster(state), writer.locked(), ExitStack() as logs, report.naming_disk_errors(run.path):
         is_resume = saved is not None and saved.run == run
@@ -76,7 +77,7 @@ def train_by(
             for log in MetricsFile, TensorBoard:
                 report.logs.append(logs.enter_context(closing(log(run, state.counters))))
             with closing(Trainer(state, writer, report)) as trainer:
-                ended = trainer.run()
+                ended = trainer.run(outlook.lines())
         report(ended)
         return ended
 
@@ -84,18 +85,23 @@ def train_by(
 def prepared(
     plan: Plan, saved: Saved | None, machine: Machine, note: Callable[[str], None]
 ) -> TrainingState:
-    """Whatever would fail at a later stage is refused now."""
     at = saved.counters if saved else events.Counters()
     plan = plan.at(at.seconds, at.samples)
-    stages = plan.stages()
-    _check_cluster(plan.stage)
-    for stage in stages:
-        check_memory(stage, machine)
-    check_networks(stages)
+    check_plan(plan, machine)
     start: Checkpoint | BotFile | None = saved.checkpoint if saved else None
     if not start and plan.stage.init:
         start = BotFile.read(locate_bot(plan.stage.init, plan.stage.game))
     return TrainingState(plan, machine, note, start)
+
+
+def check_plan(plan: Plan, machine: Machine | None) -> None:
+    """Whatever would fail at a later stage is refused now. Memory is that of `machine`."""
+    stages = plan.stages()
+    _check_cluster(plan.stage)
+    if machine:
+        for stage in stages:
+            check_memory(stage, machine)
+    check_networks(stages)
 
 
 def _resume(state: TrainingState, plan: Plan, saved: Saved, writer: RunWriter) -> None:

@@ -1,5 +1,6 @@
 """The machine as the plan sees it: a device, cores, and a speed from a moment's measurement."""
 
+import math
 import time
 from dataclasses import dataclass, replace
 from functools import cache
@@ -50,6 +51,11 @@ class Machine:
         return self.cores if self.on_cpu or self.device.type == "mps" else self.actors + 1
 
     @property
+    def samplers(self) -> int:
+        """Threads that may draw the learner's batches ahead."""
+        return 1 if self.on_cpu else (self.actors + 1) // 2
+
+    @property
     def lanes(self) -> int:
         """An actor's batches in flight. A card works on one while the other fills."""
         return 1 if self.on_cpu else 2
@@ -60,6 +66,12 @@ class Machine:
         if self.on_cpu:
             return _CPU_BATCH
         return min(512, max(64, 1 << (2 * self.processors).bit_length() - 1))
+
+    def playing(self, games: int | None) -> Self:
+        """With few games in play, few threads feed a card: more would only thin its batches."""
+        if self.on_cpu or not games or self.device.type == "mps":
+            return self
+        return replace(self, cores=min(self.cores, 1 + math.ceil(math.sqrt(games / 10))))
 
     def measured(self, precision: str, *, must_repeat: bool) -> Self:
         """With its `work`. One thread that `must_repeat` a run exactly takes a nominal speed."""

@@ -64,9 +64,10 @@ class SearchConfig(_SearchFields):
 class SelfPlayConfig:
     backend: Literal["auto", "int8", "bf16", "f32", "torch"]
     batch: Annotated[int | None, _within(1, 65_536)]
+    games: Annotated[int | None, _within(1, 65_536)]
     batches_in_flight: Annotated[int | None, _within(1, 4)]
     round_batches: Annotated[int, _within(1, 1_000_000)]
-    random_start_share: Share | None
+    random_start_share: Share
     random_start_moves: Annotated[int, _within(1, 400)]
     openings: str | None
     cuda_graphs: bool
@@ -82,6 +83,12 @@ class ReplayConfig:
     value_lambda: Share
     length_penalty: Share
     keep: Literal["window", "all"]
+
+    def window_after(self, positions: float) -> int:
+        """KataGo's curve: it starts by growing `growth` a position, and slows as the run ages."""
+        age = max(positions / self.min_positions, 1)
+        grown = self.min_positions * (1 + self.growth * (age**0.75 - 1) / 0.75)
+        return min(self.max_positions, int(grown))
 
 
 @dataclass(frozen=True)
@@ -162,6 +169,7 @@ class Stage:
     features: str
     curriculum: list[int]
     curriculum_samples: Positive
+    curriculum_games: Annotated[int | None, _within(1, 65_536)]
     curriculum_share: Annotated[float, _within(0.01, 1)]
     curriculum_ratio: Annotated[float, _within(0.1, 10)]
     model: dict[str, Any]
@@ -198,6 +206,11 @@ class Stage:
     def learner_has_graphs(self) -> bool:
         own = self.learner.cuda_graphs
         return self.selfplay.cuda_graphs if own is None else own
+
+    def games_on(self, size: int) -> int | None:
+        """How many are in play on that board, if not one for each position of the batches."""
+        is_early = size in self.curriculum and size < self.size
+        return (is_early and self.curriculum_games) or self.selfplay.games
 
     def small_boards(self) -> list[int]:
         return [] if self.data else sorted(self.curriculum)

@@ -60,7 +60,7 @@ class TrainingState:
             self.learner.average.load_state_dict(self.learner.network.state_dict())
             self._lineage = Lineage(start.info.sizes, cost_of(start))
         self.examiner = Examiner(stage, machine.device, machine.threads)
-        self.source = self._new_source(Surroundings(self.random, self.must_stop, note))
+        self.source = self._new_source(Surroundings(machine, self.random, self.must_stop, note))
 
     @property
     def stage(self) -> Stage:
@@ -76,7 +76,7 @@ class TrainingState:
 
     @property
     def is_spent(self) -> bool:
-        return (self.budget_spent or 0) >= 1
+        return (self.budget_spent or 0) >= 1 or self.source.is_exhausted
 
     def must_stop(self) -> bool:
         return self.is_spent or self.stop.is_set()
@@ -85,7 +85,7 @@ class TrainingState:
         """Build the learner and the source of that plan's stage from those of the last."""
         learner, sizing = self._new_learner(plan.stage), size_run(plan.stage, self.machine)
         learner.take_over(self.learner, "the schedule's earlier network")
-        source = self.source.under(plan.stage, sizing)
+        source = self.source.under(plan.stage)
         self.plan, self.sizing, self.learner, self.source = plan, sizing, learner, source
 
     def count(self, games: Games) -> None:
@@ -95,7 +95,7 @@ class TrainingState:
     def bot(self) -> BotFile:
         learner, size = self.learner, self.source.board.size
         info = self._lineage.info(self.stage, size, self.counters, learner.work)
-        return BotFile.create(learner.exporter.graph(learner.average), info)
+        return BotFile.create(learner.exporter.graph(self.source.weights(learner)), info)
 
     def checkpoint(self) -> Checkpoint:
         self.learner.check_finite()
@@ -156,7 +156,7 @@ class TrainingState:
         if stage.data:
             return DataSource(stage, around, *load_data(stage, self.sizing, around.note))
         books = load_openings(self.plan.stages(), around.note)
-        source = SelfPlaySource(stage, self.sizing, around, books)
+        source = SelfPlaySource(stage, around, books)
         # The bot of init= goes on with the window that suits its age.
         source.replay.added = int(self._lineage.inherited.get("samples", 0) / stage.replay.reuse)
         return source

@@ -1,5 +1,6 @@
 """The training loop: learn from a source of batches, save, examine, and follow the plan."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -26,7 +27,7 @@ class Trainer:
         self._callers_threads = torch.get_num_threads()
         self._threads = ThreadChoice()
 
-    def run(self) -> events.Ended:
+    def run(self, forecast: Sequence[str] = ()) -> events.Ended:
         state = self._state
         state.source.start(state.learner, state.counters)
         state.source.warm_up()
@@ -34,7 +35,7 @@ class Trainer:
         if not self._writer.run.checkpoints():
             self._save()
         with stop_on_signals(state.stop):  # Until here there is nothing to save.
-            self._reporter.started(self._writer.run.path)
+            self._reporter.started(self._writer.run.path, forecast)
             state.clock.start()
             while not state.must_stop():
                 self._round()
@@ -123,4 +124,5 @@ class Trainer:
             self._reporter.illustrate()
             match = state.examiner.final_match(state.bot(), state.source.board, state.stop)
         self._reporter.finished(figures, match)
-        return events.Ended(self._writer.run.path, state.stage, counters, is_spent, match)
+        path, is_exhausted = self._writer.run.path, state.source.is_exhausted
+        return events.Ended(path, state.stage, counters, is_spent, match, is_exhausted)

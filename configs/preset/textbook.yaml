@@ -13,6 +13,7 @@ features: stones
 curriculum: []
 curriculum_share: 0.3
 curriculum_ratio: 1
+curriculum_games: null
 
 model:
   blocks: 2  # With the next, the best of the three tries of the learning benchmark.
@@ -32,9 +33,11 @@ search:
 selfplay:
   backend: f32
   batch: null
+  games: null
   round_batches: 500
   cache: false
   random_start_share: 0
+  random_start_moves: 8
 
 replay:
   reuse: 8  # Its positions are dear, so each is used once for each symmetry.

@@ -13,6 +13,7 @@ from gonnect.system.stopping import discard_output, stoppable
 
 COMMANDS = {
     "train": "train a bot by self-play",
+    "plan": "say what a run would be and what it should buy, without training",
     "export": "write a run's or checkpoint's bot to one ONNX file, web page or ES module",
     "games": "count the games that a run has kept, or write them as SGF",
     "match": "play two players against each other",
@@ -26,7 +27,7 @@ COMMANDS = {
     "gtp": "speak the Go Text Protocol, for Go programs",
     "bench": "measure this machine's speed",
 }
-_HYDRA_COMMANDS = ("train", "bench")
+_HYDRA_COMMANDS = ("train", "plan", "bench")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

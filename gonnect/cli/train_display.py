@@ -110,13 +110,13 @@ class TrainDisplay:
                 f"At {config.evaluation.final_visits} visits the bot scored {match.score:.0%} "
                 f"against {config.evaluation.final_baseline}: {match.tally}, {match.elo}."
             )
-        if ended.is_finished:
+        if ended.is_finished and not ended.is_exhausted:
             more = [f"minutes={max(2 * config.minutes, 1):g}"] if config.minutes is not None else []
             more += (
                 [f"samples={2 * config.samples or 'null'}"] if config.samples is not None else []
             )
             lines.append(f"To extend the run: {self._resume(path, config, *more)}")
-        else:
+        elif not ended.is_finished:
             lines.append(f"To go on: {self._resume(path, config)}")
         lines.append(f"To play the bot: {command('play', str(path), '--size', str(config.size))}")
         return "\n".join(lines)

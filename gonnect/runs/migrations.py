@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from gonnect.files.yaml_files import is_within
-from gonnect.games.registry import size_within
+from gonnect.games.registry import load_game, size_within
 
 RUN_VERSION, CHECKPOINT_VERSION = 3, 3
 
@@ -17,6 +17,7 @@ Settings = dict[str, Any]
 _BEFORE_THEY_EXISTED: Settings = {
     **dict.fromkeys(["fork", "data", "teacher", "selfplay.cache", "selfplay.openings"]),
     "curriculum_ratio": 1.0,
+    **dict.fromkeys(["selfplay.games", "curriculum_games"]),
     "search.least_spread": 0.0,
     "replay.keep": "window",
     "rehearsal.sizes": [],
@@ -40,6 +41,9 @@ def run_settings(stored: Mapping[str, Any]) -> Settings:
         usual = {size_within(settings["game"], points) for points in (49, 81)}
         boards = sorted(size for size in usual if size < settings["size"])
         settings["curriculum"] = [] if settings["init"] else boards
+    if settings.get("selfplay.random_start_share", 0) is None:
+        area = load_game(settings["game"], settings["size"]).area
+        settings["selfplay.random_start_share"] = round(min(max(14 / area, 0.3), 0.9), 3)
     return settings
 
 

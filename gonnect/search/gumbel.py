@@ -60,14 +60,40 @@ def visits_due(candidates: int, simulations: int, done: int) -> int:
         candidates = max(min(2, candidates), candidates // 2)
 
 
+def batches_needed(candidates: int, visits: int) -> int:
+    """For a search that puts each round in one batch, after the root's own."""
+    simulations, due = visits - 1, visits_due.py_func  # type: ignore[attr-defined]
+    return 2 + due(min(candidates, simulations), simulations, simulations - 1)
+
+
+@inline_kernel
+def _round(forest: Forest, index: int, ahead: int) -> int:
+    """Of the root's next visit, or of one so far ahead. A round visits each survivor once."""
+    root = forest.nodes[index, ROOT]
+    done = root.visits - 1 + root.pending + ahead
+    return visits_due(root.tried, forest.trees[index].budget - 1, done) if done >= 0 else NONE
+
+
+@kernel
+def must_wait(forest: Forest, index: int) -> bool:
+    """A round's candidates have separate subtrees, so only the next round needs their answers."""
+    nodes = forest.nodes[index]
+    if nodes[ROOT].pending == 0 or nodes[ROOT].edges == 0:
+        return nodes[ROOT].pending > 0
+    due = _round(forest, index, 0)
+    return due != _round(forest, index, -1) or _leader(nodes, 0.0, due, due) == NONE
+
+
 @kernel
 def next_candidate(forest: Forest, index: int, rule: Gumbel) -> int:
-    nodes = forest.nodes[index]
+    nodes, due = forest.nodes[index], _round(forest, index, 0)
     root = nodes[ROOT]
-    due = visits_due(root.tried, forest.trees[index].budget - 1, root.visits - 1)
-    best = _leader(nodes, rule, due, due)
+    # The root has no noise of its own, so it keeps one scale of Q for the round, however batched.
+    if due != _round(forest, index, -1):
+        root.gumbel = _completion(nodes, rule)[1]
+    best = _leader(nodes, float(root.gumbel), due, due)
     if best == NONE:  # Those that were due are proven to lose.
-        best = _leader(nodes, rule, 0, root.visits)
+        best = _leader(nodes, float(root.gumbel), 0, root.visits)
     return best if best != NONE else try_next_edge(forest, index, ROOT)
 
 
@@ -79,18 +105,19 @@ def winner(nodes: np.ndarray, rule: Gumbel) -> int:
         if sign(nodes[ROOT], nodes[at]) * nodes[at].proof != LOST:
             most = max(most, nodes[at].visits)
         at = nodes[at].sibling
-    return _leader(nodes, rule, most, most)
+    return _leader(nodes, _completion(nodes, rule)[1], most, most)
 
 
 @kernel
-def _leader(nodes: np.ndarray, rule: Gumbel, least_visits: int, most_visits: int) -> int:
+def _leader(nodes: np.ndarray, weight: float, least_visits: int, most_visits: int) -> int:
+    """Of the candidates that wait for no answer. A unit of Q is worth `weight` logits."""
     root = nodes[ROOT]
-    untried_value, weight = _completion(nodes, rule)
     best, best_score, at = NONE, -math.inf, root.child
     while at != NONE:
         child = nodes[at]
-        if least_visits <= child.visits <= most_visits and sign(root, child) * child.proof != LOST:
-            value = sign(root, child) * mean_value(child) if child.visits else untried_value
+        is_free = child.pending == 0 and sign(root, child) * child.proof != LOST
+        if is_free and least_visits <= child.visits <= most_visits:
+            value = sign(root, child) * mean_value(child) if child.visits else 0.0
             if child.gumbel + weight * value > best_score:
                 best, best_score = at, child.gumbel + weight * value
         at = child.sibling

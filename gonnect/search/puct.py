@@ -46,13 +46,20 @@ def new_trails(leaves: Leaves) -> np.ndarray:
 def select(
     forest: Forest, settings: SearchSettings, width: int, leaves: Leaves, trails: np.ndarray
 ) -> int:
-    """Pick up to `width` leaves in each unfinished tree, and count them."""
+    """Pick up to `width` leaves in each unfinished tree, and count them.
+
+    A root that draws candidates takes a whole round of them, if the batch has rows to spare.
+    """
     count = 0
     for index in range(len(forest.trees)):
         nodes = forest.nodes[index]
         found = collisions = 0
-        while found < width and collisions <= width and not is_finished(forest, index, settings):
+        spare = len(leaves.tree) - count - width * (len(forest.trees) - 1 - index)
+        most = max(width, spare) if root.draws_candidates(forest, index, settings) else width
+        while found < most and collisions <= width and not is_finished(forest, index, settings):
             if nodes[ROOT].visits + found >= forest.trees[index].budget:
+                break
+            if root.must_wait(forest, index, settings):
                 break
             trail = trails[count]
             depth = _find_leaf(forest, index, settings, leaves.path[count], trail)

@@ -24,6 +24,12 @@ def prepare(forest: Forest, index: int, settings: SearchSettings, rng: np.ndarra
 
 
 @inline_kernel
+def must_wait(forest: Forest, index: int, settings: SearchSettings) -> bool:
+    """Whether its next choice needs the answers to the leaves that it has in the batch."""
+    return draws_candidates(forest, index, settings) and gumbel.must_wait(forest, index)
+
+
+@inline_kernel
 def next_child(forest: Forest, index: int, settings: SearchSettings) -> int:
     """The child that the rule wants visited, or NONE to leave the choice to PUCT."""
     if draws_candidates(forest, index, settings):

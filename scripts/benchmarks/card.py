@@ -1,8 +1,10 @@
-"""The real plan and the real loop against a stand-in for a GPU. All figures are simulated.
+"""A GPU's plan, judged without the GPU: its throughput on a stand-in, or its learning for real.
 
-The stand-in computes nothing: it takes as long as the card would by its published rate. The search,
-the replay and the sampler are real. To stand for a host with more cores, the clock runs slower.
-The run is played until its first step, and then for a while at the last stage of its plan.
+The stand-in computes nothing: it takes as long as the card would, by a model fitted to an H200. The
+search, the replay and the sampler are real. To stand for a host with more cores, the clock runs
+slower. The run is played until its first step, and then for a while at the last stage of its plan.
+
+With --real the card's plan is trained on this CPU, for the samples that the card would make.
 """
 
 import argparse
@@ -14,16 +16,16 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from torch import nn
 
+from gonnect.cli.train_display import TrainDisplay
 from gonnect.errors import BadInput
 from gonnect.games import load_game
 from gonnect.inference.backends import BackendChoice
@@ -32,10 +34,14 @@ from gonnect.search import FixedEvaluator
 from gonnect.system.hardware import usable_cores
 from gonnect.system.patching import patched
 from gonnect.training import clock, events, load_config, trainer
+from gonnect.training.launch import train_by
 from gonnect.training.learning.learner import Learner
 from gonnect.training.machine import Machine
 from gonnect.training.network.shape import network_of
+from gonnect.training.outlook import Outlook
+from gonnect.training.plan.cards import CARDS, machine_with
 from gonnect.training.plan.plan import Plan
+from gonnect.training.plan.rates import LAUNCH_SECONDS, evaluations_per_sample
 from gonnect.training.replay.games import Games
 from gonnect.training.selfplay.actor import Actor
 from gonnect.training.selfplay.warm_up import brief
@@ -46,30 +52,9 @@ from gonnect.training.stage import Stage
 from gonnect.training.state import TrainingState
 from gonnect.training.storage.writer import RunWriter
 
-
-class Model(NamedTuple):
-    evaluations: float
-    """A second, of 10x128 on 13x13 in half precision."""
-    multiprocessors: int
-    cores: int
-    """Of its usual host."""
-    core_speed: float
-    """Of those, against this machine's."""
-
-    def machine(self) -> Machine:
-        """As the plan sees it, though torch's tensors stay on the CPU."""
-        work = REFERENCE_WORK * self.evaluations / SAMPLE_EVALUATIONS
-        return Machine(torch.device("cpu"), "a stand-in", self.cores, self.multiprocessors, work)
-
-
-MODELS = {
-    "t4": Model(13_000, 40, 2, 0.4),
-    "rtx3060": Model(15_000, 28, 6, 1),
-    "h100": Model(170_000, 132, 16, 1),
-}
-REFERENCE_WORK = 20 * 10 * 128**2 * 169
-LEAST_BATCH_SECONDS, STEP_LAUNCH_SECONDS, SAMPLE_EVALUATIONS = 0.0003, 0.015, 3
-HOST_SECONDS_A_POINT = 1.5e-7  # Of a simulation, on this machine, roughly.
+CORE_SPEEDS = {"t4": 0.4}  # Of a usual host's cores, against this machine's, where it is not 1.
+STEP_LAUNCH_SECONDS = 0.0025  # Of a step in a CUDA graph, beyond its work, as on an H200.
+HOST_SECONDS_A_POINT = 1e-7  # Of a simulation, on this machine, roughly.
 START_SECONDS = 70  # Real ones: the most that the first step is waited for.
 UNEXAMINED = {"evaluation.time_share": 0, "evaluation.final_games": 0}
 
@@ -79,14 +64,19 @@ class Card:
 
     name = "a stand-in"
 
-    def __init__(self, model: Model) -> None:
-        self.model, self.slowness, self.weights = model, 1.0, 0
+    def __init__(self, machine: Machine) -> None:
+        self.machine, self.slowness, self.weights = machine, 1.0, 0
         self.move_counts: dict[tuple[int, ...], int] = {}
         self._free_at, self._lock = 0.0, threading.Lock()
 
-    def queue(self, work: float) -> float:
+    def seconds(self, points: float, *, learns: bool) -> float:
+        """For so many points of positions, beside the launch."""
+        assert self.machine.work
+        share = 1 if learns else 1 / evaluations_per_sample(self.machine)
+        return share * self.weights * points / self.machine.work
+
+    def queue(self, seconds: float) -> float:
         """Returns the real time at which it will be done."""
-        seconds = max(LEAST_BATCH_SECONDS, work / (REFERENCE_WORK * self.model.evaluations))
         with self._lock:
             self._free_at = max(self._free_at, time.monotonic()) + seconds * self.slowness
             return self._free_at
@@ -99,10 +89,8 @@ class Card:
         return CardEvaluator(self, shape)
 
     def step(self, learner: Learner, batch: Any) -> None:
-        """The host launches a step while the card is at work on it."""
-        launched = time.monotonic() + STEP_LAUNCH_SECONDS * self.slowness
-        done = self.queue(SAMPLE_EVALUATIONS * self.weights * batch.planes[:, 0].numel())
-        sleep_until(max(launched, done))
+        work = self.seconds(batch.planes[:, 0].numel(), learns=True)
+        sleep_until(self.queue(STEP_LAUNCH_SECONDS + work))
         learner.samples += len(batch.value)
         learner.steps += 1
 
@@ -113,7 +101,13 @@ class CardEvaluator(FixedEvaluator):
         self._card = card
 
     def submit(self, count: int) -> None:
-        self._done = self._card.queue(self._card.weights * self.planes[:, 0].size)
+        """As a real one is, the batch is padded to its size, or a half, a quarter and so on."""
+        rows = (
+            len(self.planes)
+            >> (len(self.planes) // max(count, min(8, len(self.planes)))).bit_length() - 1
+        )
+        work = self._card.seconds(self.planes[:rows, 0].size, learns=False)
+        self._done = self._card.queue(LAUNCH_SECONDS + work)
 
     def wait(self) -> tuple[np.ndarray, np.ndarray]:
         sleep_until(self._done)
@@ -134,7 +128,7 @@ def installed(card: Card) -> Iterator[None]:
         (TrainingState, "bot", lambda state: None),
         (Learner, "exporter", None),
         (Learner, "step", lambda learner, batch, spent: card.step(learner, batch)),
-        (Learner, "assess", lambda learner, batches: {}),
+        (Learner, "assess", lambda *_: {}),
     ]
     with ExitStack() as stack:
         for stand_in in stand_ins:
@@ -145,7 +139,7 @@ def installed(card: Card) -> Iterator[None]:
 def games_under_way(config: Stage, machine: Machine) -> Games:
     """At all stages, as a run's are once it has been on its board for a while."""
     game, sizes = load_game(config.game, config.size), size_run(config, machine)
-    shape = sizes.actors * sizes.lanes * sizes.batch, game.plane_count("stones"), *game.shape
+    shape = sizes.in_play, game.plane_count("stones"), *game.shape
     actor = Actor(
         game, brief(config), [FixedEvaluator(shape, game.move_count)], np.random.SeedSequence(0)
     )
@@ -153,12 +147,13 @@ def games_under_way(config: Stage, machine: Machine) -> Games:
     return actor.lanes[0].unfinished()
 
 
-def slowness(model: Model, config: Stage) -> float:
+def slowness(card: Card, config: Stage) -> float:
     """Enough for our cores to do what the host's would: no more than the card can ask of them."""
-    weights = sum(tensor.numel() for tensor in network_of(config).parameters())
-    wanted = model.evaluations * REFERENCE_WORK / weights * HOST_SECONDS_A_POINT
-    cores = min(model.machine().threads * model.core_speed, max(wanted, model.core_speed))
-    return max(cores / usable_cores(), model.core_speed)
+    card.weights = sum(tensor.numel() for tensor in network_of(config).parameters())
+    speed = CORE_SPEEDS.get(card.machine.name, 1)
+    wanted = 2 * HOST_SECONDS_A_POINT / card.seconds(1, learns=False)
+    cores = min(card.machine.threads * speed, max(wanted, speed))
+    return max(cores / usable_cores(), speed)
 
 
 class Round(NamedTuple):
@@ -199,7 +194,7 @@ def rounds_of(plan: Plan, machine: Machine, real_seconds: float, *, is_start: bo
 
 
 def simulate(card: Card, overrides: list[str], real_seconds: float) -> dict[str, float | None]:
-    request, machine = load_config("preset=gpu", "device=cpu", *overrides), card.model.machine()
+    request, machine = load_config("preset=gpu", "device=cpu", *overrides), card.machine
     exams, (plan, _) = (
         request["evaluation.time_share"],
         plan_for(request.naming(UNEXAMINED), machine),
@@ -207,7 +202,7 @@ def simulate(card: Card, overrides: list[str], real_seconds: float) -> dict[str,
     config = plan.stage
     endless: dict[str, Any] = {"curriculum": [], "minutes": None, "samples": None}
     last = plan.stages()[-1].changed(endless)
-    card.slowness = slowness(card.model, last)
+    card.slowness = slowness(card, last)
     for size in [*config.small_boards(), *config.rehearsal.sizes, config.size]:
         game = load_game(config.game, size)
         card.move_counts[game.shape] = game.move_count
@@ -219,9 +214,9 @@ def simulate(card: Card, overrides: list[str], real_seconds: float) -> dict[str,
         sys.exit("Too few rounds of training ended in the time to give a rate.")
     seconds, dropped = timed[-1].seconds - timed[0].seconds, timed[-1].dropped - timed[0].dropped
     # Games that end in a bunch can outrun the card for a while, but not for an hour.
-    evaluations = SAMPLE_EVALUATIONS + last.search.visits / last.replay.reuse
-    work = evaluations * card.weights * load_game(last.game, last.size).point_count
-    most = card.model.evaluations * REFERENCE_WORK / work
+    points, positions = load_game(last.game, last.size).point_count, 1 / last.replay.reuse
+    playing = card.seconds(points * positions * last.search.visits, learns=False)
+    most = 1 / (card.seconds(points, learns=True) + playing)
     rate = min(most, (timed[-1].samples - timed[0].samples) / seconds)
     print(
         f"Simulated, with the clock at {1 / card.slowness:.2f} of its speed. The hour's samples "
@@ -235,6 +230,7 @@ def simulate(card: Card, overrides: list[str], real_seconds: float) -> dict[str,
         "untrained_share": (timed[-1].untrained - timed[0].untrained) / dropped
         if dropped
         else None,
+        "generations": Outlook.of(plan, None, machine).figures()["generations"],
         "reuse": last.replay.reuse,
         "samples_per_hour": (1 - exams) * 3600 * rate,
         "blocks": last.model.get("blocks"),
@@ -243,20 +239,32 @@ def simulate(card: Card, overrides: list[str], real_seconds: float) -> dict[str,
     }
 
 
+def train_for_real(machine: Machine, overrides: list[str]) -> dict[str, float | None]:
+    plan, saved = plan_for(load_config("preset=gpu", "device=cpu", *overrides), machine)
+    samples = Outlook.of(plan, saved, machine).figures()["samples"]
+    plan = replace(plan, stage=plan.stage.changed({"minutes": None, "samples": samples}))
+    with TrainDisplay([]) as display, redirect_stdout(sys.stderr):
+        return vars(train_by(plan, saved, [display], machine).counters)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("card", choices=MODELS)
+    parser.add_argument("card", choices=CARDS)
     parser.add_argument("overrides", nargs="*", help="settings as for train, such as minutes=60")
+    parser.add_argument("--real", action="store_true", help="train the card's plan on this CPU")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--seconds", type=float, default=150, help="real ones, at the last stage")
     arguments = parser.parse_intermixed_args()
-    card = Card(MODELS[arguments.card])
+    card = Card(machine_with(arguments.card))
     try:
-        with installed(card):
-            figures = simulate(card, arguments.overrides, arguments.seconds)
+        if arguments.real:
+            figures = train_for_real(card.machine, arguments.overrides)
+        else:
+            with installed(card):
+                figures = simulate(card, arguments.overrides, arguments.seconds)
     except BadInput as error:
         parser.exit(2, f"{error}\n")
-    lines = (f"{key} (simulated): {value}" for key, value in figures.items())
+    lines = (f"{key}{' (simulated)' * (not arguments.real)}: {n}" for key, n in figures.items())
     print(json.dumps(figures) if arguments.json else "\n".join(lines))
 
 

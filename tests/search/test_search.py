@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gonnect.search import Search
-from gonnect.search.gumbel import visits_due
+from gonnect.search.gumbel import batches_needed, visits_due
 from gonnect.search.settings import GUMBEL, Gumbel, SearchSettings
 from gonnect.search.tree import LOST, ROOT, WON
 
@@ -250,3 +250,24 @@ def test_caution_takes_a_better_move_with_fewer_visits_only_if_its_bound_is_high
     assert result.value == pytest.approx(worth[best])
     search.keep_near_best(0, 0.1, weights)
     assert weights[best] > 0 and (weights[0] > 0) == (best == 0)
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 10_000), st.integers(2, 40), st.integers(1, 8), st.integers(2, 8))
+def test_a_gumbel_search_gives_the_same_tree_however_wide_its_batches(
+    seed, visits, candidates, rows
+):
+    trees = []
+    for batch in 1, rows:
+        toy = random_toy(seed, width=9)
+        toy.planes = toy.planes[:batch]
+        search = toy.search(visits, gumbel(candidates), explores=True, seed=seed)
+        trees.append({path: (n, pytest.approx(q)) for path, (n, q) in tree_of(search).items()})
+    assert tree_of(search) == trees[0]
+
+
+def test_each_round_of_halving_goes_in_one_batch():
+    toy = random_toy(0, width=9)
+    toy.search(17, gumbel(8), explores=True)
+    assert [len(batch) for batch in toy.batches] == [1, 8, 4, 2, 2]
+    assert batches_needed(8, 17) == 5

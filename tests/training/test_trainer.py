@@ -20,6 +20,7 @@ from gonnect.evaluation.matches.match import play_match
 from gonnect.games import load_game
 from gonnect.runs import Run
 from gonnect.training import events, load_config, train
+from gonnect.training.selfplay.local import LocalSelfPlay
 from gonnect.training.storage.saved import write_plan
 from gonnect.training.storage.shards import read_shard
 from gonnect.training.storage.writer import RunWriter
@@ -166,10 +167,23 @@ def test_a_curriculum_moves_from_board_to_board(tmp_path):
             "curriculum=[3,4]",
             "curriculum_samples=1500",
             "curriculum_share=1",
+            "selfplay.games=8",
             "samples=5000",
         )
     )
     assert newest(tmp_path).bot.info.sizes == [3, 4, 5]
+
+
+def test_no_game_is_dropped_when_the_board_changes(tmp_path, monkeypatch):
+    left, close = {}, LocalSelfPlay.close
+
+    def count_and_close(self):
+        left[self.game.size] = len(self.unfinished().lengths)
+        close(self)
+
+    monkeypatch.setattr(LocalSelfPlay, "close", count_and_close)
+    train(tiny_config(tmp_path, "curriculum=[3]", "samples=3000"))
+    assert left == {3: 0, 4: 32}
 
 
 REHEARSAL = "size=5", "rehearsal.sizes=[3,4]", "rehearsal.share=0.5", "rehearsal.cycle_samples=6000"

@@ -133,15 +133,15 @@ class Learner:
         self._scaler.update()
         return {name: loss.detach() for name, loss in {"total": total, **parts}.items()}
 
-    def assess(self, batches: Iterable[Batch[np.ndarray]]) -> dict[str, float]:
-        """How the averaged weights do on games that they have not been trained on."""
-        each = [self._assess(self.upload(batch)) for batch in batches]
+    def assess(self, batches: Iterable[Batch[np.ndarray]], network: nn.Module) -> dict[str, float]:
+        """How a network of its shape does on games that it has not been trained on."""
+        each = [self._assess(self.upload(batch), network) for batch in batches]
         names = each[0] if each else ()
         return {f"unseen/{name}": sum(one[name] for one in each) / len(each) for name in names}
 
     @torch.no_grad()
-    def _assess(self, batch: Batch[Tensor]) -> dict[str, float]:
-        prediction = self.average(network_input(batch.planes, torch.float32))
+    def _assess(self, batch: Batch[Tensor], network: nn.Module) -> dict[str, float]:
+        prediction = network(network_input(batch.planes, torch.float32))
         logs, parts = log_policy(prediction, batch), losses(prediction, batch)
         is_right = prediction.value * batch.result > 0
         return {

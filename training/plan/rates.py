@@ -1,11 +1,38 @@
 """A model of the training loop's speed."""
 
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self, TypeGuard
+
+from gonnect.games import Game
+from gonnect.games.contract import OPTIONAL_KERNELS, kernels_of
+from gonnect.search.gumbel import batches_needed
+
 from ..machine import Machine
 
-_SEARCH_SECONDS = 2.5e-7  # Of a thread, for a simulation at one point, on a slow host.
-_SAMPLER_SECONDS = 3e-7  # The same for making a sample.
+LAUNCH_SECONDS = 2.5e-4  # What a batch of any size costs a card beyond its work, as on an H200.
+_SEARCH_SECONDS = 1.5e-7  # Of a thread, for a simulation at one point, on a slow host.
+_SAMPLER_SECONDS = 2e-7  # The same for making a sample.
 _SAMPLES_PER_THREAD = 32  # Of a batch. With fewer, another thread adds nothing.
 _CPU_EFFICIENCY, _GPU_EFFICIENCY = 0.8, 0.7  # Of the whole loop, against its bare parts.
+
+
+class Tower(NamedTuple):
+    blocks: int
+    channels: int
+
+    @classmethod
+    def of(cls, model: Mapping[str, Any]) -> Self:
+        """A user's network may mean anything by these keys, and is taken for a 4x32."""
+        sizes = (model.get("blocks"), 4), (model.get("channels"), 32)
+        return cls(*(size if is_count(size) else usual for size, usual in sizes))
+
+    @property
+    def weights(self) -> int:
+        return 20 * self.blocks * self.channels**2  # Two 3x3 layers a block, and a tenth more.
+
+
+def is_count(value: object) -> TypeGuard[int]:
+    return isinstance(value, int) and 0 < value < 1e15
 
 
 def evaluations_per_sample(machine: Machine) -> float:
@@ -14,15 +41,45 @@ def evaluations_per_sample(machine: Machine) -> float:
 
 
 def samples_per_second(
-    machine: Machine, weights: float, points: int, simulations: float, batch: int
+    settings: Mapping[str, Any], machine: Machine, tower: Tower, points: int
 ) -> float:
-    """Where each takes so many simulations of self-play. The slowest part sets it."""
+    """The slowest part sets it. A cluster is taken to keep up with the learner."""
     assert machine.work
-    learning = weights * points / machine.work
+    plays_here = settings["cluster.kind"] == "local" and not settings["data"]
+    simulations = plays_here * simulations_per_position(settings) / settings["replay.reuse"]
+    learning = tower.weights * points / machine.work
     evaluating = simulations * learning / evaluations_per_sample(machine)
     searching, sampling = simulations * points * _SEARCH_SECONDS, points * _SAMPLER_SECONDS
     if machine.on_cpu:
         everything = (learning + sampling + evaluating + searching) / machine.actors
-        threads = min(machine.actors, max(1, batch // _SAMPLES_PER_THREAD))
+        threads = min(machine.actors, max(1, settings["learner.batch"] // _SAMPLES_PER_THREAD))
         return _CPU_EFFICIENCY / max(everything, learning / threads + sampling)
-    return _GPU_EFFICIENCY / max(learning + evaluating, searching / machine.actors, sampling)
+    leaves = settings.get("selfplay.batch") or machine.batch
+    if games := settings.get("selfplay.games"):
+        machine = machine.playing(games)
+        leaves = min(leaves, games * leaves_per_game(settings) / (machine.actors * machine.lanes))
+    card = learning + evaluating + simulations * LAUNCH_SECONDS / leaves
+    host = max((searching + sampling) / machine.threads, sampling / machine.samplers)
+    return _GPU_EFFICIENCY / max(card, host)
+
+
+def simulations_per_position(settings: Mapping[str, Any]) -> float:
+    visits, fast = settings["search.visits"], settings["search.fast_share"]
+    return visits + settings["search.fast_visits"] * fast / (1 - fast)
+
+
+def leaves_per_game(settings: Mapping[str, Any]) -> float:
+    """What one game adds to a batch that has room, on average."""
+    if settings["search.root"] != "gumbel" or settings["search.fast_share"]:
+        return 1.0
+    visits = settings["search.visits"]
+    return visits / batches_needed(settings["search.candidates"], visits)
+
+
+def positions_per_game(game: Game) -> float:
+    """A score is played for until the board is full."""
+    return game.area / (1 if has_scores(game) else 2)
+
+
+def has_scores(game: Game) -> bool:
+    return kernels_of(type(game))["score"] is not OPTIONAL_KERNELS["score"]

@@ -1,30 +1,30 @@
 """From a request to a plan. docs/plan.md states the formulas, and docs/methods.md the evidence."""
 
 import math
-from typing import Any, NamedTuple, TypeGuard
+from collections.abc import Mapping
+from typing import Any
 
 from gonnect.files.yaml_files import nested
 from gonnect.games import load_game
-from gonnect.games.contract import OPTIONAL_KERNELS, kernels_of
 from gonnect.games.registry import size_nearest
 
 from ...models.abilities import abilities_in
 from ..machine import Machine
 from ..stage import share_spent
+from .forecast import ENDLESS_MINUTES, forecast
 from .plan import Plan
-from .rates import evaluations_per_sample, samples_per_second
+from .rates import (
+    Tower,
+    evaluations_per_sample,
+    has_scores,
+    is_count,
+    leaves_per_game,
+    positions_per_game,
+    samples_per_second,
+    simulations_per_position,
+)
 from .request import GROWING, SCHEDULE, Request
 from .start import Start
-
-
-class Tower(NamedTuple):
-    blocks: int
-    channels: int
-
-    @property
-    def weights(self) -> int:
-        return 20 * self.blocks * self.channels**2  # Two 3x3 layers a block, and a tenth more.
-
 
 LADDER = [
     *(Tower(3, 32), Tower(4, 32), Tower(4, 48), Tower(6, 64)),
@@ -36,13 +36,26 @@ GROWS_AT = 0.2  # Of what is left of the budget.
 VISITS = {0: 17, 3e6: 25, 15e6: 33}  # From so many samples on.
 CURRICULUM_POINTS = 25, 49, 81
 SCORED_SPREAD = 0.15
-ENDLESS_MINUTES = 1440  # What a run with no budget is planned for.
-_LAUNCH_SECONDS = 0.03  # The least work to give a GPU's step: twice what launching it takes.
+GENERATIONS, LEAST_GAMES = 20, 16  # On each board; and in play.
+_STEP_SECONDS = 0.03  # The least work to give a GPU's step: twice what launching it takes.
+_LEAST_STEPS = 4000  # A shorter run gains nothing from a larger batch or a higher rate.
 
 
 def make_plan(request: Request, machine: Machine, start: Start) -> Plan:
     """A pure function. What the request gives, or schedules, goes on from its value in force."""
-    return Plan.of(request, label_of(request, machine), _Rule(request, machine, start).values)
+    most_games: dict[str, int] = {}
+    for _ in range(5):  # Fewer games in play are slower, and so finish fewer.
+        rule = _Rule(request, machine, start, most_games)
+        plan = Plan.of(request, label_of(request, machine), rule.values)
+        before = dict(most_games)
+        for spell in forecast(plan, machine, start).spells:
+            key = "selfplay.games" if spell.size == plan.stage.size else "curriculum_games"
+            if spell.generations < GENERATIONS:
+                allowed = max(LEAST_GAMES, int(0.8 * spell.games / GENERATIONS))
+                most_games[key] = min(allowed, most_games.get(key, allowed))
+        if most_games == before:
+            break
+    return plan
 
 
 def label_of(request: Request, machine: Machine) -> str:
@@ -53,7 +66,9 @@ def label_of(request: Request, machine: Machine) -> str:
 class _Rule:
     """Each formula reads the settings that are given, or chosen before it."""
 
-    def __init__(self, request: Request, machine: Machine, start: Start) -> None:
+    def __init__(
+        self, request: Request, machine: Machine, start: Start, most_games: Mapping[str, int]
+    ) -> None:
         self._machine, self._start = machine, start
         self._game = load_game(request["game"], request["size"])
         known = request.given | dict(start.settings)
@@ -63,8 +78,10 @@ class _Rule:
         self._inputs()
         self._tower = self._network()
         self._symmetry()
-        self._selfplay(self._learner())
+        self._learner()
+        self._search()
         self._curriculum()
+        self._rounds(most_games)
 
     def _choose(self, key: str, value: Any) -> Any:
         """The value that `key` will have. A plug-in may lack the key."""
@@ -90,7 +107,7 @@ class _Rule:
     def _numbers(self, key: str) -> list[int]:
         """All that a setting is given or scheduled. Our tower refuses bad sizes when built."""
         found = [self.values.get(key), *(step[1] for step in self.values.get(SCHEDULE + key, []))]
-        return [n for n in found if _is_count(n)]
+        return [n for n in found if is_count(n)]
 
     def _inputs(self) -> None:
         self._keep("features", self._game.training_features)
@@ -98,8 +115,7 @@ class _Rule:
         self._choose("replay.value_lambda", 0.0 if self.values["teacher"] else 0.9)
         self._choose("evaluation.games", 48 if self._machine.on_cpu else 256)
         # A score is played for until the board is full, and most of those moves are equally good.
-        has_scores = kernels_of(type(self._game))["score"] is not OPTIONAL_KERNELS["score"]
-        self._choose("search.least_spread", SCORED_SPREAD if has_scores else 0.0)
+        self._choose("search.least_spread", SCORED_SPREAD if has_scores(self._game) else 0.0)
 
     def _network(self) -> Tower:
         """The largest tower that gets enough samples, grown from the one that suits the start."""
@@ -110,13 +126,12 @@ class _Rule:
                 self.values.setdefault(key, value)
         for name, usual in LAYOUT.items() if is_new else ():
             self._keep(f"model.{name}", self._with_room(f"model.{name}", usual))
-        sizes = (self.values.get(key) for key in keys)  # A user's model may mean anything by them.
-        now = Tower(*(n if _is_count(n) else m for n, m in zip(sizes, LADDER[1], strict=True)))
+        now = Tower.of(nested(self.values)["model"])
         larger = (t for t in LADDER if t.blocks >= now.blocks and t.channels >= now.channels)
         towers = [now] if not is_free else LADDER if is_new else [now, *larger]
 
         def suited(share: float) -> Tower:
-            fed = (t for t in towers if self._age(t, share) >= SAMPLES_PER_WEIGHT * t.weights)
+            fed = (tower for tower in towers if self._feeds(tower, now, share))
             return max(fed, key=lambda tower: tower.weights, default=towers[0])
 
         first, self._tower = suited(GROWS_AT) if is_new else now, suited(1)
@@ -125,6 +140,12 @@ class _Rule:
             if after != before:
                 self._change(key, GROWS_AT * (suited(GROWS_AT) == first), after)
         return self._tower
+
+    def _feeds(self, tower: Tower, now: Tower, share: float) -> bool:
+        """All the work must suffice for its weights, and this budget for those that it adds."""
+        added = 0 if self._start.work is None else tower.weights - now.weights
+        is_old_enough = self._age(tower, share) >= SAMPLES_PER_WEIGHT * tower.weights
+        return is_old_enough and self._samples(tower) >= SAMPLES_PER_WEIGHT / 2 * added
 
     def _with_room(self, key: str, size: int) -> int:
         """No more than a schedule will make it, since a network can only grow."""
@@ -142,47 +163,61 @@ class _Rule:
                     steps = [*self.values.get(SCHEDULE + key, []), [moment, False]]
                     self.values[SCHEDULE + key] = [min(steps)]
 
-    def _learner(self) -> int:
+    def _learner(self) -> None:
         age = self._age(self._tower, 1)
         batch = max(64, _power_of_two(math.sqrt(age) / 10))
         if not self._machine.on_cpu:
-            batch = max(batch, 256, _power_of_two(self._speed(self._tower, age) * _LAUNCH_SECONDS))
+            filling = min(self._speed(self._tower, age) * _STEP_SECONDS, age / _LEAST_STEPS)
+            batch = max(batch, 256, _power_of_two(filling))
         batch = self._choose("learner.batch", min(batch, 4096))
-        steps = max(age / batch, 4000)
-        rate = 0.01 * (steps / 4000) ** -0.3 * (self._tower.channels / 32) ** -0.5
+        steps = max(age / batch, _LEAST_STEPS)
+        rate = 0.01 * (steps / _LEAST_STEPS) ** -0.3 * (self._tower.channels / 32) ** -0.5
         self._choose("optimizer.lr", float(f"{rate:.2g}"))
         self._choose("learner.warmup_samples", 40 * batch)
         self._choose("learner.max_average_samples", 1600 * batch)
-        return batch
 
-    def _selfplay(self, batch: int) -> None:
-        machine, age, samples = self._machine, self._age(self._tower, 1), self._samples(self._tower)
-        before = age - samples
-        self._choose("search.visits", _visits_at(before))
-        reuse = self._choose("replay.reuse", self._reuse(before))
-        for start, visits in VISITS.items():
+    def _search(self) -> None:
+        age, samples = self._age(self._tower, 1), self._samples(self._tower)
+        before, reuse = age - samples, self._at(age - samples)["replay.reuse"]
+        for start in VISITS:
             if before < start < age - samples / 4:
-                self._change("search.visits", (start - before) / samples, visits)
-                if reuse != self._reuse(start):
-                    reuse = self._reuse(start)
-                    self._change("replay.reuse", (start - before) / samples, reuse)
+                then, share = self._at(start), (start - before) / samples
+                self._change("search.visits", share, then["search.visits"])
+                if reuse != (reuse := then["replay.reuse"]):
+                    self._change("replay.reuse", share, reuse)
+        for key in "search.visits", "replay.reuse":
+            self._choose(key, self._at(before)[key])
 
-        # A game that is under way for long is mostly played by old weights.
+    def _games(self, most: Mapping[str, int], positions: float) -> float:
+        """Returns the positions in all the batches in flight, as the run starts."""
+        machine, leaves = self._machine, leaves_per_game(self.values)
         lanes = machine.actors * (self.values["selfplay.batches_in_flight"] or machine.lanes)
-        positions = samples / reuse
-        is_brief = (
-            machine.on_cpu and positions / (self._game.area / 2) < 200 * lanes * machine.batch
-        )
-        games = self._choose("selfplay.batch", machine.batch // 2 if is_brief else machine.batch)
-        in_play = lanes * (games or machine.batch)
+        is_brief = positions / positions_per_game(self._game) < 200 * lanes * machine.batch
+        batch = machine.batch // 2 if machine.on_cpu and is_brief else machine.batch
+        rows = lanes * (self._choose("selfplay.batch", batch) or machine.batch)
+        # A game that is under way for long is mostly played by old weights.
+        filling = rows if machine.on_cpu else int(rows / leaves)
+        for key in "selfplay.games", "curriculum_games":
+            games = min(filling, most.get(key, filling)) if "selfplay.batch" in self._open else rows
+            self._choose(key, games if games < rows else None)
+        first = self.values["curriculum_games" if self.values["curriculum"] else "selfplay.games"]
+        return min(rows, (first or rows) * leaves)
 
-        # A round must be a small part of the window, or its games leave before they are learned.
-        wanted = max(500, min(positions / 200, 5 * self._speed(self._tower, age) / reuse))
-        batches = _clip(wanted * self._simulations(age) / in_play, 50, 1000)
+    def _rounds(self, most_games: Mapping[str, int]) -> None:
+        """A round is a small part of the window, or its games would leave it unlearned."""
+        age = self._age(self._tower, 1)
+        last = self._at(age)
+        positions = self._samples(self._tower) / last["replay.reuse"]
+        in_flight = self._games(most_games, positions)
+        speed = self._speed(self._tower, age) / last["replay.reuse"]
+        wanted = max(500, min(positions / 200, 5 * speed))
+        most = 1000 if self._machine.on_cpu else 100  # A later board may have far more in flight.
+        batches = _clip(wanted * simulations_per_position(last) / in_flight, 50, most)
         batches = self._choose("selfplay.round_batches", int(round(batches, -1)))
-        least = _rounded(max(1500, 1.5 * in_play * batches / self._simulations(before), 4 * batch))
-        most = [_rounded(_clip(age / 16, 1e6, 5e6)), *self._numbers("replay.min_positions")]
-        self._choose("replay.max_positions", max(most))
+        a_round = in_flight * batches / simulations_per_position(self.values)
+        least = _rounded(max(1500, 1.5 * a_round, 4 * self.values["learner.batch"]))
+        window = [_rounded(_clip(age / 16, 1e6, 5e6)), *self._numbers("replay.min_positions")]
+        self._choose("replay.max_positions", max(window))
         self._choose("replay.min_positions", min(least, *self._numbers("replay.max_positions")))
 
     def _curriculum(self) -> None:
@@ -216,31 +251,18 @@ class _Rule:
         return self._inherited(tower) + share * self._samples(tower)
 
     def _speed(self, tower: Tower, age: float) -> float:
-        """Samples a second. A cluster is taken to keep up with the learner."""
-        plays_here = self.values["cluster.kind"] == "local" and not self.values["data"]
-        simulations = plays_here * self._simulations(age) / self._reuse(age)
-        batch, points = max(64, int(math.sqrt(age) / 10)), self._game.point_count
-        return samples_per_second(self._machine, tower.weights, points, simulations, batch)
+        settings = self._at(age) | {"learner.batch": max(64, int(math.sqrt(age) / 10))}
+        return samples_per_second(settings, self._machine, tower, self._game.point_count)
 
-    def _simulations(self, age: float) -> float:
-        """For each position."""
-        visits = _visits_at(age) if "search.visits" in self._open else self.values["search.visits"]
-        fast = self.values["search.fast_share"]
-        return visits + self.values["search.fast_visits"] * fast / (1 - fast)
-
-    def _reuse(self, age: float) -> float:
-        """The dearer a position is beside a sample, the more often it is used."""
-        cost = self._simulations(age) / evaluations_per_sample(self._machine)
-        planned = round(_clip(1.5 * cost, 2.5, 4), 1)
-        return planned if "replay.reuse" in self._open else self.values["replay.reuse"]
-
-
-def _is_count(value: object) -> TypeGuard[int]:
-    return isinstance(value, int) and 0 < value < 1e15
-
-
-def _visits_at(age: float) -> int:
-    return max(visits for start, visits in VISITS.items() if start <= max(age, 0))
+    def _at(self, age: float) -> dict[str, Any]:
+        """The settings at that age. The dearer a position is, the more often it is used."""
+        settings = dict(self.values)
+        if "search.visits" in self._open:
+            settings["search.visits"] = max(v for at, v in VISITS.items() if at <= max(age, 0))
+        if "replay.reuse" in self._open:
+            cost = simulations_per_position(settings) / evaluations_per_sample(self._machine)
+            settings["replay.reuse"] = round(_clip(1.5 * cost, 2.5, 4), 1)
+        return settings
 
 
 def _clip(value: float, least: float, most: float) -> float:

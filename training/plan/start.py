@@ -15,3 +15,5 @@ class Start:
     """All that went into the weights, if there are any."""
     spent: Counters = field(default_factory=Counters)
     """Of this run's budget."""
+    size: int = 0
+    """The board that the run has reached."""

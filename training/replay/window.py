@@ -113,10 +113,7 @@ class Replay:
 
     @property
     def window(self) -> int:
-        """KataGo's curve: it starts by growing `growth` a position, and slows as the run ages."""
-        least, most = self.config.min_positions, self.config.max_positions
-        age = max(self.added / least, 1)
-        return min(most, int(least * (1 + self.config.growth * (age**0.75 - 1) / 0.75)))
+        return self.config.window_after(self.added)
 
     @property
     def nbytes(self) -> int:

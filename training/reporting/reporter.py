@@ -1,5 +1,6 @@
 """Turns what the loop has done into events. It changes nothing of the run."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -37,7 +38,7 @@ class Reporter:
     def note(self, text: str) -> None:
         self._report(events.Noted(text))
 
-    def started(self, path: Path) -> None:
+    def started(self, path: Path, forecast: Sequence[str]) -> None:
         state, stage = self._state, self._state.stage
         weights = sum(parameter.numel() for parameter in state.learner.network.parameters())
         summary = (
@@ -46,7 +47,7 @@ class Reporter:
         )
         if stage.device == "auto" and (warning := idle_gpu_warning()):
             self.note(warning)
-        plan = tuple(plan_lines(state.plan, state.sizing))
+        plan = *plan_lines(state.plan, state.sizing), *forecast
         self._report(events.Started(path, stage, state.counters, summary, plan))
         self._meter = Meter()
 

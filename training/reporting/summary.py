@@ -18,10 +18,15 @@ def plan_lines(plan: Plan, sizing: Sizing) -> list[str]:
     rate = f"rate {config.optimizer.get('lr', 'of its own')}"
     if learner.decay_share and config.budget_spent(0, 0) is not None:
         rate += f", falling over the last {learner.decay_share:.0%}"
+    early = (
+        f" ({config.curriculum_games:,} at first)"
+        if config.small_boards() and config.curriculum_games
+        else ""
+    )
     lines = [
         f"Network: {', '.join(network)}.",
-        f"Self-play: {config.search.visits} visits, {sizing.actors * sizing.lanes} x "
-        f"{sizing.batch} games, {config.selfplay.round_batches} batches a round; board sizes "
+        f"Self-play: {config.search.visits} visits, {sizing.in_play:,} "
+        f"games in play{early}, {config.selfplay.round_batches} batches a round; board sizes "
         f"{', '.join(map(str, [*config.small_boards(), config.size]))}.",
         f"Learner: batches of {learner.batch}, reuse {replay.reuse:g}, a window from "
         f"{replay.min_positions:,} up to {replay.max_positions:,} positions; {rate}.",

@@ -8,7 +8,6 @@ import numpy as np
 
 from gonnect.games import Game
 from gonnect.games.batch import Roots
-from gonnect.randomness import below
 from gonnect.search import Evaluator, Search
 
 from ..replay.games import Games, joined
@@ -31,11 +30,6 @@ class Effort:
         )
 
 
-def random_start_share(config: Stage, game: Game) -> float:
-    share = config.selfplay.random_start_share
-    return float(np.clip(14 / game.area, 0.3, 0.9) if share is None else share)
-
-
 class Lane:
     """The games that share one batch."""
 
@@ -46,8 +40,9 @@ class Lane:
         evaluator: Evaluator,
         seed: np.random.SeedSequence,
         openings: Sequence[np.ndarray],
+        count: int,
     ) -> None:
-        count, search, selfplay = len(evaluator.planes), config.search, config.selfplay
+        search, selfplay = config.search, config.selfplay
         roots = Roots(game, count)
         self.game = game
         self.search = Search(
@@ -65,17 +60,18 @@ class Lane:
         self._habits = in_play.Habits(
             pace=search.pace(),
             cooling_moves=game.size,
-            random_start_share=random_start_share(config, game),
+            random_start_share=selfplay.random_start_share,
             random_start_moves=selfplay.random_start_moves,
             book=in_play.new_book(openings),
+            goes_on=True,
         )
         scratch, rng = np.empty(game.move_count, np.int16), self.search.rng
         for index in range(count):
-            if openings:
-                in_play.start_next(game.rules, self._habits, self.games, index, scratch, rng)
-            else:  # Staggered, so that the first games do not all end at the same late moment.
-                moves = below(rng, game.area // 2)
-                in_play.restart(game.rules, self.games, index, moves, scratch, rng)
+            in_play.start_next(game.rules, self._habits, self.games, index, scratch, rng)
+
+    def wind_down(self) -> None:
+        """Play the games to their ends, and begin no more."""
+        self._habits = self._habits._replace(goes_on=False)
 
     def submit(self) -> None:
         rules, search = self.game.rules, self.search
@@ -97,7 +93,7 @@ class Lane:
 
     def unfinished(self) -> Games:
         outbox = in_play.new_outbox(self.game, len(self.games.states) + self.games.lengths.sum())
-        for index in range(len(self.games.states)):
+        for index in np.flatnonzero(~self.games.is_retired).tolist():
             in_play.write_out(self.game.rules, self.games, index, outbox)
         return outbox.take()
 
@@ -112,8 +108,13 @@ class Actor:
         evaluators: Sequence[Evaluator],
         seed: np.random.SeedSequence,
         openings: Sequence[np.ndarray] = (),
+        games: int | None = None,
     ) -> None:
-        self.lanes = [Lane(game, config, one, seed.spawn(1)[0], openings) for one in evaluators]
+        """With so many `games` in each lane, or else one for each row of a batch."""
+        self.lanes = [
+            Lane(game, config, one, seed.spawn(1)[0], openings, games or len(one.planes))
+            for one in evaluators
+        ]
         self._effort = Effort()
 
     def play(self, batches: int) -> None:

@@ -41,6 +41,8 @@ class Habits(NamedTuple):
     random_start_moves: int
     book: Book
     """If it has any openings, every game begins with one."""
+    goes_on: bool
+    """Whether a game that ends is followed by another."""
 
 
 class GamesInPlay(NamedTuple):
@@ -54,6 +56,7 @@ class GamesInPlay(NamedTuple):
     has_policy: np.ndarray  # bool (games, cap)
     positions: np.ndarray  # int32 (games,)
     policies: np.ndarray  # uint8 (games, cap, move_count); the first `positions` are in use
+    is_retired: np.ndarray  # bool (games,): the row's last game has ended
 
 
 GAMES, MOVES, POSITIONS = range(3)
@@ -82,6 +85,7 @@ def new_games(game: Game, states: np.ndarray) -> GamesInPlay:
         has_policy=np.zeros((count, game.move_cap), bool),
         positions=np.zeros(count, np.int32),
         policies=np.zeros((count, game.move_cap, game.move_count), np.uint8),
+        is_retired=np.zeros(count, bool),
     )
 
 
@@ -104,7 +108,7 @@ def advance(
     pace, (_, cap, move_count) = habits.pace, playing.policies.shape
     weights, scratch = np.empty(move_count, np.float32), np.empty(move_count, np.int16)
     for game in range(len(playing.states)):
-        if not is_finished(forest, game, settings):
+        if playing.is_retired[game] or not is_finished(forest, game, settings):
             continue
         if outbox.used[MOVES] + cap > len(outbox.games.moves):
             return False
@@ -115,6 +119,10 @@ def advance(
             _record(rules, playing, game, wide(move), 0.0, False)
         if contract.result(rules, playing.states[game]) != ONGOING:
             write_out(rules, playing, game, outbox)
+            if not habits.goes_on:
+                playing.is_retired[game] = True
+                plant(forest, game, 0, False)
+                continue
             start_next(rules, habits, playing, game, scratch, rng)
         is_fast = uniform(rng) < pace.fast_share
         plant(forest, game, pace.fast_visits if is_fast else pace.visits, not is_fast)

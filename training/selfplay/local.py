@@ -53,6 +53,9 @@ class SelfPlay(Protocol):
     def take_up(self, games: Games) -> None:
         """Go on with games from `unfinished`, before the first round."""
 
+    def wind_down(self) -> bool:
+        """From now on begin no games. True once those in play have ended."""
+
     def close(self) -> None: ...
 
 
@@ -100,8 +103,8 @@ class LocalSelfPlay:
         self._shape = (self._sizing.batch, *calibration.planes.shape[1:])
         while self._seeds:
             evaluators = [self._evaluator() for _ in range(self._sizing.lanes)]
-            seed = self._seeds.pop()
-            self._actors.append(Actor(self.game, self._config, evaluators, seed, self._openings))
+            details = self._seeds.pop(), self._openings, self._sizing.games
+            self._actors.append(Actor(self.game, self._config, evaluators, *details))
 
     def start_round(self) -> None:
         if self._is_outdated:
@@ -128,7 +131,12 @@ class LocalSelfPlay:
 
     def take_up(self, games: Games) -> None:
         for number, lane in enumerate(self._lanes()):
-            in_play.read_in(self.game.rules, lane.games, games, number * self._sizing.batch)
+            in_play.read_in(self.game.rules, lane.games, games, number * self._sizing.games)
+
+    def wind_down(self) -> bool:
+        for lane in self._lanes():
+            lane.wind_down()
+        return all(lane.games.is_retired.all() for lane in self._lanes())
 
     def close(self) -> None:
         self._abandoned = True

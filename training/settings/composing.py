@@ -32,9 +32,11 @@ _READ_AT_EVERY_START = "data", "teacher", "selfplay.openings"
 _PLAYERS = "evaluation.baseline", "evaluation.final_baseline"
 
 
-def load_config(*overrides: str, config_dir: str | Path | None = None) -> Request:
+def load_config(
+    *overrides: str, config_dir: str | Path | None = None, usual_preset: str | None = None
+) -> Request:
     """What `gonnect train` would be asked by these overrides, such as `"size=7"`."""
-    register(overrides)
+    register(overrides, usual_preset)
     words = [*map(forgiving, overrides), *([search_path(config_dir)] if config_dir else [])]
     with one_line_errors(), _own_hydra():
         return request_of(compose(CONFIG_NAME, words), overrides)
@@ -75,7 +77,7 @@ def _anchored(key: str, value: Any) -> Any:
     return str(value).replace(name.removesuffix(":best"), str(path.absolute()), 1)
 
 
-def register(overrides: Sequence[str]) -> None:
+def register(overrides: Sequence[str], usual_preset: str | None = None) -> None:
     """Tell Hydra the search's defaults, and the preset for the device that the overrides name."""
     devices = [o.partition("=")[2].strip("'\"") for o in overrides if key_of(o) == "device"]
     on_cuda = choose_device((devices or ["auto"])[-1].split(",")[0]).type == "cuda"
@@ -83,7 +85,9 @@ def register(overrides: Sequence[str]) -> None:
     search |= {"visits": OPEN, "least_spread": OPEN}
     store = ConfigStore.instance()
     store.store("gonnect_search", search, package="search")
-    store.store("auto", {"defaults": ["gpu" if on_cuda else "cpu"]}, "preset", "_global_")
+    store.store(
+        "auto", {"defaults": [usual_preset or ("gpu" if on_cuda else "cpu")]}, "preset", "_global_"
+    )
     OmegaConf.register_new_resolver(
         "size_within", lambda points, _root_: size_within(str(_root_.game), points), replace=True
     )

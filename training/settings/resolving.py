@@ -63,6 +63,12 @@ def like_a_run(config: Path, request: Request) -> Request:
     return Request(request.named, stored | local)
 
 
+def start_of(saved: Saved) -> Start:
+    if not (checkpoint := saved.checkpoint):
+        return Start()
+    return Start({}, cost_of(checkpoint.bot)["work"], saved.counters, checkpoint.unfinished.size)
+
+
 def _run_path(request: Request) -> Path | None:
     run_dir, resume = request["run_dir"] and home_expanded(request["run_dir"]), request["resume"]
     if resume is None:
@@ -133,8 +139,7 @@ def _continued(saved: Saved, asked: Request, machine: Machine | None, *, is_fork
         return _planned(request, replace(_first_weights(request)[1], settings=settings), machine)
     # A schedule of the user's that has run its course is not begun again.
     settings = {key: [] for key in request.given if key.startswith(SCHEDULE)} | settings
-    start = Start(settings, cost_of(saved.checkpoint.bot)["work"], saved.counters)
-    return _planned(request, start, machine)
+    return _planned(request, replace(start_of(saved), settings=settings), machine)
 
 
 def _news(old: Request, named: Mapping[str, Any], in_force: Mapping[str, Any]) -> dict[str, Any]:

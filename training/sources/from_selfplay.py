@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
+from torch import nn
 
 from gonnect.games import Game, load_game
 from gonnect.inference.calibration import POSITIONS, Calibration
@@ -18,7 +19,7 @@ from ..replay.samples import Batch
 from ..replay.window import Replay
 from ..selfplay.local import LocalSelfPlay, SelfPlay
 from ..selfplay.warm_up import warm_up
-from ..sizing import Sizing
+from ..sizing import size_run
 from ..stage import Stage
 from .source import Played, Surroundings
 
@@ -31,15 +32,16 @@ Books = Mapping[str | None, list[np.ndarray]]
 class SelfPlaySource:
     """The learner owes `replay.reuse` samples for each position, so the faster side waits."""
 
+    is_exhausted = False
+
     def __init__(
         self,
         stage: Stage,
-        sizing: Sizing,
         around: Surroundings,
         books: Books,
         earlier: "SelfPlaySource | None" = None,
     ) -> None:
-        self._stage, self._sizing, self._around, self._books = stage, sizing, around, books
+        self._stage, self._around, self._books = stage, around, books
         games = earlier.replay if earlier else None
         self.replay: Replay = Replay(stage.game, stage.features, stage.replay, games)
         self.board: Game = earlier.board if earlier else load_game(stage.game, stage.size_at(0, 0))
@@ -64,9 +66,12 @@ class SelfPlaySource:
     def is_idle(self) -> bool:
         return self.actors.is_idle
 
-    def under(self, stage: Stage, sizing: Sizing) -> Self:
+    def weights(self, learner: Learner) -> nn.Module:
+        return learner.average
+
+    def under(self, stage: Stage) -> Self:
         self._put_games_aside()
-        return type(self)(stage, sizing, self._around, self._books, self)
+        return type(self)(stage, self._around, self._books, self)
 
     def warm_up(self) -> None:
         warm_up(self._stage)
@@ -107,7 +112,7 @@ class SelfPlaySource:
             figures["replay/untrained_share"] = replay.dropped_untrained / replay.dropped
         if games and games.size == self.board.size:  # The learner has yet to draw from these.
             batch = replay.newest(games.size, games.positions, _UNSEEN_SAMPLES, self._random)
-            figures |= learner.assess([batch] if batch else [])
+            figures |= learner.assess([batch] if batch else [], learner.average)
         return figures
 
     def warnings(self, learner: Learner, *, is_late: bool) -> dict[str, str]:
@@ -134,27 +139,34 @@ class SelfPlaySource:
     def restore(self, state: dict[str, Any], shards: Iterable[Games], unfinished: Games) -> None:
         self.replay.restore(shards, state["positions"], state["owed"])
         self.board = load_game(self._stage.game, unfinished.size)
-        self.unfinished = {unfinished.size: unfinished}
+        self.unfinished = {unfinished.size: unfinished} if len(unfinished.lengths) else {}
 
     def close(self) -> None:
         if self._actors:
             self._actors.close()
 
     def _choose_board(self, now: Counters) -> None:
-        """A longer budget does not take the curriculum back."""
-        stage = self._stage
-        spent = stage.budget_spent(now.seconds, now.samples) or 0
-        self.board = load_game(stage.game, max(self.board.size, stage.size_at(now.samples, spent)))
+        """The curriculum leaves a board once its games have ended, and never goes back to it."""
+        stage, actors = self._stage, self._actors
+        due = stage.size_at(now.samples, stage.budget_spent(now.seconds, now.samples) or 0)
+        if due > self.board.size:
+            is_in_play = actors and actors.game.size == self.board.size
+            if actors and is_in_play and not actors.wind_down():
+                return
+            if is_in_play or self.board.size not in self.unfinished:
+                self.board = load_game(stage.game, due)
         self._size = stage.rehearsal.size_at(now.samples, self.board.size)
 
     def _put_games_aside(self) -> None:
         if self._actors:
-            self.unfinished[self._actors.game.size] = self._actors.unfinished()
+            if len((games := self._actors.unfinished()).lengths):
+                self.unfinished[games.size] = games
             self._actors.close()
             self._actors = None
 
     def _start_actors(self, learner: Learner) -> None:
-        stage, sizing, (random, must_stop, note) = self._stage, self._sizing, self._around
+        stage, (machine, random, must_stop, note) = self._stage, self._around
+        sizing = size_run(stage, machine, self._size)
         game, seed = (
             load_game(stage.game, self._size),
             np.random.SeedSequence(random.integers(2**63)),

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
+from torch import nn
 
 from gonnect.games import Game
 
 from ..events import Counters
 from ..learning.learner import Learner
+from ..machine import Machine
 from ..replay.games import Games
 from ..replay.samples import Batch
 from ..selfplay.actor import Effort
-from ..sizing import Sizing
 from ..stage import Stage
 
 
@@ -26,6 +27,7 @@ class Played(NamedTuple):
 class Surroundings(NamedTuple):
     """What stays the same from stage to stage."""
 
+    machine: Machine
     random: np.random.Generator
     must_stop: Callable[[], bool]
     note: Callable[[str], None]
@@ -43,7 +45,14 @@ class Source(Protocol):
     def is_idle(self) -> bool:
         """Whether the learner may use its cores."""
 
-    def under(self, stage: Stage, sizing: Sizing) -> Self:
+    @property
+    def is_exhausted(self) -> bool:
+        """Whether more of it would teach nothing."""
+
+    def weights(self, learner: Learner) -> nn.Module:
+        """Those that the run's bot is to have."""
+
+    def under(self, stage: Stage) -> Self:
         """The next stage's, which takes over all that this one holds, and has yet to `start`."""
 
     def warm_up(self) -> None:

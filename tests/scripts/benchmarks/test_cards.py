@@ -36,3 +36,11 @@ def test_the_check_of_a_card_runs_scaled_down_on_a_cpu(tmp_path):
     for words in "scaled down", "policy_kl", "training samples", "Finished after", "Elo":
         assert words in report
     assert load_player(tmp_path / "report.onnx").file.info.sizes == [4]
+
+
+@pytest.mark.slow
+def test_a_cards_plan_trains_for_real(tmp_path):
+    brief = "size=4", "samples=3000", "evaluation.final_games=0", f"run_dir={tmp_path}"
+    done = run("card.py", "h100", "--real", "--json", *brief)
+    assert json.loads(done.stdout)["samples"] >= 3000
+    assert "batches of 256, reuse 4" in done.stderr

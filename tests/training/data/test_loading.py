@@ -114,6 +114,16 @@ def test_a_run_on_data_learns_resumes_from_elsewhere_and_forks_into_selfplay(tmp
     assert train(fork).counters.games > 0
 
 
+def test_a_run_on_data_ends_with_the_network_that_fitted_unseen_games_best(cli, finished_run):
+    settings = *TINY, f"data={finished_run}", "optimizer.lr=0.02", "run_dir=run"
+    status, out, err = cli("train", *settings, "samples=200000")
+    lines = metrics(Path("run"))
+    losses = [line["unseen/policy_loss"] + 1.5 * line["unseen/value_loss"] for line in lines]
+    assert (status, "fitted best after" in err, "To extend" in out) == (0, True, False)
+    assert lines[-1]["samples"] < 50_000
+    assert losses[-1] < losses[-2]
+
+
 def test_the_board_is_the_datas_unless_it_is_named():
     settings = [word for word in TINY if word != "size=4"]
     assert [stage_of(*settings, "data=games", *more).size for more in ([], ["size=5"])] == [4, 5]

@@ -114,10 +114,9 @@ def test_every_plan_is_valid_and_its_rounds_fit_its_window(
     start = Start({"model.blocks": 3, "model.channels": 48}, work) if work else Start()
     here = Machine(torch.device("cpu"), "cpu", threads, work=NOMINAL_WORK)
     config = (made := make_plan(open_settings.naming(asked), here, start)).stage
-    games = threads * config.selfplay.batch
-    assert (
-        games * config.selfplay.round_batches / config.search.visits < config.replay.min_positions
-    )
+    leaves = min(threads * config.selfplay.batch, 3.4 * (config.selfplay.games or 1e9))
+    a_round = leaves * config.selfplay.round_batches / config.search.visits
+    assert a_round < config.replay.min_positions
     assert not work or min(last_tower(made)[0] - 3, last_tower(made)[1] - 48) >= 0
 
 
@@ -161,6 +160,11 @@ def test_the_plan_fits_itself_to_a_scheduled_width_that_cannot_share_weights():
 def test_scheduled_growth_starts_from_the_plans_own_tower():
     stages = plan("minutes=3", "schedule.model.blocks=[[0.6,4]]").stages()
     assert [stage.model["blocks"] for stage in stages] == [3, 4]
+
+
+def test_a_trained_network_grows_only_if_this_budget_can_train_the_new_weights():
+    short, long = (plan("init=builtin", "minutes=null", f"samples={n}") for n in (4000, 4_000_000))
+    assert (last_tower(short), last_tower(long)) == ((4, 48), (6, 64))
 
 
 def test_weights_are_shared_unless_the_bot_of_init_was_trained_without():

@@ -74,3 +74,20 @@ def test_every_game_begins_with_an_opening_of_the_book_and_all_are_used():
     games = played("search.fast_share=0", book=book)
     openings = {tuple(one.moves[: one.has_policy.argmax()]) for one in each_game(games)}
     assert openings == {tuple(moves) for moves in book}
+
+
+def test_few_games_fill_a_batch_and_can_be_played_to_their_ends():
+    network = FixedEvaluator((32, GAME.plane_count("stones"), *GAME.shape), GAME.move_count)
+    actor = Actor(
+        GAME, tiny_stage("search.visits=17"), [network], np.random.SeedSequence(0), games=9
+    )
+    actor.play(1000)
+    actor.settle()
+    assert actor.take()[1].simulations > 0.8 * 32 * 1000
+    (lane,) = actor.lanes
+    under_way = {one.moves.tobytes() for one in each_game(lane.unfinished())}
+    lane.wind_down()
+    actor.play(1000)
+    ended = [one.moves.tobytes() for one in each_game(actor.take()[0])]
+    assert (len(ended), len(lane.unfinished().lengths)) == (9, 0)
+    assert all(any(game.startswith(start) for game in ended) for start in under_way)

@@ -33,6 +33,7 @@ class Round(NamedTuple):
     version: int
     games: Games
     effort: Effort
+    has_wound_down: bool
 
 
 class RemoteActor:
@@ -55,13 +56,13 @@ class RemoteActor:
         self._network = build_network(config.model, game, planes).eval()
         exporter = Exporter(self._network, game, planes)
         backends = selfplay_backends(config.selfplay, machine.device, exporter)
-        sizing = size_run(config, machine)
+        sizing = size_run(config, machine, game.size)
         self._selfplay = LocalSelfPlay(
             game, config, sizing, backends, seed, lambda: False, openings
         )
         self._unfinished, self._version = unfinished, -1
 
-    def play(self, weights: Weights) -> tuple[Round, Games]:
+    def play(self, weights: Weights, winds_down: bool) -> tuple[Round, Games]:
         """Returns the unfinished games apart, so that they travel only for a checkpoint."""
         selfplay = self._selfplay
         if weights.version != self._version:
@@ -71,5 +72,6 @@ class RemoteActor:
         if self._unfinished:  # From the object store they come read-only, which kernels refuse.
             selfplay.take_up(joined([self._unfinished]))
             self._unfinished = None
+        is_empty = winds_down and selfplay.wind_down()
         selfplay.start_round()
-        return Round(weights.version, *selfplay.finish_round()), selfplay.unfinished()
+        return Round(weights.version, *selfplay.finish_round(), is_empty), selfplay.unfinished()

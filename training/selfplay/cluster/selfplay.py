@@ -35,6 +35,7 @@ class _Remote:
     """A reference to its games as they stood after the last round that was collected."""
     rounds: deque[list[Any]] = field(default_factory=deque)
     has_played: bool = False
+    has_wound_down: bool = False
 
 
 class ClusterSelfPlay:
@@ -59,7 +60,7 @@ class ClusterSelfPlay:
         self._resting: dict[Slot, float] = {}
         self._orphans = [no_games(game)]  # Unfinished games that no actor has.
         self._failed_starts = self._dropped = self._staleness = 0
-        self._is_alone = False
+        self._is_alone = self._winds_down = False
 
     def publish(self, network: nn.Module, calibration: Calibration, version: int) -> None:
         tensors = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
@@ -70,7 +71,9 @@ class ClusterSelfPlay:
         for remote in self._remotes.values():
             while len(remote.rounds) < ROUNDS_AHEAD:
                 remote.rounds.append(
-                    remote.handle.play.options(num_returns=2).remote(self._weights)
+                    remote.handle.play.options(num_returns=2).remote(
+                        self._weights, self._winds_down
+                    )
                 )
 
     def finish_round(self) -> tuple[Games, Effort]:
@@ -107,6 +110,10 @@ class ClusterSelfPlay:
     def take_up(self, games: Games) -> None:
         self._orphans.append(games)
 
+    def wind_down(self) -> bool:
+        self._winds_down = True
+        return all(remote.has_wound_down for remote in self._remotes.values())
+
     def close(self) -> None:
         for remote in self._remotes.values():
             ray.kill(remote.handle)
@@ -138,6 +145,7 @@ class ClusterSelfPlay:
             while remote.rounds and ray.wait(remote.rounds[0][:1], timeout=0)[0]:
                 played, remote.unfinished = remote.rounds.popleft()
                 rounds.append(ray.get(played))
+                remote.has_wound_down = rounds[-1].has_wound_down
                 remote.has_played, self._failed_starts = True, 0
         except RayError as error:
             reason = str(error).strip().splitlines()[-1]
