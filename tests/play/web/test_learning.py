@@ -1,7 +1,7 @@
 """The worst moves, Try again, puzzles, and moving up a level."""
 
 from gonnect.play.web.levels import Level
-from gonnect.records import read_record
+from gonnect.records import parse_record, read_record
 
 MISSED = "A1 E1 A2 E2 A3 E3 A4 E4 C3 E5"  # Black misses a win at move 9, and loses.
 PUZZLES = (
@@ -45,6 +45,18 @@ def test_a_file_of_puzzles_is_played_through_even_across_a_reload(tab):
     tab.play("D4")
     tab.shows("#detail", "Right: D4!")
     tab.expect("#quiz-next").to_be_disabled()
+
+
+def test_the_puzzles_that_analyze_writes_are_played(tab, cli, tmp_path):
+    (game := tmp_path / "game.txt").write_text(f"Size: 5\n{MISSED}")
+    puzzles = tmp_path / "puzzles.sgf"
+    assert cli("analyze", game, "--player", "builtin@20", "--puzzles", puzzles)[0] == 0
+    tab.upload(puzzles.read_bytes())
+    tab.shows("#quiz", "Puzzle 1 of")
+    *before, answer = parse_record(puzzles.read_bytes(), number=1).board.moves
+    assert len(tab.stones()) == len(before)
+    tab.play(answer)
+    tab.shows("#detail", f"Right: {answer}!")
 
 
 def test_the_next_level_is_offered_after_three_wins_in_a_row(tab, monkeypatch):

@@ -143,6 +143,10 @@ def test_a_bad_record_is_refused_and_the_game_goes_on(tab):
     tab.upload(b" " * (MAX_BYTES + 1))
     tab.shows("#open-problem", "over 5 MB")
     tab.press("Cancel")
+    tab.upload(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR(;B[\xff\0")
+    tab.shows("#open-problem", "not a text file")
+    assert "400" in tab.errors.pop()
+    tab.press("Cancel")
     tab.play("C3")
     tab.has_moves(2)
 

@@ -112,6 +112,16 @@ def test_a_hint_shows_the_whole_turn_until_it_is_made(table, monkeypatch):
     tab.expect("#board .ghost").to_have_count(0)
 
 
+@pytest.mark.slow
+def test_a_score_of_several_numbers_is_explained(table):
+    tab = table("side-stitch", 4)
+    tab.play("A1 D4 G7")
+    tab.shows(
+        "#seat-black", f"Score {'-'.join(map(str, read_record(tab.save()).board.score('black')))}"
+    )
+    tab.shows("#notes", "each group’s worth, best first")
+
+
 def test_a_handicap_is_offered_only_where_stones_help():
     names = "gonnect", "hex", "cross", "misere-hex", "misere-y", "nex", "unlur"
     configs = (views.config(load_game(name), LEVELS, {}, swap=True) for name in names)

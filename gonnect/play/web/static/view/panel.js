@@ -81,7 +81,7 @@ function drawSeat(colour) {
   setText(seat.querySelector("b"), name || (isUnsettled ? sideName(colour) : capital(colour)));
   const score = !state.game.draft && (state.begun ?? here()).score?.[colour];
   const taken = captured.length ? `${captured.length} captured` : "";
-  setText(seat.querySelector("small"), score ? `Score ${score.join(", ") || 0}` : taken);
+  setText(seat.querySelector("small"), score ? `Score ${score.join("-") || 0}` : taken);
   seat.title = name;
   seat.classList.toggle("active", isActive);
   seat.classList.toggle("thinking", isActive && state.thinking);

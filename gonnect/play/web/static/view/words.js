@@ -78,7 +78,7 @@ export function notes() {
   const isList = Object.values(here().score ?? {}).some((numbers) => numbers.length > 1);
   return [
     about.goal,
-    isList && "A score lists groups, best first. The first difference decides.",
+    isList && "A score lists each group’s worth, best first. The first difference decides.",
     caveats[state.game.tree.start.size],
   ].filter(Boolean);
 }
