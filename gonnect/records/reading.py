@@ -105,7 +105,7 @@ class File:
         text = self._text
         if not text or text.isspace():
             raise BadInput("the record is empty")
-        for read in read_json, read_sgf, _refuse_binary, read_t1, read_links:
+        for read in _refuse_binary, read_json, read_sgf, read_t1, read_links:
             if first := next(entries := read(text), None):
                 return chain([first], entries)
         return read_lists(text, self._given)
@@ -132,7 +132,7 @@ def _within_limit(data: bytes | str) -> bytes | str:
 
 
 def _refuse_binary(text: str) -> Iterator[Entry]:
-    if "\0" in text:
+    if "\0" in text.partition("[")[0]:  # A picture may hold what looks like the start of SGF.
         raise BadInput("it is not a text file, so neither SGF nor a list of moves")
     return iter(())
 

@@ -225,7 +225,7 @@ def test_a_move_after_the_end_is_refused_with_who_won():
         ("(;SZ[9];B[ee];AB[aa])", "by hand after move 1"),
         ("(;SZ[9]AB[zz])", "set-up stone is misplaced"),
         (" \n", "empty"),
-        ("\x89PNG\0\0IHDR", "not a text file"),
+        ("\x89PNG\0\0IHDR(;B[\0", "not a text file"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_the_cause(text, message):

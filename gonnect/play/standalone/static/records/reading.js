@@ -17,7 +17,7 @@ export function entriesOf(bytes, given, sgf) {
   const text = whole.replace(/[\ufeff\x1a]/g, "");
   if (!text.trim()) throw new Error("the record is empty");
   let entries = [];
-  for (const read of [readJson, readSgf, refuseBinary, readT1, readLinks, readLists]) {
+  for (const read of [refuseBinary, readJson, readSgf, readT1, readLinks, readLists]) {
     if (!entries.length) entries = [...read(text, sgf, given)];
   }
   return entries.map((entry) => () => {
@@ -43,7 +43,7 @@ function decoded(bytes) {
 }
 
 function refuseBinary(text) {
-  if (/\0[^\0]/.test(text))
+  if (/\0[^\0]/.test(text.split("[", 1)[0]))
     throw new Error("it is not a text file, so neither SGF nor a list of moves");
   return [];
 }
