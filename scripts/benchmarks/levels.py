@@ -9,7 +9,6 @@ import argparse
 import threading
 from collections import deque
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -79,7 +78,7 @@ def main() -> None:
     if not isinstance(player, Analyst) or player.file is None:
         parser.error(f"{player.name} has no network")
     game = player.file.info.game
-    for below, level in pairwise([None, *LEVELS]):
+    for below, level in zip([None, *LEVELS], LEVELS, strict=False):
         if level.visits is None or level.key not in arguments.only:
             continue
         if below is None and game != "gonnect":

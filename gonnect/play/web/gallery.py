@@ -40,7 +40,8 @@ def picture(name: str) -> str:
     game = load_game(name, load_game(name).small_size or size_within(name, _MOST_POINTS))
     layout, random = layout_of(game), np.random.default_rng(list(name.encode()))
     opening = zip(game.move_names, game.opening_stones, strict=False)
-    stones, links = {point: STONE_NAMES[colour] for point, colour in opening if colour}, []
+    stones = {point: STONE_NAMES[colour] for point, colour in opening if colour}
+    links = list[tuple[str, str]]()
     for colour in (STONE_NAMES if game.has_grey else COLOUR_NAMES).values():
         chain = _chain(game, stones, 2 if colour == "grey" else _CHAIN_STONES, random)
         stones |= dict.fromkeys(chain, colour)

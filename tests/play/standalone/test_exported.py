@@ -214,6 +214,16 @@ def test_every_level_takes_a_win_in_one(engine_of, level):
     assert asked(engine_of("gonnect"), "reply", game=game, level=level)["step"]["move"] == "A3"
 
 
+def test_a_beginner_plays_only_moves_that_the_network_likes(engine_of):
+    board = random_game("gonnect", 9, seed=0, most=6)
+    liked = [each.move for each in load_player("builtin@1").analyse(board).candidates[:24]]
+    replies = (
+        asked(engine_of("gonnect"), "reply", game=sent(board), level="beginner") for _ in range(30)
+    )
+    moves = {reply["step"]["move"] for reply in replies}
+    assert len(moves) > 4 and moves <= {*liked}
+
+
 def test_the_bot_takes_a_strong_first_move_over_and_does_not_offer_one(engine_of):
     def reply(*moves):
         game = {"size": 13, "swap": True, "moves": list(moves)}
