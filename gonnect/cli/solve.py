@@ -58,9 +58,17 @@ def run(arguments: Namespace) -> None:
     from gonnect.evaluation.solver.proofs import kept_in
     from gonnect.system.hardware import usable_memory
 
-    player = options.player(arguments.score, arguments) if arguments.score is not None else None
-    guide = options.player(arguments.guide, arguments) if arguments.guide is not None else None
-    board = _position(arguments, options.game_name(arguments, [player, guide]))
+    specs = [spec for spec in (arguments.score, arguments.guide) if spec is not None]
+    early = {
+        spec: options.player(spec, arguments) for spec in specs if not options.follows_game(spec)
+    }
+    board = _position(arguments, options.game_name(arguments, early.values()))
+    player, guide = (
+        None
+        if spec is None
+        else early.get(spec) or options.player(spec, arguments, board.game.name)
+        for spec in (arguments.score, arguments.guide)
+    )
     if player:
         player.check(board.game)
     limits = arguments.seconds, min(arguments.memory, usable_memory() >> 21)

@@ -52,9 +52,9 @@ def is_common_word(name: str) -> bool:
 
 
 def _by_letters() -> dict[str, str]:
-    return _spellings(frozenset(known_games()))
+    return _spellings(*game_names())
 
 
 @cache
-def _spellings(names: frozenset[str]) -> dict[str, str]:
-    return {"".join(plain_words(name)): name for name in sorted(names)}
+def _spellings(*ours: str) -> dict[str, str]:
+    return {"".join(plain_words(name)): name for name in sorted({*ours, *GAME_NUMBERS.values()})}

@@ -33,10 +33,9 @@ class Points:
         known = self._numbers[mirrored]
         if written not in known:
             try:
-                number = self.game.parse_move(self._step(written, mirrored=mirrored))
+                known[written] = self.game.parse_move(self._step(written, mirrored=mirrored))
             except IllegalMove:
                 return None
-            known[written] = number
         return known[written]
 
     def holds(self, written: str) -> bool:

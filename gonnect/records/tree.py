@@ -43,6 +43,14 @@ class Node:
             nodes.append(node := node.children[0])
         return nodes
 
+    def moves(self) -> Iterator["Node"]:
+        """Those of the line that have one, as far as they are wanted."""
+        node: Node | None = self
+        while node:
+            if node.move:
+                yield node
+            node = node.children[0] if node.children else None
+
     def stages(self) -> list[list["Node"]]:
         """The line by the number of moves made: a move's node, then any without a move."""
         stages: list[list[Node]] = [[]]
@@ -69,7 +77,8 @@ class Node:
         while waiting:
             twin, node = waiting.pop()
             while True:
-                twin = twin.add(Node(node.move, node.colour, node.properties, node.problem))
+                children = twin.children
+                children.append(twin := Node(node.move, node.colour, node.properties, node.problem))
                 if len(node.children) != 1:
                     break
                 node = node.children[0]

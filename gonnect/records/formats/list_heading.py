@@ -67,10 +67,12 @@ def board_named(heading: list[str]) -> tuple[str | None, int | None]:
 def _is_field(key: str, value: str, lexicon: Lexicon, *, is_above_moves: bool) -> bool:
     if not key:
         return False
+    if key in FACTS and key not in COLOURS:
+        return True
     is_moves = lexicon.is_moves(value)
     if key in COLOURS:
         return is_above_moves and key in FACTS and not is_moves
-    if key in FACTS or (key in _OTHER_KEYS and not is_moves):
+    if key in _OTHER_KEYS and not is_moves:
         return True
     return is_above_moves and not Word(0, key, key).is_known and not is_moves
 

@@ -89,29 +89,39 @@ class _Line:
 
     def read(self, items: Items) -> Node:
         """Returns the last node."""
-        for item in items:
-            if isinstance(item, Word):
-                self._take(item)
-            else:
-                self._take_brackets(item)
+        self._take_all(items)
         if self._colour:
             raise BadInput(f"move {self._made + 1} is cut short: it has only a colour")
         return self._last
 
+    def _take_all(self, items: Items) -> None:
+        for item in items:
+            if not isinstance(item, Word):
+                self._take_brackets(item)
+            elif item.is_move:
+                self._play(item.text)
+            elif (
+                item.text.isdecimal()
+                and len(item.text) < 6
+                and not (self._colour or item.is_remark)
+            ):
+                self._count(int(item.text), item.line)
+            else:
+                self._take(item)
+
+    def _count(self, number: int, line: int) -> None:
+        if self._numbering.last is None and number > self._made + 1:
+            self._transcript.notice(
+                f"The move numbers begin at {number}, so earlier moves may be missing."
+            )
+        self._numbering.check(number, self._made, line)
+
     def _take(self, word: Word) -> None:
         line, text = word.line, word.text
-        if word.is_move:
-            self._play(text)
-        elif word.is_remark:
+        if word.is_remark:
             self._last.properties.setdefault("C", []).append(text)
         elif text in COLOURS and self._colour is None:
             self._colour = COLOURS[text]
-        elif text.isdecimal() and len(text) < 6 and self._colour is None:
-            if self._numbering.last is None and int(text) > self._made + 1:
-                self._transcript.notice(
-                    f"The move numbers begin at {text}, so earlier moves may be missing."
-                )
-            self._numbering.check(int(text), self._made, line)
         elif move := action(text):
             self._play(move)
         elif text not in COLOURS and (result := sgf_result(text)):
@@ -138,8 +148,7 @@ class _Line:
         words = [item for item in items if isinstance(item, Word)]
         are_moves = all(word.is_remark or word.is_known for word in words)
         if are_moves and not has_move(flat(items)):
-            for word in flat(items):
-                self._take(word)
+            self._take_all([*flat(items)])
         elif are_moves and self._last is not self._start:
             _Line(self._transcript, self._before_last, self._made - 1).read(items)
             self._transcript.notice(

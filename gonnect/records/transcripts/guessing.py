@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import filterfalse, islice, product
+from operator import ne
 from typing import Any, NamedTuple
 
 from gonnect.errors import BadInput
@@ -185,7 +186,7 @@ class _Readings:
             if isinstance(rival, Stopped):
                 if taken is second:
                     best.record.notices.append(f"{taken.said}: the other way fails at {rival}.")
-            elif _gist(rival.record) != _gist(best.record):
+            elif any(map(ne, _gist(rival.record), _gist(best.record))):
                 is_borne_out = self.is_finished and not rival.record.board.is_over
                 why = ", since only so does the last move end the game" if is_borne_out else ""
                 best.record.notices.append(
@@ -249,6 +250,8 @@ class _Readings:
         return True
 
 
-def _gist(record: Record) -> tuple[object, ...]:
-    board, moves = record.board, [node.move for node in record.root.line()]
-    return moves, record.black, record.white, record.root.fact("RE"), board.is_set_up, board.links()
+def _gist(record: Record) -> Iterator[object]:
+    """The moves come first, since they mostly differ."""
+    yield [node.move for node in record.root.line()]
+    yield record.black, record.white, record.root.fact("RE")
+    yield record.board.is_set_up, record.board.links()

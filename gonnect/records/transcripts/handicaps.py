@@ -1,5 +1,7 @@
 """Hex's handicaps as its sites write them: the stronger player passes the first turns."""
 
+from itertools import islice
+
 from gonnect.errors import IllegalMove
 from gonnect.games.board import other_colour
 from gonnect.records.points import Points
@@ -12,7 +14,9 @@ NOTICE = "The passes of the opening give a handicap, so the stones up to there a
 
 def set_handicap_up(root: Node, points: Points) -> bool:
     """Turn the moves up to the one after the opening's last pass into stones. False if none."""
-    nodes = [node for node in root.line() if node.move and node.move not in LOSSES]
+    if all(node.move != PASS for node in islice(root.moves(), 4)):
+        return False
+    nodes = [node for node in root.moves() if node.move not in LOSSES]
     while nodes and nodes[-1].move == PASS:
         nodes.pop()
     count, run = 0, -1  # The opening is over once both have placed a stone after the first.

@@ -1,7 +1,7 @@
 """Playing a transcript through under the rules, to make a record of it."""
 
 from functools import cache
-from itertools import compress, takewhile
+from itertools import compress, islice, takewhile
 from typing import NamedTuple
 
 from gonnect.errors import BadInput, IllegalMove
@@ -80,7 +80,7 @@ class _Reader:
             game = points.game
             self._root.properties["AE"] = [*compress(game.move_names, game.opening_stones)]
         line = self._root.line()
-        moves = [node for node in line if node.move]
+        moves = [*islice(self._root.moves(), 2)]
         opening = [*takewhile(lambda node: not node.move, line), *moves[:1]]
         first = next((node for node in moves[:1] if node.move not in self._closers), None)
         self._turn = (first and first.colour) or _first_turn(opening)
@@ -90,7 +90,7 @@ class _Reader:
         self._mirrors_first = self.swaps_pieces and self._mirrors and is_symmetric
         set_up = self._set_up(opening)
         self._start, is_usual = set_up or _opening(points.game).copy(), not set_up
-        self._start.swap = (transcript.swap and is_usual) or any(n.move in SWAPS for n in moves[:2])
+        self._start.swap = (transcript.swap and is_usual) or any(n.move in SWAPS for n in moves)
         self._opening = set(opening)
         self._last_setup = next(filter(self._sets_up, reversed(opening)), None)
         self._problems: list[str] = []
@@ -165,7 +165,7 @@ class _Reader:
         """Programs mix the two names of swap up, so the next move's colour has the last word."""
         if node.move not in SWAPS:
             return False
-        following = next((later for later in node.line()[1:] if later.move), None)
+        following = next(islice(node.moves(), 1, None), None)
         if following and following.colour and following.move not in self._closers:
             return following.colour == self._turn
         if (usual := self._transcript.swap_recolours) is not None:
@@ -177,8 +177,9 @@ class _Reader:
     def _read_line(self, first: Node, place: _Place, *, is_main: bool) -> _Place:
         """The variations that leave it join those that wait. Returns the place at its end."""
         nodes, branches, at = first.line(), list[tuple[Node, _Place]](), 0
-        stones = (n for n in reversed(nodes) if n.move and n.move not in self._closers)
-        last = nodes.index(node) if (node := next(stones, None)) else -1
+        backwards = reversed(range(len(nodes)))
+        stones = (n for n in backwards if nodes[n].move and nodes[n].move not in self._closers)
+        last = next(stones, -1)
         set_up_at = nodes.index(self._last_setup) if is_main and self._last_setup else 0
         while at < len(nodes):
             count, place = self._read_run(nodes, at, place)
@@ -200,8 +201,7 @@ class _Reader:
         if place.board is None or place.board.game.longest_turn > 1:
             return 0, place
         number_of, mirrored, moves = self._points.number, self._is_mirrored(place), []
-        for at in range(start, len(nodes)):
-            node = nodes[at]
+        for node in map(nodes.__getitem__, range(start, len(nodes))):
             if not node.move or node.move in SWAPS or (node.properties and self._sets_up(node)):
                 break
             if (move := number_of(node.move, mirrored)) is None:
