@@ -79,6 +79,14 @@ def test_each_line_is_an_opening_in_a_folder_too(tmp_path):
         first_moves(path)
 
 
+def test_numbered_lines_are_openings_in_a_book_but_one_record_in_a_folder(tmp_path):
+    (path := tmp_path / "book.txt").write_text("1. B2 C3\n2. C2 B3\n")
+    with pytest.warns(UserWarning, match="line 2: The move numbers begin at 2"):
+        assert first_moves(path) == ["B2 C3", "C2 B3"]
+    with pytest.warns(UserWarning, match="read as one game"):
+        assert first_moves(tmp_path) == ["B2 C3"]
+
+
 def test_a_guess_about_an_opening_is_a_warning(tmp_path):
     (path := tmp_path / "book.txt").write_text("B1 swap C4\n")
     with pytest.warns(UserWarning, match="line 1: `swap` is read as leaving the first stone"):

@@ -9,6 +9,7 @@ import numpy as np
 
 from gonnect.errors import BadInput
 from gonnect.evaluation.collection import Collection, Place, board_of
+from gonnect.files import home_expanded
 from gonnect.games import Board, Game
 from gonnect.randomness import Seed
 from gonnect.records import Record
@@ -34,7 +35,8 @@ def read_openings(
         return take(checked_opening(board_of(record, game), game))
 
     book = _Book([path], warn)
-    openings = book.read(opening, game=game.name, size=game.size, per_line=True)
+    lines = {"per_line": True, "is_in_folder": book.files != [home_expanded(path)]}
+    openings = book.read(opening, game=game.name, size=game.size, **lines)
     found = [item for _, item in islice(openings, MAX_OPENINGS + 1)]
     if len(found) > MAX_OPENINGS:
         raise BadInput(f"{path} must hold 1 to {MAX_OPENINGS:,} openings")

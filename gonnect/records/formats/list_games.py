@@ -38,7 +38,6 @@ MOVES_FIRST = re.compile(
 )
 NUMBERED = re.compile(r"^\W{0,9}(\d+)\b(?![-/]\d)(\s?\.\.)?")
 COLOURED = re.compile(rf"^\W{{0,9}}{_COLOUR}(?!\+)", re.IGNORECASE)
-SWAP = re.compile("swap", re.IGNORECASE)
 RESULTS = "result", "winner"
 STARTERS = (*SIDES, "game", "size", "event", "round")
 MOST_STEPS = 2000  # No game is as long.
@@ -50,7 +49,6 @@ REMEDY = "each is a game of its own, end each with its result, or with `*`"
 class _Row(NamedTuple):
     """A line that has moves, or as much of it as belongs to one game."""
 
-    start: int
     end: int
     text: str
     is_apart: bool
@@ -123,7 +121,7 @@ def _blocks(text: str) -> Iterator[_Block]:
                     block.end = after.start
                     yield block
                     block, following = after, None
-                block.rows.append(_Row(found.start() + start, found.start() + stop, part, is_apart))
+                block.rows.append(_Row(found.start() + stop, part, is_apart))
                 block.is_ended = is_ended
         else:
             key = key if is_field else ""
@@ -137,9 +135,7 @@ def _blocks(text: str) -> Iterator[_Block]:
         end = found.end()
         if len(block.rows) + len((following or block).heading) > MAX_WORDS:
             raise BadInput(TOO_MANY_WORDS)
-    if following and following.keys & block.keys - {
-        ""
-    }:  # A game of which only the heading is left.
+    if following and any(following.keys & block.keys):  # Only the last game's heading is left.
         block.end = following.start
         yield block
         block = following
@@ -161,11 +157,10 @@ def _parts(line: str) -> Iterator[tuple[int, int, bool]]:
 
 def _games_in(block: _Block, whole: Source, given: Given, *, is_only: bool) -> Iterator[Entry]:
     rows, sources = block.rows, [whole]
-    is_one = len(rows) < 2 or not block.keys.isdisjoint((*SIDES, *RESULTS))
-    if not is_one and not COLOURED.match(rows[1].text):
+    if len(rows) > 1 and block.keys.isdisjoint((*SIDES, *RESULTS)):
         has_paragraphs = len({row.is_apart for row in rows[1:]}) == 2 and not given.per_line
-        firsts = [(row, after) for row, after in pairwise(rows) if after.is_apart >= has_paragraphs]
-        parts = _cut(whole, [row.end - block.start for row, _ in firsts])
+        lasts = (row for row, after in pairwise(rows) if after.is_apart or not has_paragraphs)
+        parts = _cut(whole, [row.end - block.start for row in lasts])
         sources = _one_or_many(block, whole, parts, given, is_only=is_only)
     for source in sources:
         first = MOVE.search(_masked(source.text)) if given.per_line else None
@@ -187,7 +182,8 @@ def _one_or_many(
     is_numbered, game = NUMBERED.match(block.rows[1].text), game_of(whole, given)
     doubted = whole._replace(notice=f"{AS_ONE_GAME} If {REMEDY}.")
     if given.per_line:
-        return [doubted] if is_numbered and _played(whole, given) else parts
+        may_be_one = given.is_in_folder and (is_numbered or COLOURED.match(block.rows[1].text))
+        return [doubted] if may_be_one and _played(whole, given) else parts
     steps = sum(len(MOVE.findall(row.text)) for row in block.rows)
     if is_numbered or not game or steps <= len(parts) * game.longest_turn:
         return [whole]
@@ -196,7 +192,7 @@ def _one_or_many(
     size = whole.size or given.size
     area = load_game(game.name, size if size in game.sizes else None).area
     boards = (_played(part, given) for part in parts[:MOST_TRIED])
-    swaps_again = any(SWAP.search(row.text) for row in block.rows[2:])
+    swaps_again = any("swap" in row.text.lower() for row in block.rows[2:])
     if steps > 2 * area or swaps_again or any(b and b.is_over for b in boards):
         return parts
     return [whole._replace(advice=f"; the lines are read as one game, and if {REMEDY}")]

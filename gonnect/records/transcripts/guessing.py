@@ -6,7 +6,7 @@ reading is the only legal one.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import filterfalse, islice, product
 from operator import ne
@@ -39,47 +39,31 @@ class Answer(NamedTuple):
     asked_by: str
 
 
-_SWAP, _STONES = "`swap` is read as", "The board is taken to begin"
+def _question(field: str, start: str, *answers: tuple[Any, str, str]) -> tuple[Answer, ...]:
+    return tuple(Answer(field, value, f"{start} {said}", how) for value, said, how in answers)
+
+
+_KIND, _LETTERING = "use `gonnect analyze --swap-kind", "use `gonnect analyze --lettering"
 QUESTIONS = {
-    "swap": (
-        Answer(
-            *("swap_kind", SIDES, f"{_SWAP} leaving the first stone as it is"),
-            "write `swap-sides`, or use `gonnect analyze --swap-kind sides`",
-        ),
-        Answer(
-            *("swap_kind", PIECES, f"{_SWAP} changing the first stone, as at Little Golem"),
-            "write `swap-pieces`, or use `gonnect analyze --swap-kind pieces`",
-        ),
+    "swap": _question(
+        *("swap_kind", "`swap` is read as"),
+        (SIDES, "leaving the first stone as it is", f"write `swap-sides`, or {_KIND} sides`"),
+        (PIECES, "changing the first stone", f"write `swap-pieces`, or {_KIND} pieces`"),
     ),
-    "columns": (
-        Answer(
-            *("lettering", STANDARD, "The columns are read as skipping I"),
-            "use `gonnect analyze --lettering standard`",
-        ),
-        Answer(
-            *(
-                "lettering",
-                ABSTRACT_PLAY,
-                "The columns are read as including I, as at Abstract Play",
-            ),
-            "use `gonnect analyze --lettering with-i`",
-        ),
+    "columns": _question(
+        *("lettering", "The columns are read as"),
+        (STANDARD, "skipping I", f"{_LETTERING} standard`"),
+        (ABSTRACT_PLAY, "including I, as at Abstract Play", f"{_LETTERING} with-i`"),
     ),
-    "cells": (
-        Answer(
-            *("lettering", STANDARD, "The cells are read in our own lettering"),
-            "use `gonnect analyze --lettering standard`",
-        ),
-        Answer(
-            *("lettering", ABSTRACT_PLAY, "The cells are read as numbered at Abstract Play"),
-            "use `gonnect analyze --lettering abstract-play`",
-        ),
+    "cells": _question(
+        *("lettering", "The cells are read"),
+        (STANDARD, "in our own lettering", f"{_LETTERING} standard`"),
+        (ABSTRACT_PLAY, "as numbered at Abstract Play", f"{_LETTERING} abstract-play`"),
     ),
-    "stones": (
-        Answer(
-            "is_bare", False, f"{_STONES} with its usual stones", "begin with `Setup: standard`"
-        ),
-        Answer("is_bare", True, f"{_STONES} empty", "begin with `Setup: open`"),
+    "stones": _question(
+        *("is_bare", "The board is taken to begin"),
+        (False, "with its usual stones", "begin with `Setup: standard`"),
+        (True, "empty", "begin with `Setup: open`"),
     ),
 }
 Question = tuple[Answer, ...]
@@ -96,9 +80,7 @@ def best_reading(transcript: Transcript, given: Given) -> Record:
     size = transcript.usual_size if transcript.size is None else transcript.size
     readings = usual = _Readings(transcript, load_game(transcript.game or DEFAULT_GAME, size))
     if not usual.is_finished and (usual.may_finish or not usual.is_legal):
-        others = [
-            n for n in OTHER_GAMES if lacks_game and usual.may_finish and n != usual.game.name
-        ]
+        others = OTHER_GAMES if lacks_game and usual.may_finish else ()
         tried = (_Readings(transcript, game) for game in usual.other_boards(others, is_size_open))
         readings = next((r for r in tried if r.is_finished or r.fits_better_than(usual)), usual)
     unsaid = {"game": lacks_game, "size": lacks_size}
@@ -150,7 +132,7 @@ class _Readings:
 
     def __init__(self, transcript: Transcript, game: Game) -> None:
         self.game, self._transcript = game, transcript
-        self._nodes = [node for node in transcript.root.line() if node.move]
+        self._nodes = [*transcript.root.moves()]
         self._moves = [str(node.move) for node in self._nodes]
         is_given_up = re.search(r"\+[RTF]", transcript.root.fact("RE"), re.IGNORECASE)
         self.may_finish = not is_given_up and LOSSES.keys().isdisjoint(self._moves[-1:])
@@ -159,9 +141,9 @@ class _Readings:
         self._answers = max(self._tried, key=self._merit)
         self.is_legal, self.is_finished, _ = self._merit(self._answers)
 
-    def other_boards(self, games: list[str], is_size_open: bool) -> Iterator[Game]:
+    def other_boards(self, games: Iterable[str], is_size_open: bool) -> Iterator[Game]:
         """A connection reaches the rim, so an unknown size is the least that holds the moves."""
-        for name in self.game.name, *games:
+        for name in dict.fromkeys([self.game.name, *games]):
             sizes = load_game(name).sizes
             boards = (load_game(name, n) for n in sizes if is_size_open or n == self.game.size)
             found = next((game for game in boards if not self._lacks(game, 1)), self.game)

@@ -44,7 +44,9 @@ class Given(NamedTuple):
     lettering: str | None = None
     swap_kind: str | None = None
     per_line: bool = False
-    """Whether each line of a list is a game, where nothing shows otherwise."""
+    """Whether each line of a list is a game, unless a heading names its players."""
+    is_in_folder: bool = False
+    """There, lines that are numbered or have colours may be one record even so."""
     is_assumed: bool = False
     """Whether the game and the size are only the usual ones, and so still guesses."""
 

@@ -27,7 +27,7 @@ class Splitter {
   constructor(sgf, given) {
     const table = sgf.list_games;
     Object.assign(this, { sgf, given, table });
-    for (const name of ["MOVE", "ENDING", "MOVES_FIRST", "NUMBERED", "COLOURED"])
+    for (const name of ["MOVE", "ENDING", "MOVES_FIRST", "NUMBERED"])
       this[name] = regex(table[name]);
     [this.moves, this.endings] = [regex(table.MOVE, "g"), regex(table.ENDING, "g")];
   }
@@ -76,7 +76,7 @@ class Splitter {
   gamesIn({ rows, keys, start, isEnded }, whole, isOnly) {
     const { SIDES, RESULTS, AS_ONE_GAME, REMEDY, MOST_STEPS, MOST_TRIED } = this.table;
     if (rows.length < 2 || [...SIDES, ...RESULTS].some((key) => keys.has(key))) return [whole];
-    if (this.COLOURED.test(rows[1].text) || this.NUMBERED.test(rows[1].text)) return [whole];
+    if (this.NUMBERED.test(rows[1].text)) return [whole];
     const hasParagraphs = new Set(rows.slice(1).map(({ isApart }) => isApart)).size === 2;
     const lasts = rows.filter((_, at) => rows[at + 1] && rows[at + 1].isApart >= hasParagraphs);
     const cuts = [0, ...lasts.map(({ end }) => end - start)];
