@@ -32,6 +32,7 @@ class Run:
     metrics = _entry("metrics.jsonl")
     changes = _entry("changes.jsonl")
     ratings = _entry("ratings.json")
+    evaluation = _entry("evaluation.jsonl")
     tensorboard = _entry("tensorboard")
     damaged = _entry("damaged")
     lock = _entry(".lock")
@@ -58,6 +59,9 @@ class Run:
     @property
     def exists(self) -> bool:
         return self.config.is_file() and self.checkpoint_folder.is_dir()
+
+    def checkpoint(self, samples: int) -> Path:
+        return self.checkpoint_folder / f"{samples:010d}"
 
     def checkpoints(self) -> list[Path]:
         """The finished ones, oldest first. Each is named for its count of samples."""

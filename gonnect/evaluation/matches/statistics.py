@@ -60,9 +60,10 @@ def games_per_pair(matches: Iterable[Sequence[float]]) -> float:
     games would. Only pairs that could have varied show that, and a lopsided match has few.
     """
     of_games, of_pairs = _PRIOR_SPREADS
-    for scores in map(np.asarray, matches):
-        of_games += (len(scores) - 1) * scores.mean() * (1 - scores.mean())
-        of_pairs += len(scores) * scores.var()
+    for scores in matches:
+        mean = sum(scores) / len(scores)
+        of_games += (len(scores) - 1) * mean * (1 - mean)
+        of_pairs += sum((score - mean) ** 2 for score in scores)
     return of_games / of_pairs
 
 

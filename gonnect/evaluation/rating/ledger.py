@@ -55,7 +55,7 @@ def append(path: Path, entry: Entry) -> None:
 def entries_in(text: str, path: Path) -> Iterator[Entry]:
     for entry in json_objects(text):
         check_version(path, entry.get("format_version"), FORMAT_VERSION)
-        if _is_sound(entry):
+        if is_sound(entry):
             yield upgraded_result(entry)
 
 
@@ -137,7 +137,7 @@ class Ledger:
         yield from entries_in(text, self._path)
 
 
-def _is_sound(entry: Entry) -> bool:
+def is_sound(entry: Entry) -> bool:
     with suppress(KeyError, TypeError):
         has_names = isinstance(entry["a"], str) and isinstance(entry["b"], str)
         has_scores = bool(entry["pair_scores"]) and set(entry["pair_scores"]) <= _PAIR_SCORES

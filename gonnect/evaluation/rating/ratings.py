@@ -5,7 +5,7 @@ Player 0 is the baseline, at 0. Inside, a rating is a logit; what comes out is i
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,7 @@ from gonnect.evaluation.matches.statistics import Estimate, games_per_pair, leas
 
 ELO_PER_LOGIT = 400 / math.log(10)
 _PRIOR_ELO = 3000  # The spread of a prior that does nothing but hold a player without games.
+_PRIOR = (ELO_PER_LOGIT / _PRIOR_ELO) ** 2
 _SURE_LOGIT = 10  # Past this lead, an interval keeps its shape.
 _NO_WEIGHT = 1e-12
 
@@ -28,6 +29,7 @@ class Ratings:
     logits: np.ndarray  # (players,)
     covariance: np.ndarray  # (players, players)
     scored: np.ndarray  # bool (players, players): whether one has won or drawn against the other
+    games: np.ndarray  # (players, players): in independent games
 
     def of(self, weights: np.ndarray) -> Estimate:
         """A weighted sum of ratings: one player's, a difference, or a mean."""
@@ -70,6 +72,10 @@ class Ratings:
         removed = information * _of_differences(projected.T @ projected) / (1 + information * doubt)
         return removed / (projected * contrasts).sum()
 
+    def assuming(self, logits: np.ndarray) -> "Ratings":
+        """The doubt that the same games would leave, if these were the strengths."""
+        return replace(self, logits=logits, covariance=_curvature(self.games, logits)[2])
+
     def _margins(self, contrasts: np.ndarray) -> np.ndarray:
         """(2, rows): the Elo by which each interval goes below and above its figure.
 
@@ -92,27 +98,39 @@ class Ratings:
 
 
 def fit(players: int, results: Results) -> Ratings:
-    """The most likely ratings, by Newton's method, with the covariance that its curvature gives."""
+    """The ratings, by Newton's method, with the covariance that its curvature gives.
+
+    The most likely ones overstate each lopsided match a little, and a chain adds that up. Firth's
+    correction removes it: each pairing gets a drawn game, weighted by its leverage.
+    """
     games, wins = np.zeros((2, players, players))
     worth = games_per_pair(results.values())
     for (first, second), pair_scores in results.items():
-        count, score = worth * len(pair_scores), np.mean(pair_scores)
-        games[[first, second], [second, first]] += count
-        wins[[first, second], [second, first]] += count * score, count * (1 - score)
-    scored, wins = wins > 0, _with_sweeps_shortened(games, wins)
-    prior = (ELO_PER_LOGIT / _PRIOR_ELO) ** 2
-    logits, covariance = np.zeros(players), np.zeros((players, players))
+        count, points = worth * len(pair_scores), worth * sum(pair_scores)
+        games[first, second] = games[second, first] = count
+        wins[first, second], wins[second, first] = points, count - points
+    scored, whole, wins = wins > 0, wins, _with_sweeps_shortened(games, wins)
+    # A lone match keeps the Elo of its score, and a shortened sweep has had its correction.
+    correction = (wins == whole) * (1 - 1 / max(len(results), 1))
+    logits = np.zeros(players)
     for _ in range(200):
-        expected = expit(np.subtract.outer(logits, logits))
-        links = games * expected * (1 - expected)
-        curvature = np.diag(links.sum(1) + prior) - links
-        covariance[1:, 1:] = np.linalg.inv(curvature[1:, 1:])
-        step = covariance @ ((wins - games * expected).sum(1) - prior * logits)
+        expected, links, covariance = _curvature(games, logits)
+        drawn = correction * links * _of_differences(covariance)
+        surplus = wins - games * expected + drawn * (0.5 - expected)
+        step = covariance @ (surplus.sum(1) - _PRIOR * logits)
         longest = np.abs(step).max()
         logits += step / max(longest, 1)  # A long step could overshoot where the curve is flat.
-        if longest < 1e-6:
+        if longest < 1e-4:
             break
-    return Ratings(logits, covariance, scored)
+    return Ratings(logits, covariance, scored, games)
+
+
+def _curvature(games: np.ndarray, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each pairing's expected score and its information, and the covariance that follows."""
+    expected = expit(np.subtract.outer(logits, logits))
+    links, covariance = games * expected * (1 - expected), np.zeros_like(games)
+    covariance[1:, 1:] = np.linalg.inv((np.diag(links.sum(1) + _PRIOR) - links)[1:, 1:])
+    return expected, links, covariance
 
 
 def _with_sweeps_shortened(games: np.ndarray, wins: np.ndarray) -> np.ndarray:
