@@ -81,8 +81,8 @@ checkpoint:
   keep: 40  # Enough for a smooth rating curve.
 
 evaluation:
-  time_share: 0.045  # The most that exams may take of the run.
-  games: ???  # A trend, which fills a batch. `gonnect rate` is the precise tool.
+  time_share: 0.045  # The most that evaluation matches may take of the run.
+  games: ???  # For one checkpoint. It waits until the share affords about so many.
   visits: 4  # Few, since more games tell more than deeper searches.
   baseline: rave@100  # The zero of the Elo curve.
   final_games: 40  # The closing match, after the budget is spent.

@@ -36,6 +36,17 @@ class Progressed:
     counters: Counters
     done: float | None
     """The share of the budget that is spent, if there is a budget."""
+    size: int
+    """Of the board that the run has reached."""
+
+
+@dataclass(frozen=True)
+class Evaluating:
+    """A game of the matches after training has ended. It may come from another thread."""
+
+    label: str
+    games: int
+    total: int | None
 
 
 @dataclass(frozen=True)
@@ -70,5 +81,5 @@ class Ended:
     """Whether its data set has no more to teach."""
 
 
-Event = Started | Progressed | Measured | Illustrated | Noted | Ended
+Event = Started | Progressed | Evaluating | Measured | Illustrated | Noted | Ended
 Listener = Callable[[Event], None]

@@ -74,8 +74,8 @@ def train_by(
         if state.is_spent and run.checkpoints():
             ended = events.Ended(run.path, state.stage, state.counters, is_finished=True)
         else:
-            for log in MetricsFile, TensorBoard:
-                report.logs.append(logs.enter_context(closing(log(run, state.counters))))
+            report.logs.append(MetricsFile(run, state.counters))
+            report.logs.append(logs.enter_context(closing(TensorBoard(run, state.counters))))
             with closing(Trainer(state, writer, report)) as trainer:
                 ended = trainer.run(outlook.lines())
         report(ended)

@@ -16,8 +16,8 @@ from ..models.abilities import TARGET
 from .clock import Clock
 from .data.loading import load_data
 from .data.openings import load_openings
+from .evaluation import Evaluation
 from .events import Counters
-from .examiner import Examiner
 from .learning.learner import Learner
 from .machine import Machine
 from .network.export import restore
@@ -59,7 +59,7 @@ class TrainingState:
             inherit_weights(self.learner.network, start)
             self.learner.average.load_state_dict(self.learner.network.state_dict())
             self._lineage = Lineage(start.info.sizes, cost_of(start))
-        self.examiner = Examiner(stage, machine.device, machine.threads)
+        self.evaluation = Evaluation(stage, machine, self.stop)
         self.source = self._new_source(Surroundings(machine, self.random, self.must_stop, note))
 
     @property
@@ -103,7 +103,6 @@ class TrainingState:
         saved |= {
             "settings": savable(self.stage.flat()),
             "learner": self.learner.state_dict(),
-            "examiner": self.examiner.state_dict(),
             "seconds": self.clock.seconds,
             "games": self.games,
             "inherited": self._lineage.inherited,
@@ -118,8 +117,6 @@ class TrainingState:
         saved = checkpoint.state
         self.source.restore(saved, writer.stored_games(checkpoint), checkpoint.unfinished)
         self.clock, self.games = Clock(saved["seconds"]), saved["games"]
-        anchor = writer.bot_of(saved["examiner"]["anchor"]) or checkpoint.bot
-        self.examiner.load_state_dict(saved["examiner"], anchor)
         self.random.bit_generator.state = saved["random"]
         torch.set_rng_state(saved["torch_random"])
         self._lineage = Lineage(checkpoint.bot.info.sizes, saved["inherited"])

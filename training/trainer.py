@@ -1,8 +1,7 @@
-"""The training loop: learn from a source of batches, save, examine, and follow the plan."""
+"""The training loop: learn from a source of batches, save, evaluate, and follow the plan."""
 
 from collections.abc import Sequence
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -31,7 +30,7 @@ class Trainer:
         state = self._state
         state.source.start(state.learner, state.counters)
         state.source.warm_up()
-        state.examiner.warm_up(state.bot(), state.source.board)
+        state.evaluation.start(state.bot(), state.clock.seconds)
         if not self._writer.run.checkpoints():
             self._save()
         with stop_on_signals(state.stop):  # Until here there is nothing to save.
@@ -62,8 +61,8 @@ class Trainer:
             self._reporter.measure()
         if is_save_due:
             with timing("saving"):
-                folder = self._save()
-            self._examine(folder.name)
+                self._save()
+            self._evaluate()
         self._follow_plan()
 
     def _learn(self, steps: int) -> None:
@@ -98,31 +97,33 @@ class Trainer:
         interval = np.clip(seconds / 12, config.min_seconds, config.max_seconds)
         return seconds - self._saved_at >= interval
 
-    def _save(self) -> Path:
+    def _save(self) -> None:
         state = self._state
-        folder = self._writer.save(state.checkpoint(), keeps_all=state.stage.replay.keep == "all")
-        self._writer.thin(state.stage.checkpoint.keep, state.examiner.anchor_name)
+        self._writer.save(state.checkpoint(), keeps_all=state.stage.replay.keep == "all")
+        self._writer.thin(state.stage.checkpoint.keep)
         self._saved_at = state.clock.seconds
-        return folder
 
-    def _examine(self, name: str) -> None:
-        state, seconds = self._state, self._saved_at
-        if not (state.learner.steps and state.examiner.is_affordable(seconds)):
-            return
-        with self._reporter.timing("evaluation"):
-            bot, game = state.bot(), state.source.board
-            if scalars := state.examiner.examine(name, bot, game, seconds, state.stop):
-                with state.examiner.charged():
-                    self._reporter.examined(scalars)
+    def _evaluate(self) -> None:
+        evaluation, seconds = self._state.evaluation, self._saved_at
+        if self._state.learner.steps and evaluation.is_due(seconds):
+            with self._reporter.timing("evaluation"):
+                curve = evaluation.evaluate(self._writer.run, seconds)
+                with evaluation.charged():
+                    self._reporter.evaluated(curve)
 
     def _finish(self) -> events.Ended:
         state = self._state
         figures = self._reporter.last_figures()
         self._save()
-        counters, is_spent, match = state.counters, state.is_spent, None
+        counters, is_spent, curve, match = state.counters, state.is_spent, None, None
         if not state.stop.is_set():
+            evaluation, run, counting = state.evaluation, self._writer.run, self._reporter.counting
+            if evaluation.is_on:
+                on_game = counting("Rating the last checkpoint")
+                curve = evaluation.evaluate(run, counters.seconds, is_last=True, on_game=on_game)
             self._reporter.illustrate()
-            match = state.examiner.final_match(state.bot(), state.source.board, state.stop)
-        self._reporter.finished(figures, match)
+            on_game = counting("The closing match", state.stage.evaluation.final_games)
+            match = evaluation.final_match(state.bot(), on_game)
+        self._reporter.finished(figures, curve, match)
         path, is_exhausted = self._writer.run.path, state.source.is_exhausted
         return events.Ended(path, state.stage, counters, is_spent, match, is_exhausted)

@@ -1,10 +1,12 @@
 """The terminal's view of a run: a live bar, or plain lines where there is no terminal."""
 
+import math
 import os
 import shlex
 import shutil
 import subprocess
 import sys
+import time
 from datetime import timedelta
 from itertools import pairwise
 from pathlib import Path
@@ -15,7 +17,12 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
+from gonnect.cli.display import PLAIN_LINE_SECONDS
+from gonnect.cli.report import as_text
+from gonnect.evaluation.matches.statistics import Estimate
+from gonnect.evaluation.progress.report import Report
 from gonnect.files.yaml_files import is_within
+from gonnect.games import load_game
 from gonnect.models.abilities import OWN_TARGETS, TARGET
 from gonnect.training import events
 from gonnect.training.settings.overrides import quoted
@@ -26,7 +33,6 @@ _SHOWN = {
     "unseen/value_accuracy": "value accuracy {:.0%}",
     "games/length": "length {:.0f}",
     "speed/simulations_per_s": "{:,.0f} sims/s",
-    "strength/elo": "Elo {:+.0f}",
 }
 
 
@@ -36,9 +42,11 @@ class TrainDisplay:
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         self._live = Live(console=self._console, auto_refresh=False, transient=True)
         self._scalars: dict[str, float] = {}
+        self._config: Stage | None = None
         self._first: events.Progressed | None = None
-        self._status = ""
-        self._now = self._examined_at = 0.0
+        self._status = self._strength = ""
+        self._now = self._rated_at = 0.0
+        self._printed_at = time.monotonic()
 
     def __enter__(self) -> Self:
         return self
@@ -49,6 +57,7 @@ class TrainDisplay:
     def __call__(self, event: events.Event) -> None:
         match event:
             case events.Started(path, config, counters, summary, plan):
+                self._config = config
                 self._console.print(f"{'Resuming' if counters.seconds else 'Training'} {summary}.")
                 for line in plan:
                     self._console.print(f"  {line}")
@@ -71,17 +80,34 @@ class TrainDisplay:
                 self._scalars |= scalars
                 self._now = counters.seconds
                 if "strength/elo" in scalars:
-                    self._examined_at = counters.seconds
-                if not self._console.is_terminal:
-                    self._console.print(f"{self._status}; {self._figures()}")
+                    self._strength, self._rated_at = self._strength_in(scalars), counters.seconds
+                self._print_plainly(f"{self._status}; {self._figures()}")
+            case events.Evaluating(label, games, total):
+                text = f"{label}: {games}{f' of {total}' if total else ''} games"
+                self._live.update(Text(text), refresh=True)
+                if time.monotonic() - self._printed_at >= PLAIN_LINE_SECONDS:
+                    self._print_plainly(text)
             case events.Ended():
                 self._live.stop()
                 print(self._farewell(event), flush=True)
 
     def _figures(self) -> str:
         shown = (form.format(self._scalars[k]) for k, form in _SHOWN.items() if k in self._scalars)
-        age = self._now - self._examined_at if "strength/elo" in self._scalars else 0
-        return ", ".join(shown) + (f" ({_clock(age)} ago)" if age >= 1 else "")
+        age = self._now - self._rated_at if self._strength else 0
+        return ", ".join(shown) + self._strength + (f" ({_clock(age)} ago)" if age >= 1 else "")
+
+    def _strength_in(self, scalars: dict[str, float]) -> str:
+        assert self._config
+        key, against = "strength/elo_vs_builtin", "builtin"
+        if key not in scalars:
+            key, against = "strength/elo", self._config.evaluation.baseline
+        ends = scalars.get(f"{key}_low", -math.inf), scalars.get(f"{key}_high", math.inf)
+        return f"; {Estimate(scalars[key], *ends)} against {against}"
+
+    def _print_plainly(self, text: str) -> None:
+        self._printed_at = time.monotonic()
+        if not self._console.is_terminal:
+            self._console.print(text)
 
     def _describe(self, now: events.Progressed) -> str:
         self._first = first = self._first or now
@@ -89,6 +115,8 @@ class TrainDisplay:
         if now.done is not None and gained > 0:
             pace = (now.counters.seconds - first.counters.seconds) / gained
             text += f", {_clock(max(0, 1 - now.done) * pace)} left"
+        assert self._config
+        text += f", on {load_game(self._config.game, now.size).size_name}"
         return f"{text}: {now.counters.games:,} games, {now.counters.samples:,} samples"
 
     def _resume(self, path: Path, config: Stage, *more: str) -> str:
@@ -108,8 +136,11 @@ class TrainDisplay:
         if match := ended.final_match:
             lines.append(
                 f"At {config.evaluation.final_visits} visits the bot scored {match.score:.0%} "
-                f"against {config.evaluation.final_baseline}: {match.tally}, {match.elo}."
+                f"against {config.evaluation.final_baseline}, from even openings: "
+                f"{match.tally}, {match.elo}."
             )
+        if config.evaluation.time_share:
+            lines.append(as_text(Report.read(path)))
         if ended.is_finished and not ended.is_exhausted:
             more = [f"minutes={max(2 * config.minutes, 1):g}"] if config.minutes is not None else []
             more += (

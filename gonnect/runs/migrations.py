@@ -4,11 +4,12 @@ Settings are by dotted keys. Nothing here changes a file: a run is stored anew w
 """
 
 import math
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
 from gonnect.files.yaml_files import is_within
-from gonnect.games.registry import load_game, size_within
+from gonnect.games.registry import is_ours, load_game, size_within
 
 RUN_VERSION, CHECKPOINT_VERSION = 3, 3
 
@@ -88,9 +89,23 @@ def checkpoint_state(state: dict[str, Any], work: float) -> dict[str, Any]:
     if state["format_version"] < 2:  # It had no schedule, no shared weights and no count of work.
         state |= {"steps_taken": [], "is_symmetric": False}
         state["learner"] |= {"work": work, "warming_since": 0}
-        state["examiner"] |= {"zero": None}
     if state["format_version"] < 3:  # It did not record the settings in force.
         state["settings"] = None
     else:
         state["steps_taken"] = []
     return state
+
+
+def rated_match(entry: dict[str, Any]) -> dict[str, Any]:
+    """A line of results. Version 1 named no openings, search or rules: ours are the same still."""
+    if entry["format_version"] != 1:
+        return entry
+
+    def player(identity: str) -> str:
+        if re.match(r"[0-9a-f]{16}@", identity):
+            return f"{identity},search=1"
+        return identity if re.match(r"random$|uct@|rave@|gtp:", identity) else f"object:{identity}"
+
+    rules = {} if is_ours(str(entry.get("game"))) else {"rules": None}
+    openings = {"openings": "own" if entry.get("swap") else "random"}
+    return entry | rules | openings | {side: player(entry[side]) for side in "ab"}

@@ -18,7 +18,9 @@ from gonnect.players.player import RandomPlayer
 from gonnect.runs import Run
 
 
-def simulate(elos: np.ndarray, seed: int, folder: Path, builtin: float | None = None) -> Curve:
+def simulate(
+    elos: np.ndarray, seed: int, folder: Path, builtin: float | None = None, last_games: int = 0
+) -> Curve:
     """Of checkpoints so far above the baseline, 1,000 samples apart."""
     random = np.random.default_rng(seed)
     truth = {BASELINE: 0, BUILTIN: builtin} | {str(1000 * n): e for n, e in enumerate(elos, 1)}
@@ -34,18 +36,21 @@ def simulate(elos: np.ndarray, seed: int, folder: Path, builtin: float | None = 
         Run(folder), load_game(size=3), 4, yardsticks, lambda n: RandomPlayer(str(n)), play
     )
     for count in range(1, len(elos) + 1):
-        tracker.evaluate(range(0, 1000 * count + 1, 1000), [16] * 3, is_last=False)
+        present = range(0, 1000 * count + 1, 1000)
+        tracker.evaluate(present, [16] * 3, is_last=False)
+    tracker.evaluate(present, [16] * (last_games // 16), is_last=True)
     return tracker.curve
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=0, help="of the first run")
     parser.add_argument("--builtin", type=float, help="the Elo of a shipped bot, if there is one")
     arguments = parser.parse_args()
     for gain in 0, 400, 1200:
         figures = []
-        for seed in range(arguments.runs):
+        for seed in range(arguments.seed, arguments.seed + arguments.runs):
             with tempfile.TemporaryDirectory() as folder:
                 elos = np.linspace(0, gain, 40)
                 figures.append(simulate(elos, seed, Path(folder), arguments.builtin).elo())

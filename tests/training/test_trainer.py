@@ -61,7 +61,8 @@ def test_metrics_reach_the_file_and_tensorboard(finished_run):
         *("speed/simulations_per_s", "time/search", "time/network", "time/learner"),
     }
     assert wanted <= set(board.Tags()["scalars"]) & set().union(*lines)
-    assert set(board.Tags()["images"]) == {"opening_policy", "sample_game"}
+    assert set(board.Tags()["images"]) > {"opening_policy", "sample_game"}
+    assert min(board.Tags()["scalars"]).startswith("0 main/")
     assert board.PluginTagToContent("hparams")
 
 

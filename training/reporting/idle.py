@@ -32,7 +32,7 @@ def idle_settings(plan: Plan, machine: Machine) -> list[str]:
 
 def _idle(stage: Stage, machine: Machine) -> Iterator[tuple[str, str]]:
     is_gumbel, has_fast = stage.search.root == "gumbel", stage.search.fast_share
-    selfplay, exams, saving = stage.selfplay, stage.evaluation, stage.checkpoint
+    selfplay, matches, saving = stage.selfplay, stage.evaluation, stage.checkpoint
     rehearses = any(size < stage.size for size in stage.rehearsal.sizes)
     rules: list[tuple[object, str, str]] = [
         (is_gumbel, "under search=gumbel", "search." + " ".join(Dirichlet._fields)),
@@ -49,8 +49,8 @@ def _idle(stage: Stage, machine: Machine) -> Iterator[tuple[str, str]]:
         (stage.budget_spent(0, 0) is None, "without a budget", "learner.decay_share"),
         (not stage.learner.average_share, "without an average", "learner.max_average_samples"),
         (saving.min_seconds > saving.max_seconds, "above max_seconds", "checkpoint.min_seconds"),
-        (not exams.time_share, "with no time_share", "evaluation.games visits baseline"),
-        (not exams.final_games, "with no final_games", "evaluation.final_visits final_baseline"),
+        (not matches.time_share, "with no time_share", "evaluation.games visits baseline"),
+        (not matches.final_games, "with no final_games", "evaluation.final_visits final_baseline"),
         (stage.cluster.kind == "local", "without cluster=ray", _OF_A_CLUSTER),
     ]
     for applies, reason, keys in rules:

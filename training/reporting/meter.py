@@ -18,6 +18,7 @@ class Meter:
     def __init__(self) -> None:
         self._started = time.perf_counter()
         self.extras: dict[str, float] = {}
+        self.card_use: list[float] = []
         self._effort: Effort | None = None
         self._counts: Counter[str] = Counter()
         self._endings: Counter[str] = Counter()
@@ -49,6 +50,8 @@ class Meter:
     def rates(self) -> dict[str, float]:
         counts, age, seconds = self._counts, self.age, {"learner": 0.0, **self._seconds}
         rates = {"speed/samples_per_s": counts["samples"] / age}
+        in_rounds = age - seconds.get("saving", 0) - seconds.get("evaluation", 0)
+        rates["speed/learner_busy"] = seconds["learner"] / max(in_rounds, 1e-6)
         if effort := self._effort:
             rates["speed/simulations_per_s"] = effort.simulations / age
             rates["speed/games_per_s"] = counts["games"] / age

@@ -1,17 +1,14 @@
 """The first files of a run that branches off another. The source is only read."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
-from gonnect.errors import BadInput
 from gonnect.files import write_atomically
 from gonnect.runs import Run
 
 from ..stage import Stage
-from .checkpoints import Checkpoint
 from .saved import Saved, savable
 
 
@@ -26,10 +23,6 @@ def branch(source: Saved, run: Run, stage: Stage, note: Callable[[str], None]) -
     state["settings"] = savable(stage.flat())  # The fork's history starts here.
     source.checkpoint.write(run.checkpoint_folder / source.folder.name)
     write_atomically(run.bot, source.checkpoint.bot.to_bytes())
-    anchor = source.run.checkpoint_folder / Path(str(state["examiner"]["anchor"])).name
-    if anchor in source.run.checkpoints() and int(anchor.name) < int(source.folder.name):
-        with suppress(BadInput):  # The exams go on against it.
-            Checkpoint.read(anchor).write(run.checkpoint_folder / anchor.name)
     note(f"Forked from {source.folder}.")
     if gone := len(wanted) - len(state["shards"]):
         note(

@@ -15,7 +15,6 @@ from gonnect.errors import BadInput, NewerFormat
 from gonnect.files import PARTIAL, replace, write_atomically
 from gonnect.inference.bot_file import BotFile
 from gonnect.runs import Run
-from gonnect.runs.folder import BOT
 
 from ..replay.games import Games, joined
 from .checkpoints import Checkpoint, surplus
@@ -86,7 +85,7 @@ class RunWriter:
         checkpoint.state["shards"] = list(self._shards)
         # Two checkpoints with no training between them would otherwise share a name.
         number = max([samples, *(int(other.name) + 1 for other in self.run.checkpoints()[-1:])])
-        folder = self.run.checkpoint_folder / f"{number:010d}"
+        folder = self.run.checkpoint(number)
         checkpoint.write(folder)
         write_atomically(self.run.bot, checkpoint.bot.to_bytes())
         for path in () if keeps_all else self.run.shards():
@@ -95,13 +94,9 @@ class RunWriter:
                     path.unlink()
         return folder
 
-    def thin(self, keep: int, anchor: str | None) -> None:
-        """Delete surplus checkpoints, but never the top-rated one or the examiner's anchor."""
-        protected = {
-            self.run.best_checkpoint(),
-            self.run.checkpoint_folder / str(anchor),
-        }
-        for folder in surplus(self.run.checkpoints(), keep, protected):
+    def thin(self, keep: int) -> None:
+        """Delete surplus checkpoints, but never the top-rated one."""
+        for folder in surplus(self.run.checkpoints(), keep, {self.run.best_checkpoint()}):
             doomed = folder.with_name(folder.name + PARTIAL)  # No reader meets half a checkpoint.
             with self._tidying(folder):
                 replace(folder, doomed)
@@ -125,13 +120,6 @@ class RunWriter:
         except BadInput as error:
             write_atomically(self.run.bot, checkpoint.bot.to_bytes())
             self.note(f"{error}. It is now restored from the newest checkpoint.")
-
-    def bot_of(self, checkpoint: str | None) -> BotFile | None:
-        """The bot of the checkpoint of that name, if it is there and sound."""
-        try:
-            return BotFile.read(self.run.checkpoint_folder / str(checkpoint) / BOT)
-        except BadInput:
-            return None
 
     def stored_games(self, checkpoint: Checkpoint) -> Iterator[Games]:
         for name in checkpoint.state["shards"]:

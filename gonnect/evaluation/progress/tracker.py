@@ -22,7 +22,7 @@ from gonnect.players.style import SEARCH_VERSION
 from gonnect.runs import Run
 
 _PRECISE = 25  # Elo either way, past which more games would tell a person nothing.
-_OUT_OF_REACH = 450  # Elo. A match across a wider gap is likely to be a sweep.
+_OUT_OF_REACH = 450, 600  # Elo, during a run and at its end. Wider gaps give sweeps.
 
 Pairing = tuple[str | int, str | int]
 """Of yardsticks by their roles, and checkpoints by their samples."""
@@ -118,7 +118,7 @@ def _best_match(curve: Curve, at_hand: Sequence[str | int], is_last: bool) -> Pa
     numbers = [*map(curve.number, players)]
     gaps = ELO_PER_LOGIT * np.subtract.outer(ratings.logits[numbers], ratings.logits[numbers])
     is_checkpoint = np.array([isinstance(player, int) for player in players])
-    is_allowed = (np.abs(gaps) < _OUT_OF_REACH) & is_checkpoint[:, None]
+    is_allowed = (np.abs(gaps) < _OUT_OF_REACH[is_last]) & is_checkpoint[:, None]
     if not (loose := ratings.reaches(contrasts) > _PRECISE).any():
         return None
     # Each figure counts by the share of its own variance that would go.

@@ -20,6 +20,7 @@ from gonnect.evaluation.rating.standings import Standings
 from gonnect.files import write_atomically
 from gonnect.outputs import Kind, head, write_output
 from gonnect.runs import Run
+from gonnect.system.tensorboard import keep_tensorflow_out
 
 FORMAT_VERSION = 1
 
@@ -92,6 +93,7 @@ def write_into_run(standings: Standings, run: Path) -> None:
     write_atomically(Run(run).ratings, json.dumps(ratings, indent=1).encode())
     curve = Run(run).tensorboard / "rate"
     shutil.rmtree(curve, ignore_errors=True)
+    keep_tensorflow_out()
     writer = EventFileWriter(str(curve))
     for entrant, path in folders:
         tags = [tag for tag in standings.elo(entrant).figures().items() if tag[1] is not None]

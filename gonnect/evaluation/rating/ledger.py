@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,9 +14,9 @@ from gonnect.evaluation.rating.ratings import Results
 from gonnect.files import check_version, json_objects, write_atomically
 from gonnect.files.text import decoded
 from gonnect.games import Game
-from gonnect.games.registry import is_ours
 from gonnect.outputs import Kind, check_output, head
 from gonnect.players import Player
+from gonnect.runs.migrations import rated_match
 
 FORMAT_VERSION = 2
 MAX_BYTES = 256 << 20
@@ -56,7 +55,7 @@ def entries_in(text: str, path: Path) -> Iterator[Entry]:
     for entry in json_objects(text):
         check_version(path, entry.get("format_version"), FORMAT_VERSION)
         if is_sound(entry):
-            yield upgraded_result(entry)
+            yield rated_match(entry)
 
 
 def results_among(identities: Sequence[str], entries: Iterable[Entry]) -> Results:
@@ -69,21 +68,6 @@ def results_among(identities: Sequence[str], entries: Iterable[Entry]) -> Result
             scores = entry["pair_scores"] if a < b else [1 - s for s in entry["pair_scores"]]
             results.setdefault((min(a, b), max(a, b)), []).extend(scores)
     return results
-
-
-def upgraded_result(entry: Entry) -> Entry:
-    """Version 1 named no openings, search or rules. Only our own games are known to be the same."""
-    if entry["format_version"] != 1:
-        return entry
-
-    def player(identity: str) -> str:
-        if re.match(r"[0-9a-f]{16}@", identity):
-            return f"{identity},search=1"
-        return identity if re.match(r"random$|uct@|rave@|gtp:", identity) else f"object:{identity}"
-
-    rules = {} if is_ours(str(entry.get("game"))) else {"rules": None}
-    openings = {"openings": "own" if entry.get("swap") else "random"}
-    return entry | rules | openings | {side: player(entry[side]) for side in "ab"}
 
 
 class Ledger:

@@ -16,7 +16,6 @@ from tiny import (
     newest,
     notes_of,
     plan_of,
-    restored,
     stage_of,
     tiny_config,
 )
@@ -24,7 +23,6 @@ from torch import nn
 
 from gonnect import BadInput
 from gonnect.models.prediction import Prediction
-from gonnect.runs import Run
 from gonnect.training import load_config, train
 from gonnect.training.machine import Machine
 from gonnect.training.reporting.idle import idle_settings
@@ -164,15 +162,6 @@ def test_a_sweeps_jobs_find_their_folders_by_their_settings(cli):
     assert sweep("optimizer.lr=0.1,0.2", 0) == [(0.1, 0), (0.2, 0)]
     assert sweep("optimizer.lr=0.2,0.3", 0) == [(0.1, 0), (0.2, 0), (0.3, 0)]
     assert sweep("optimizer.lr=0.3,0.2", 32) == [(0.1, 0), (0.2, 32), (0.3, 32)]
-
-
-def test_a_new_baseline_starts_the_elo_curve_anew(run):
-    chain = {"anchor": Run(run).checkpoints()[-1].name, "elo": 900.0, "spent": 0.0}
-    chain["zero"] = newest(run).state["examiner"]["zero"]
-    for baseline, elo in ("rave@100", 900), ("rave@300", 0):
-        examiner = restored(run, f"evaluation.baseline={baseline}").examiner
-        examiner.load_state_dict(chain, newest(run).bot)
-        assert examiner.state_dict()["elo"] == elo
 
 
 def test_a_listeners_error_is_its_own(run):
