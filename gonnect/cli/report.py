@@ -34,8 +34,7 @@ def run(arguments: Namespace) -> None:
 
 
 def as_text(report: Report) -> str:
-    whole = {"break_long_words": False, "break_on_hyphens": False}
-    return "\n".join(
-        textwrap.fill(text, 100, initial_indent=f"{name:<10}", subsequent_indent=" " * 10, **whole)
-        for name, text in report.findings().items()
+    wrapper = textwrap.TextWrapper(
+        100, "", " " * 10, break_long_words=False, break_on_hyphens=False
     )
+    return "\n".join(wrapper.fill(f"{name:<10}{text}") for name, text in report.findings().items())

@@ -128,12 +128,10 @@ class Bot(Analyst):
         return self._pick(board, self._thinker(board.game, None), 0)
 
     def _meet(self, game: Game) -> None:
-        """Every use of the network passes here. A board that it has not learned is named once."""
-        self.file.check(game, self.name)
+        """Every use of the network passes here."""
         if game not in self._met:
+            meet(self.file, game, self.name)
             self._met.add(game)
-            if caveat := self.caveat(game):
-                warnings.warn(f"{self.name}: {caveat}", UnknownBoard, stacklevel=2)
 
     def _thinker(self, game: Game, visits: int | None) -> Thinker:
         thinker = self._thinkers.get(visits is None)
@@ -203,6 +201,13 @@ class Bot(Analyst):
         ranked = sorted(candidates.values(), key=lambda c: (c.move != best, -c.visits, -c.prior))
         turn = self._turn_along(board, ranked[0].line)
         return Analysis(turn, value, result.visits, tuple(ranked), bool(win or result.proof))
+
+
+def meet(file: BotFile, game: Game, name: str) -> None:
+    """Refuse a game that a bot cannot play, and warn of a board that it has not learned."""
+    file.check(game, name)
+    if caveat := file.info.caveat(game.size):
+        warnings.warn(f"{name}: {caveat}", UnknownBoard, stacklevel=2)
 
 
 def _names(thinker: Thinker, index: int) -> dict[int, str]:

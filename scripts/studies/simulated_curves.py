@@ -23,7 +23,9 @@ def simulate(
 ) -> Curve:
     """Of checkpoints so far above the baseline, 1,000 samples apart."""
     random = np.random.default_rng(seed)
-    truth = {BASELINE: 0, BUILTIN: builtin} | {str(1000 * n): e for n, e in enumerate(elos, 1)}
+    truth = {BASELINE: 0, BUILTIN: builtin or 0.0} | {
+        str(1000 * n): e for n, e in enumerate(elos, 1)
+    }
 
     def play(a: Player, b: Player, games: int) -> list[float]:
         return (
@@ -54,7 +56,7 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as folder:
                 elos = np.linspace(0, gain, 40)
                 figures.append(simulate(elos, seed, Path(folder), arguments.builtin).elo())
-        elo, low, high = np.transpose(figures)
+        elo, low, high = np.array(figures).T
         print(
             f"Gain {gain}: held {np.mean((low <= gain) & (gain <= high)):.0%}, "
             f"bias {elo.mean() - gain:+.0f} ± {2 * elo.std() / len(elo) ** 0.5:.0f}, "

@@ -61,6 +61,11 @@ def test_the_limit_comes_with_a_setting(cli, tmp_path, busy, network, card, limi
     assert setting in cli("report", tmp_path)[1]
 
 
+def test_a_run_that_has_learned_its_data_is_not_told_to_go_on(cli, rated):
+    (rated / "metrics.jsonl").write_text('{"seconds": 1, "samples": 1, "replay/exhausted": 1}')
+    assert json.loads(cli("report", rated, "--json")[1])["verdict"] == "levelling"
+
+
 @settings(max_examples=60)
 @given(data=st.data())
 def test_a_damaged_run_gets_a_report(cli, rated, data):

@@ -13,6 +13,7 @@ from gonnect.games.contract import ON, Rules, copy_state
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.cpu import CpuEvaluators
 from gonnect.players.answers import legal_policy
+from gonnect.players.bot import meet
 from gonnect.players.locate import locate_bot
 from gonnect.players.specs import split_spec
 from gonnect.system.threads import end_if_abandoned, in_threads
@@ -30,7 +31,7 @@ class Teacher:
         if split_spec(name)[1]:
             raise BadInput(f"teacher={name}: a teacher does not search, so leave out the @")
         bot = BotFile.read(locate_bot(name, game.name))
-        bot.check(game, f"teacher={name}")
+        meet(bot, game, f"teacher={name}")
         in_torch = abilities_in(bot.info.architecture).settings_of
         self._evaluators = (evaluators_on(str(sizing.device)) if in_torch else CpuEvaluators)(bot)
         self._game, self._threads = game, sizing.threads

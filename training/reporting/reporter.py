@@ -143,6 +143,7 @@ class Reporter:
         scalars["games/size"] = state.source.board.size
         scalars["learner/rate"] = learner.optimizer.param_groups[0]["lr"]
         scalars["learner/weights"] = self._weights
+        scalars |= {"replay/exhausted": 1} if state.source.is_exhausted else {}
         scalars |= card_figures(state.machine.device, self._meter.card_use)
         scalars |= state.source.figures(learner, is_last=is_last)
         self._meter, self._has_measured = Meter(), True

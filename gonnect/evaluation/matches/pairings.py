@@ -33,7 +33,9 @@ def kind_of(openings: Openings, swap: bool) -> str:
     if openings and openings not in (EVEN, RANDOM):
         raise BadInput(f"openings are {EVEN} or {RANDOM} here, not {str(openings)[:40]!r}")
     if openings and swap:
-        raise BadInput(f"under swap the players open for themselves, and not {KINDS[openings]}")
+        raise BadInput(
+            f"under swap the players open for themselves, and not {KINDS[str(openings)]}"
+        )
     return str(openings or (OWN if swap else EVEN))
 
 

@@ -70,6 +70,14 @@ class Report:
         return f"{self.run.checkpoint(rated[-1])}@{self.curve.conditions['visits']}"
 
     @property
+    def verdict(self) -> tuple[str, str]:
+        """`improving`, `levelling` or `unknown`, and what follows from it."""
+        if self.metrics and self.metrics[-1].get("replay/exhausted"):
+            return LEVELLING, "Level: it has learned its data, so only more games would help."
+        doubt = "the games so far cannot tell" if self.curve.gain else "too little has been rated"
+        return self.curve.verdict, _VERDICTS.get(self.curve.verdict, f"Unknown: {doubt}.")
+
+    @property
     def limit(self) -> tuple[str | None, str]:
         """`card`, `cores` or `learner`, and what would help."""
         timed = [line for line in self.metrics if "speed/learner_busy" in line][-5:]
@@ -120,7 +128,7 @@ class Report:
             "against": curve.specs[curve.yardstick] if elo else None,
             **(elo.figures(1) if elo else none),
             **{key.replace("elo", "elo_per_doubling"): value for key, value in doubling.items()},
-            **{"verdict": curve.verdict, "limit": self.limit[0], "faults": self.faults},
+            **{"verdict": self.verdict[0], "limit": self.limit[0], "faults": self.faults},
         }
 
     def findings(self) -> dict[str, str]:
@@ -128,8 +136,7 @@ class Report:
         found = {"Strength": self._strength()}
         if gain := self.curve.gain:
             found["Gain"] = f"{gain} from the last doubling of the samples."
-        doubt = "the games so far cannot tell" if gain else "no earlier checkpoint has played"
-        found["Verdict"] = _VERDICTS.get(self.curve.verdict, f"Unknown: {doubt}.")
+        found["Verdict"] = self.verdict[1]
         rates = [
             line["speed/samples_per_s"] for line in self.metrics if "speed/samples_per_s" in line
         ]

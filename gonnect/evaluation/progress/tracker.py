@@ -53,7 +53,8 @@ class Tracker:
     def evaluate(self, present: Sequence[int], matches: Iterable[int], *, is_last: bool) -> None:
         """Rate the last of the checkpoints on disk. `matches` gives the games for each in turn."""
         self._enter(present)
-        at_hand = [*self._yardsticks, *(n for n in self.curve.checkpoints if n in present)]
+        at_hand: list[str | int] = [*self._yardsticks]
+        at_hand += [samples for samples in self.curve.checkpoints if samples in present]
         for games in matches:
             if not (
                 pairing := _first_match(self.curve, at_hand)
