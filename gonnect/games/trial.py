@@ -55,7 +55,7 @@ def version_of(game: Game) -> str:
 def course(game: Game, mapping: np.ndarray | None = None, moves: int = MOVES) -> int:
     """A digest of the games, or `BrokenGame`. A `mapping` that is a symmetry does not change it."""
     labels = np.arange(game.move_count) if mapping is None else mapping.astype(np.int64)
-    log, errors = np.zeros(_LINE + game.move_cap, np.int64), list[BaseException | None]()
+    log, errors = np.zeros(_LINE + game.move_cap, np.int64), list[BrokenGame]()
     arguments = game.rules, game.new_state(), labels, log
 
     def steps() -> list[str]:
@@ -77,7 +77,7 @@ def course(game: Game, mapping: np.ndarray | None = None, moves: int = MOVES) ->
             elif time.process_time() - since > STALL_SECONDS:
                 raise broken(game, steps(), "its rules never return; is there an endless loop?")
     if errors or log[_FAULT]:
-        raise next(filter(None, errors), None) or broken(game, steps(), _FAULTS[log[_FAULT]])
+        raise errors[0] if errors else broken(game, steps(), _FAULTS[log[_FAULT]])
     return int(log[_DIGEST])
 
 

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist, squareform
 
 from gonnect.compiled import allocating_kernel, wide
-from gonnect.games.files.design import Design, Mistake, Where
+from gonnect.games.files.design import Design, Mistake
 from gonnect.games.files.laying import is_cut, laid_out, row_shift_of
 from gonnect.games.geometry import Geometry, Place
 from gonnect.games.kit import Graph, reaching
@@ -119,7 +119,6 @@ def _spots(design: Design, names: list[str]) -> np.ndarray:
 
 
 def _given_places(design: Design, names: list[str]) -> np.ndarray:
-    where: Where = ("grid",)
     if design.grid.keys() != {*names} or len({*design.grid.values()}) != len(names):
-        raise Mistake(where, "`grid` must give each of the `points` a place of its own")
+        raise Mistake(("grid",), "`grid` must give each of the `points` a place of its own")
     return np.array([design.grid[name] for name in names])

@@ -119,18 +119,21 @@ class Chameleon(GraphGame):
 
     @cached_property
     def symmetries(self) -> np.ndarray:
-        """Hex's, and the same again with the stones' colours exchanged."""
+        """Hex's, and from an empty board the same again with the stones' colours exchanged."""
         plain = super().symmetries
+        if self.opening():
+            return plain
         return np.concatenate([plain, np.hstack([plain[:, :-2], plain[:, :-3:-1]])])
 
     @cached_property
     def plane_symmetries(self) -> np.ndarray:
-        return np.repeat(np.array([[0, 1, 2, 3, 4], [0, 2, 1, 3, 4]], np.int16), 2, 0)
+        planes = np.array([[0, 1, 2, 3, 4], [0, 2, 1, 3, 4]], np.int16)
+        return np.repeat(planes, 2, 0)[: len(self.symmetries)]
 
     @cached_property
     def colour_symmetries(self) -> np.ndarray:
         colours = [EMPTY, BLACK, WHITE, GREY], [EMPTY, WHITE, BLACK, GREY]
-        return np.repeat(np.array(colours, np.int8), 2, 0)
+        return np.repeat(np.array(colours, np.int8), 2, 0)[: len(self.symmetries)]
 
     def why_illegal(self, state: np.ndarray, move: int) -> str:
         if (move < self.point_count) == bool(state[STEPS]):

@@ -4,7 +4,7 @@ import random
 
 import pytest
 import yaml
-from games.walks import random_steps, touching
+from games.walks import planes_of, random_steps, touching
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -95,6 +95,19 @@ def test_sides_are_painted_outside_the_board_whichever_way_up_it_is(write, share
         assert abs(corner - centre) > abs(nearest - centre)
 
 
+def test_on_a_map_a_bridge_to_a_side_is_safe_until_it_is_cut(write):
+    board = Board(game=write("bent.yaml", described(load_game("bent-y", 7), "y")), swap=False)
+    board.play("B2")  # It touches A2 and A3, on the first side.
+    board.play("C5")
+    planes = planes_of(board)
+    assert (planes["own_sides_nearest"]["B2"], planes["own_safe_nearest"]["B2"]) == (170, 255)
+    assert (planes["own_touches"]["A2"], planes["own_joins"]["A2"]) == (85, 85)
+    board.play("C8")
+    board.play("A2")
+    planes = planes_of(board)
+    assert planes["own_safe_nearest"]["B2"] == planes["own_sides_nearest"]["B2"] == 170
+
+
 def test_a_file_gives_one_of_our_boards_other_sides_or_stones(write):
     text = "like: Y\nboard: hex\nsize: 3\nsides: [A1 B1 C1, C1 C2 C3, C3 B3 A3 A2 A1]"
     board = Board(game=write("corner.yaml", text))
@@ -105,6 +118,27 @@ def test_a_file_gives_one_of_our_boards_other_sides_or_stones(write):
     board = Board(game="start")
     assert (board["A1"], board["C3"], len(game.symmetries)) == ("black", "white", 1)
     assert not board.is_set_up
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("like", [*registry.BUILT_IN][1:])
+def test_every_game_of_the_kit_takes_an_opening_stone(write, like):
+    game = load_game(like, load_game(like).small_size)
+    point = Board(game=game).legal_steps()[game.area // 3]
+    text = f"like: {like}\nsize: {game.size}\nopening: {{black: '{point}'}}"
+    check_game(write("mine.yaml", text), games=1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "like", ["misere-y", "misere-hex", "nex", "star-y", "unlur", "side-stitch"]
+)
+def test_rules_that_fit_any_board_conform_on_a_map(write, like):
+    sides = len(load_game(like).graph.sides)
+    model = {3: ("bent-y", 5), 4: ("hex", 4), 5: ("poly-y", 3), 6: ("cross", 3)}.get(
+        sides, ("y", 4)
+    )
+    check_game(write("mine.yaml", described(load_game(*model), like)), games=1)
 
 
 def test_a_full_board_with_no_winner_is_a_draw(write):
