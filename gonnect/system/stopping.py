@@ -1,4 +1,4 @@
-"""One way to stop. SIGTERM, SIGHUP and a closed pipe all act as Ctrl-C does.
+"""One way to stop. SIGTERM, SIGHUP, SIGUSR1 and a closed pipe all act as Ctrl-C does.
 
 That raises `KeyboardInterrupt` in the main thread, which abandons the work of its other threads.
 Work that has something to save takes it as an event instead, with `stop_on_signals`.
@@ -133,8 +133,10 @@ class _Pipes:
 @contextmanager
 def _handling(handler: Callable[[int], None]) -> Iterator[None]:
     numbers = [signal.SIGINT, signal.SIGTERM]
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
-        numbers.append(signal.SIGHUP)
+    if sys.platform != "win32":
+        numbers.append(signal.SIGUSR1)  # Slurm scripts send it before the time limit.
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
+            numbers.append(signal.SIGHUP)
     with ExitStack() as stack:
         for number in numbers if _is_main_thread() else ():
             before = signal.signal(number, lambda number, _: handler(number))

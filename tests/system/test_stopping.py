@@ -11,7 +11,7 @@ from tiny import metrics, newest
 from gonnect.system.stopping import stop_on_signals, stoppable
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these signals")
-SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"]
+SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGUSR1"]
 
 # A command that says one line, and then waits in a read for ever.
 SILENT = """
