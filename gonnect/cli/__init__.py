@@ -15,6 +15,7 @@ COMMANDS = {
     "train": "train a bot by self-play",
     "plan": "say what a run would be and what it should buy, without training",
     "report": "say how strong a run is, whether to go on, and what limits its speed",
+    "cluster": "start, join or stop a cluster of machines for training",
     "export": "write a run's or checkpoint's bot to one ONNX file, web page or ES module",
     "games": "count the games that a run has kept, or write them as SGF",
     "match": "play two players against each other",

@@ -88,9 +88,9 @@ def test_a_local_run_goes_on_under_a_ray_of_its_own_and_drops_stale_games(run):
 def test_an_address_that_is_not_one_is_refused_and_writes_nothing(cli, tmp_path):
     pytest.importorskip("ray", reason="the cluster extra is not installed")
     status, _, err = cli(
-        "train", "cluster=ray", "cluster.address=head", f"run_dir={tmp_path / 'r'}"
+        "train", "cluster=ray", "cluster.address=127.0.0.1:port", f"run_dir={tmp_path / 'r'}"
     )
-    assert (status, "HOST:PORT" in err, list(tmp_path.iterdir())) == (2, True, [])
+    assert (status, "cannot join" in err, list(tmp_path.iterdir())) == (2, True, [])
 
 
 def test_a_report_from_ray_leaves_print_as_it_is(monkeypatch):

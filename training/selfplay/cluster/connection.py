@@ -1,16 +1,23 @@
 """Joining a Ray cluster, or starting one on this machine."""
 
 import logging
+import os
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import urlsplit
 
 import ray
-from ray._private import node, ray_constants
+from ray._common.network_utils import build_address
+from ray._private import node, ray_constants, services
+from ray._private.authentication.authentication_token_setup import ensure_token_if_auth_enabled
+from ray.exceptions import AuthenticationError
 
 from gonnect.errors import BadInput
 from gonnect.system.patching import environment, patched
+
+from . import PORT
 
 _QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
 
@@ -34,7 +41,7 @@ def connected(address: str | None, cpus: int) -> Iterator[None]:
 
 @contextmanager
 def private_ray() -> Iterator[None]:
-    """A Ray that is started inside listens on loopback, and asks nothing of the outside.
+    """A Ray that is started inside asks nothing of the outside, and by default is on loopback.
 
     Even with the dashboard and the usage statistics off, a head starts a server that asks cloud
     providers' metadata addresses where it is running. No option stops that.
@@ -48,17 +55,46 @@ def private_ray() -> Iterator[None]:
         patched(ray_constants, "ENABLE_RAY_CLUSTER", False),
         environment(**{ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0"}),
         environment(RAY_worker_niceness="0"),  # Or any other load starves the actors.
+        environment(TPU_VISIBLE_CHIPS=""),  # It would ask a metadata address about them.
     ):
         yield
 
 
-def _join(address: str) -> None:
-    host, _, port = address.rpartition(":")
+@contextmanager
+def reaching(head: str) -> Iterator[tuple[str, str]]:
+    """Around joining a head. Gives this machine's address as the head sees it, and the head's."""
     try:
-        if address != "auto":  # Ray itself would keep trying for minutes.
-            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
-        ray.init(address, **_QUIET)
-    except (OSError, ValueError, OverflowError) as error:
+        named = urlsplit(f"//{head.strip()}")
+        if not named.hostname or named.path:
+            raise ValueError("an address is HOST or HOST:PORT")
+        # Ray itself would keep trying for minutes.
+        with socket.create_connection((named.hostname, named.port or PORT), timeout=10) as trial:
+            own, (host, port, *_) = trial.getsockname()[0], trial.getpeername()
+        with private_ray():
+            ensure_token_if_auth_enabled(create_token_if_missing=False)
+            yield own, build_address(host, port)
+    except AuthenticationError:
         raise BadInput(
-            f"cannot join Ray at cluster.address={address}, which takes HOST:PORT or auto: {error}"
+            f"the cluster at {head} wants its token; copy the head's to {token_place()} here"
         ) from None
+    except (OSError, ValueError, RuntimeError) as error:
+        raise BadInput(f"cannot join a cluster at {head}: {' '.join(str(error).split())}") from None
+
+
+def token_place() -> str:
+    """Where Ray looks for the token, in its own order."""
+    if os.environ.get("RAY_AUTH_TOKEN"):
+        return "$RAY_AUTH_TOKEN"
+    return os.environ.get("RAY_AUTH_TOKEN_PATH") or "~/.ray/auth_token"
+
+
+def _join(head: str) -> None:
+    if head == "auto":
+        try:
+            head = services.get_ray_address_from_environment(head, None)
+        except ConnectionError:
+            raise BadInput("cluster.address=auto, but this machine is in no cluster") from None
+    with reaching(head) as (_, address):
+        if not services.find_node_ids():  # Ray would wait a minute for one.
+            raise BadInput(f"this machine must first run `gonnect cluster join {head}`")
+        ray.init(address, **_QUIET)
