@@ -14,6 +14,8 @@ from .abilities import Abilities
 from .growth import grow
 from .prediction import Prediction
 
+_cannot_fuse: set[torch.device] = set()
+
 
 def _conv(inputs: int, outputs: int, width: int, gain: float = 1.0) -> nn.Conv2d:
     conv = nn.Conv2d(inputs, outputs, width, padding=width // 2)
@@ -26,8 +28,16 @@ def _conv(inputs: int, outputs: int, width: int, gain: float = 1.0) -> nn.Conv2d
 def _rectified(conv: nn.Conv2d, x: Tensor, plus: Tensor | None = None) -> Tensor:
     """relu(conv(x) + plus). For inference in half precision, cuDNN has it as one kernel."""
     is_half = x.is_cuda and x.dtype == conv.weight.dtype == torch.float16
-    if not is_half or torch.is_grad_enabled() or conv.in_channels % 8 or conv.out_channels % 8:
-        return (conv(x) if plus is None else conv(x).add_(plus)).relu_()
+    fits = is_half and not (conv.in_channels % 8 or conv.out_channels % 8)
+    if fits and not torch.is_grad_enabled() and x.device not in _cannot_fuse:
+        try:
+            return _fused(conv, x, plus)
+        except RuntimeError:  # AMD's cards pass for CUDA, but have no cuDNN.
+            _cannot_fuse.add(x.device)
+    return (conv(x) if plus is None else conv(x).add_(plus)).relu_()
+
+
+def _fused(conv: nn.Conv2d, x: Tensor, plus: Tensor | None) -> Tensor:
     settings: Any = conv.bias, conv.stride, conv.padding, conv.dilation, conv.groups
     if plus is None:
         return torch.cudnn_convolution_relu(x, conv.weight, *settings)

@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from gonnect.models import resnet
 from gonnect.models.resnet import ResNet
 
 
@@ -17,3 +18,16 @@ def test_one_network_plays_every_size_and_every_weight_learns(size, bottleneck):
     moves = size * size + 1
     assert [head.shape for head in prediction] == [(5, moves), (5,), (5, 2, moves - 1), (5, moves)]
     assert all(weights.grad.any() for weights in network.parameters())
+
+
+def test_a_card_without_cudnn_is_asked_for_the_fused_layer_once(monkeypatch):
+    class OnCard(torch.Tensor):
+        is_cuda = True
+
+    calls, fused = [], resnet._fused  # This torch has no cuDNN for a CPU's tensors.
+    monkeypatch.setattr(resnet, "_fused", lambda *given: calls.append(1) or fused(*given))
+    monkeypatch.setattr(resnet, "_cannot_fuse", set())
+    network, planes = ResNet(4, blocks=2, channels=16).half(), torch.rand(2, 4, 3, 3).half()
+    with torch.no_grad():
+        policy = network(planes.as_subclass(OnCard)).policy
+        assert (policy.tolist(), len(calls)) == (network(planes).policy.tolist(), 1)
