@@ -20,7 +20,10 @@ class Backend(Protocol[Weights]):
     name: str
 
     def load(self, weights: Weights, calibration: Calibration) -> bool:
-        """Take new weights, in existing evaluators too. Returns whether it is accurate enough."""
+        """Take new weights, in existing evaluators too. Returns whether it is accurate enough.
+
+        If not, a round in progress ends on the last weights that were, unless it is the only one.
+        """
 
     def evaluator(self, shape: tuple[int, ...]) -> Evaluator: ...
 
@@ -39,7 +42,6 @@ class OnnxBackend(Generic[Weights]):
             self._session = Session(model)
             return True
         session, error = quantize(model, *calibration)
-        # Otherwise the round in progress ends on the last weights that were accurate.
         if error.acceptable or self._is_only or not hasattr(self, "_session"):
             self._session = session
         return error.acceptable

@@ -21,26 +21,36 @@ from .devices import DTYPES, choose_device, compute_dtype, cpu_has_bf16
 from .export import Exporter, restore
 from .lineage import features_of
 from .plugins import build_network, check_trusted
-from .torch_inference import SharedModel, network_input
+from .torch_inference import SharedModel, answers, network_input
 
 
 class TorchBackend:
     """Its model is made when it is first needed, as a fallback's may never be."""
 
-    def __init__(self, name: str, device: torch.device, dtype: torch.dtype, graphs: bool) -> None:
-        self.name, self._device, self._dtype, self._graphs = name, device, dtype, graphs
+    def __init__(
+        self,
+        name: str,
+        device: torch.device,
+        dtype: torch.dtype,
+        graphs: bool,
+        *,
+        is_only: bool = False,
+    ) -> None:
+        self.name, self._device, self._dtype = name, device, dtype
+        self._graphs, self._is_only = graphs, is_only
         self._model: SharedModel | None = None
 
     def load(self, weights: nn.Module, calibration: Calibration) -> bool:
+        is_accurate = self._dtype == torch.float32 or self._drift(weights, calibration).acceptable
         if self._model is None:
             self._model = SharedModel(weights, self._device, self._dtype, graphs=self._graphs)
-        self._model.load(weights)
-        if self._dtype == torch.float32:
-            return True
-        with self._model.queue():
-            answers = self._model.forward(torch.from_numpy(calibration.planes))
-            rough = [answer.cpu().numpy() for answer in answers]
-        return drift(_exact(weights, calibration), rough, calibration.legal).acceptable
+        elif is_accurate or self._is_only:
+            self._model.load(weights)
+        return is_accurate
+
+    def _drift(self, weights: nn.Module, calibration: Calibration) -> Drift:
+        rough = answers(weights, self._device, self._dtype, calibration.planes)
+        return drift(_exact(weights, calibration), rough, calibration.legal)
 
     def evaluator(self, shape: tuple[int, ...]) -> Evaluator:
         assert self._model is not None
@@ -65,9 +75,10 @@ def selfplay_backends(
         names = ["int8", "bf16", "f32"] if cpu_has_bf16() else ["int8", "f32"]
 
     def backend(name: str) -> Backend[nn.Module]:
+        is_only = len(names) == 1
         if name == "bf16":
-            return TorchBackend(name, device, torch.bfloat16, config.cuda_graphs)
-        return OnnxBackend(name, exporter.graph, is_only=len(names) == 1)
+            return TorchBackend(name, device, torch.bfloat16, config.cuda_graphs, is_only=is_only)
+        return OnnxBackend(name, exporter.graph, is_only=is_only)
 
     return BackendChoice([backend(name) for name in names], by_speed=True)
 
@@ -77,8 +88,8 @@ def backend_drift(
 ) -> Drift:
     """How far a back end's answers are from the network's, in float32 on the CPU."""
     planes, legal = calibration
-    exact = SharedModel(network, torch.device("cpu"), torch.float32).evaluator(planes.shape)
-    return drift([*ask(exact, planes)], [*ask(backend.evaluator(planes.shape), planes)], legal)
+    exact = answers(network, torch.device("cpu"), torch.float32, planes)
+    return drift(exact, [*ask(backend.evaluator(planes.shape), planes)], legal)
 
 
 @torch.no_grad()

@@ -10,7 +10,7 @@ from torch.optim import Optimizer
 from gonnect.errors import BadInput
 from gonnect.games import Game
 
-from ...models.abilities import OWN_TARGETS, TARGET
+from ...models.abilities import OWN_TARGETS, TARGET, abilities_of
 
 
 def check_trusted(
@@ -26,7 +26,18 @@ def check_trusted(
 
 
 def build_network(settings: Mapping[str, Any], game: Game, plane_count: int) -> nn.Module:
-    return _build("model", settings, planes=plane_count, extra_moves=len(game.extra_moves))
+    network = _build("model", settings, planes=plane_count, extra_moves=len(game.extra_moves))
+    if isinstance(network, nn.Module):
+        vars(network)["built_from"] = repr((settings, plane_count, len(game.extra_moves)))
+    return network
+
+
+def blueprint_of(network: nn.Module) -> object:
+    """Equal for networks that differ only in their `state_dict`. None where that is unknown."""
+    if abilities_of(network).is_static:
+        return repr(network)
+    built_from = vars(network).get("built_from")
+    return built_from and (type(network), built_from, repr(network))
 
 
 def build_optimizer(settings: Mapping[str, Any], network: nn.Module) -> Optimizer:

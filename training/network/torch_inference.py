@@ -5,13 +5,11 @@ what keeps a batch from meeting half-copied weights, or another thread's input.
 """
 
 import copy
-import threading
-import warnings
 import weakref
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 import torch
@@ -20,7 +18,8 @@ from torch import Tensor, nn
 from gonnect.games.contract import ON
 from gonnect.search import Evaluator
 
-from ...models.abilities import abilities_of
+from .cuda_graphs import LAUNCHING, Workplace, record, workplace
+from .plugins import blueprint_of
 
 Shape = tuple[int, ...]
 Forward = Callable[[Tensor], tuple[Tensor, Tensor]]
@@ -31,83 +30,72 @@ def network_input(planes: Tensor, dtype: torch.dtype) -> Tensor:
     return planes.to(dtype, memory_format=torch.channels_last) / ON
 
 
-LAUNCHING = threading.Lock()
-"""Held to queue inference, as all models have one stream, and to record any graph."""
-
 _SMALLEST_BATCH = 8
 _idle: dict[object, list[tuple[nn.Module, dict[Shape, Forward]]]] = defaultdict(list)
-"""The networks and graphs of models that are out of use, for the next of their kind.
-
-No graph is ever destroyed, since that frees the cuBLAS workspace of its stream, which the other
-graphs still use (pytorch#193402).
-"""
-
-
-@cache
-def _stream_of(device: torch.device) -> torch.cuda.Stream | None:
-    """torch has 32 streams, and hands them out again, so all models share one."""
-    return torch.cuda.Stream(device) if device.type == "cuda" else None
+"""The networks and graphs of models that are out of use. Graphs last, so they are used again."""
 
 
 class SharedModel:
     def __init__(
         self, network: nn.Module, device: torch.device, dtype: torch.dtype, *, graphs: bool = True
     ) -> None:
-        self.device, self._stream = device, _stream_of(device)
-        self._graphs = graphs and self._stream is not None
-        kind = repr(network) if abilities_of(network).is_static else object(), device, dtype, graphs
+        self.device, self._dtype = device, dtype
+        self._place = workplace(device, "inference") if device.type == "cuda" else None
+        blueprint = blueprint_of(network) if graphs and device.type != "cpu" else None
+        self._graphs, kind = blueprint is not None, (blueprint, device, dtype)
         with LAUNCHING:
             parts = _idle[kind].pop() if _idle.get(kind) else None
         self._network, self._forwards = parts or (_frozen(network, device, dtype), {})
         self.forward: Forward = partial(_forward, self._network, device, dtype)
-        if device.type != "cpu":
+        if self._graphs:
             weakref.finalize(self, _idle[kind].append, (self._network, self._forwards))
-        if self._stream:
+        if self._place:
             torch.backends.cudnn.benchmark = True  # There are few shapes, so the search pays.
-        self.load(network)
+        if device.type != "cpu":
+            self.load(network)
 
     def load(self, network: nn.Module) -> None:
-        """Copy weights in place, where captured graphs will find them."""
-        if self._stream:
-            self._stream.wait_stream(torch.cuda.current_stream(self.device))
-        with self.queue():
+        """A batch that is under way ends on the weights that it began with."""
+        if self.device.type == "cpu":  # Its threads compute with no lock.
+            self._network = _frozen(network, self.device, self._dtype)
+            self.forward = partial(_forward, self._network, self.device, self._dtype)
+            return
+        caller = torch.cuda.current_stream(self.device) if self._place else None
+        with self.queue():  # In place, where the graphs will find them.
+            if self._place and caller:
+                self._place.stream.wait_stream(caller)
             self._network.load_state_dict(network.state_dict())
-        if self._stream:  # The learner must not change its weights before they are copied.
-            torch.cuda.current_stream(self.device).wait_stream(self._stream)
+            if self._place and caller:  # The learner must not change them before they are copied.
+                caller.wait_stream(self._place.stream)
 
     def evaluator(self, shape: Shape) -> Evaluator:
         if self.device.type == "cpu":
-            return CpuEvaluator(self.forward, shape)
+            return CpuEvaluator(lambda planes: self.forward(planes), shape)
         return DeviceEvaluator(self, shape)
 
     def forward_for(self, shape: Shape) -> Forward:
         with self.queue():
-            if self._graphs and shape not in self._forwards:
-                self._forwards[shape] = self._captured(shape)
+            if self._place and self._graphs and shape not in self._forwards:
+                self._forwards[shape] = self._captured(shape, self._place)
         return self._forwards.get(shape, self.forward)
 
     @contextmanager
     def queue(self) -> Iterator[None]:
         """Work done inside joins the model's stream, one thread at a time."""
         with LAUNCHING, torch.no_grad():
-            if self._stream is None:
+            if self._place is None:
                 yield
             else:
-                with torch.cuda.device(self.device), torch.cuda.stream(self._stream):
+                with torch.cuda.device(self.device), torch.cuda.stream(self._place.stream):
                     yield
 
-    def _captured(self, shape: Shape) -> Forward:
-        """`forward` as one CUDA graph, which a thread launches in microseconds."""
+    def _captured(self, shape: Shape, place: Workplace) -> Forward:
         fixed = torch.full(shape, ON, dtype=torch.uint8, device=self.device)
-        graph = torch.cuda.CUDAGraph()
         for _ in range(3):  # cuDNN picks its kernels on the first calls, which cannot be captured.
             self.forward(fixed)
-        try:
-            with torch.cuda.graph(graph, stream=self._stream, capture_error_mode="thread_local"):
-                outputs = self.forward(fixed)
-        except RuntimeError as error:
-            warnings.warn(f"Running without CUDA graphs, which is slower: {error}", stacklevel=1)
+        if not (recorded := record(lambda: self.forward(fixed), place)):
             return self.forward
+        graph, outputs = recorded
 
         def replay(planes: Tensor) -> tuple[Tensor, Tensor]:
             fixed.copy_(planes, non_blocking=True)
@@ -165,11 +153,20 @@ class DeviceEvaluator:
         return self._outputs[0].numpy(), self._outputs[1].numpy()
 
 
+def answers(
+    network: nn.Module, device: torch.device, dtype: torch.dtype, planes: np.ndarray
+) -> list[np.ndarray]:
+    """Logits and values from a copy of the network, on the caller's stream. No search meets it."""
+    outputs = _forward(_frozen(network, device, dtype), device, dtype, torch.from_numpy(planes))
+    return [output.cpu().numpy() for output in outputs]
+
+
 def _frozen(network: nn.Module, device: torch.device, dtype: torch.dtype) -> nn.Module:
     frozen = copy.deepcopy(network).requires_grad_(False).eval()
     return frozen.to(device, dtype, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
+@torch.no_grad()
 def _forward(
     network: nn.Module, device: torch.device, dtype: torch.dtype, planes: Tensor
 ) -> tuple[Tensor, Tensor]:

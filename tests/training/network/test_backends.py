@@ -289,9 +289,23 @@ def test_half_precision_that_overflows_gives_way_to_float32():
     halves = {"f16": torch.float16, "f32": torch.float32}
     choice = backends.BackendChoice([TorchBackend(n, CPU, d, False) for n, d in halves.items()])
     few = Calibration(*(part[:4] for part in calibration))
-    assert choice.load(network, few).name == "f16"
+    half = choice.load(network, few)
+    playing = half.evaluator(few.planes.shape)
+    before = backends.ask(playing, few.planes)[0]
     network.stem.weight.data *= 1e5
-    assert choice.load(network, few).name == "f32"
+    assert (half.name, choice.load(network, few).name) == ("f16", "f32")
+    assert np.array_equal(backends.ask(playing, few.planes)[0], before)
+
+
+def test_a_batch_on_a_cpu_ends_on_the_weights_that_it_began_with():
+    old, new, planes = random_network(), random_network(1), Calibration.random(GAME, "all").planes
+    model = SharedModel(old, CPU, torch.float32)
+    evaluator = model.evaluator(planes[:4].shape)
+    before = backends.ask(evaluator, planes[:4])[0]
+    model._network.stem.register_forward_hook(lambda *_: model.load(new))
+    assert np.array_equal(backends.ask(evaluator, planes[:4])[0], before)
+    expected = new(torch.from_numpy(planes[:4]) / 255).policy.detach().numpy()
+    assert backends.ask(evaluator, planes[:4])[0] == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_learner_whose_every_f16_step_is_skipped_goes_on_in_f32(tmp_path):
