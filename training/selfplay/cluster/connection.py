@@ -67,10 +67,11 @@ def reaching(head: str) -> Iterator[tuple[str, str]]:
         named = urlsplit(f"//{head.strip()}")
         if not named.hostname or named.path:
             raise ValueError("an address is HOST or HOST:PORT")
-        # Ray itself would keep trying for minutes.
+        # Ray itself would keep trying for minutes, both where nothing listens and where
+        # another program does.
         with socket.create_connection((named.hostname, named.port or PORT), timeout=10) as trial:
             own, (host, port, *_) = trial.getsockname()[0], trial.getpeername()
-        with private_ray():
+        with private_ray(), patched(ray_constants, "NUM_REDIS_GET_RETRIES", 1):
             ensure_token_if_auth_enabled(create_token_if_missing=False)
             yield own, build_address(host, port)
     except AuthenticationError:
