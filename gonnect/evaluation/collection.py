@@ -18,6 +18,9 @@ from gonnect.records.transcripts.transcript import Entry, Given, damaged
 MAX_FILE_BYTES = 250_000_000
 MOST_NAMED = 100  # Of the games that are passed over.
 STANDARD_INPUT = Path("-")
+_PARTICULARS = re.compile(
+    r"(?:\b(?:move|Line|at) |\()\d.*| '.*"
+)  # They make no new kind of notice.
 
 Item = TypeVar("Item")
 
@@ -90,8 +93,7 @@ class Collection:
             entry, number = following, number + 1
 
     def _keep_notices(self, place: Place, record: Record) -> None:
-        """Those that differ only from their first number or quotation on are of one kind."""
-        kinds = {re.split(r"\d| '", notice, maxsplit=1)[0]: notice for notice in record.notices}
+        kinds = {_PARTICULARS.sub("", notice): notice for notice in record.notices}
         for kind, notice in kinds.items():
             self._counts[kind] += 1
             self._notices.setdefault(kind, f"{place}: {notice}")

@@ -49,9 +49,9 @@ def test_a_game_that_is_cut_anywhere_costs_itself_alone(tmp_path, form):
 
 
 def test_each_kind_of_notice_is_told_once_with_a_count(tmp_path):
-    (path := tmp_path / "games.txt").write_text("b1 swap c4 1-0\n" * 30 + "Size: 9\nb1 c4 0-1")
-    games, (size, swap) = read(path, game="hex")
-    assert len(games) == 31
+    (path := tmp_path / "games.txt").write_text("b1 swap c4 1-0\n" * 30 + "b1 a1 b2 a2 b3 1-0")
+    games, (size, swap, other_size) = read(path, game="hex")
+    assert len(games) == 31 and "game 31: The record gives no board size" in other_size
     assert "game 1: The record gives no board size" in size and size.endswith(
         "(30 records in all.)"
     )
