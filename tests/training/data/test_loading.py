@@ -67,7 +67,8 @@ def test_lists_without_a_size_are_on_the_board_that_the_finished_ones_show():
     assert usual_board("lists.txt", None, None) == ("gonnect", 5)
     notes = []
     assert len([*games_in("lists.txt", load_game(size=5), notes.append, has_teacher=False)]) == 5
-    assert "taken as 5. For another, use size=. (5 records in all.)" in notes[0]
+    assert "taken as 5. For another, use size=. (4 records in all.)" in notes[0]
+    assert "game 5: The record gives no board size, so it is taken as 5; its last" in notes[1]
 
 
 def test_held_out_games_are_never_drawn(config):
