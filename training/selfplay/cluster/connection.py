@@ -79,7 +79,8 @@ def reaching(head: str) -> Iterator[tuple[str, str]]:
             f"the cluster at {head} wants its token; copy the head's to {token_place()} here"
         ) from None
     except (OSError, ValueError, RuntimeError) as error:
-        raise BadInput(f"cannot join a cluster at {head}: {' '.join(str(error).split())}") from None
+        cause = " ".join(str(error).split()).partition(" Last connection error")[0]  # A traceback.
+        raise BadInput(f"cannot join a cluster at {head}: {cause}") from None
 
 
 def token_place() -> str:
