@@ -5,9 +5,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from tiny import metrics, restored
+import yaml
+from tiny import metrics, notes_of, restored, stage_of
 
 from gonnect import Board, load_player
+from gonnect.files.yaml_files import flattened, read_yaml
+from gonnect.runs.migrations import with_steps_due
 from gonnect.training import train
 
 VERSIONS = sorted((Path(__file__).parent / "stored").iterdir())
@@ -43,3 +46,27 @@ def test_a_stored_run_opens_whole_and_goes_on(stored):
     before = metrics(run)
     assert train({"resume": run, "samples": 960}).counters.samples == 960
     assert metrics(run)[: len(before)] == before
+
+
+def test_a_stored_run_goes_on_under_the_recipe_that_it_stored(stored):
+    run, _ = stored
+    before = dict(flattened(read_yaml(run / "config.yaml")))
+    after = train({"resume": run, "samples": 700}).config.flat()
+    recipe = [key for key in before if key.startswith(("selfplay.", "search.", "optimizer."))]
+    assert {key: after.get(key, 0) for key in recipe} == {key: before[key] for key in recipe}
+    assert stage_of(f"resume={run}").flat() == after
+
+
+def test_a_setting_that_is_no_more_is_named_and_left_out(stored):
+    run, _ = stored
+    settings = read_yaml(run / "config.yaml")
+    settings["selfplay"] |= {"drill_share": 0.1, "random_start_share": None}
+    (run / "config.yaml").write_text(yaml.safe_dump(settings))
+    assert "selfplay.drill_share, which is no more" in " ".join(notes_of({"resume": run}))
+    assert stage_of(f"resume={run}").selfplay.random_start_share == 14 / 16
+
+
+def test_a_step_that_version_2_took_stays_taken_though_its_share_lies_ahead():
+    steps = {"schedule.search.visits": [[0.5, 9], [0.6, 12], [0.8, 25]]}
+    taken = "search.visits=9 at 50%", "search.visits=12 at 60%"
+    assert with_steps_due(steps, taken, 0.25) == {"schedule.search.visits": [[0.25, 12], [0.8, 25]]}

@@ -37,6 +37,11 @@ SPEED = [
     "evaluation.final_games=0",
 ]
 TINY = SPEED + MODEL
+LEARNING = [
+    *("samples=14000", "search.visits=12", "selfplay.round_batches=150"),
+    *("optimizer.lr=0.01", "learner.batch=64"),
+]
+"""With these, five seconds teach a bare policy to win most games against an untrained one."""
 
 
 def tiny_config(path, *overrides):

@@ -30,7 +30,7 @@ from .stage import Stage
 from .state import TrainingState
 from .storage.checkpoints import Checkpoint
 from .storage.forks import branch
-from .storage.saved import Saved, savable, write_plan
+from .storage.saved import Saved, lost_settings, savable, write_plan
 from .storage.writer import RunWriter, check_free
 from .trainer import Trainer
 
@@ -106,6 +106,8 @@ def check_plan(plan: Plan, machine: Machine | None) -> None:
 
 def _resume(state: TrainingState, plan: Plan, saved: Saved, writer: RunWriter) -> None:
     changes = _changes(saved.plan.flat(), state.plan, writer.note)
+    for key in lost_settings(saved.run):
+        writer.note(f"This run used {key}, which is no more. It goes on without it.")
     if not changes:  # Then config.yaml goes on telling how the run began.
         plan = replace(plan, stage=saved.written.stage, steps=saved.written.steps)
     if saved.checkpoint:

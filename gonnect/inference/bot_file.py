@@ -11,6 +11,7 @@ from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 
 from gonnect.errors import BadInput
 from gonnect.files import check_version
+from gonnect.files.validation import validated
 from gonnect.games import Game, load_game
 from gonnect.games.registry import adopt, game_names, is_game_file, is_ours
 from gonnect.inference.portable import portable
@@ -94,13 +95,17 @@ class BotFile:
             raise
         except (KeyError, TypeError, ValueError, RecursionError):
             raise BadInput(f"{path} is damaged, or is not a bot: it lacks our metadata") from None
-        if not _has_right_types(values):
-            raise BadInput(f"{path} is damaged: its metadata has a value of the wrong kind")
+        try:
+            info = _info_of(values)
+        except BadInput:
+            raise BadInput(
+                f"{path} is damaged: its metadata has a value of the wrong kind"
+            ) from None
         if any(tensor.external_data for tensor in model.graph.initializer):
             raise BadInput(f"{path} is not a bot: it takes weights from another file")
         if checksum != _checksum(model):
             raise BadInput(f"{path} is damaged: its weights do not match their checksum")
-        if (info := BotInfo(**values)).design:
+        if info.design:
             adopt(info.game, info.design)
         return cls(model, info, checksum)
 
@@ -126,23 +131,13 @@ class BotFile:
         return game.version == self.info.version
 
 
-def _has_right_types(values: dict[str, Any]) -> bool:
-    match values:
-        case {
-            "game": str(game),
-            "planes": list(planes),
-            "architecture": dict(),
-            "sizes": list(sizes),
-            "compute": dict(),
-        }:
-            texts = *planes, values.get("version", ""), values.get("design", "")
-            return (
-                all(isinstance(text, str) for text in texts)
-                and all(type(size) is int for size in sizes)
-                and bool(sizes or "version" not in values)
-                and not is_game_file(game)
-            )
-    return False
+def _info_of(values: dict[str, Any]) -> BotInfo:
+    for item in fields(BotInfo):
+        validated(item.type, values.get(item.name), item.name, strict=True)
+    info = BotInfo(**values)
+    if is_game_file(info.game) or (info.version is not None and not info.sizes):
+        raise BadInput("it names no game and board")
+    return info
 
 
 def _checksum(model: onnx.ModelProto) -> str:

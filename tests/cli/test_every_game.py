@@ -4,7 +4,7 @@ import io
 import json
 
 import pytest
-from tiny import metrics, stage_of, tiny_config
+from tiny import LEARNING, metrics, stage_of, tiny_config
 
 from gonnect import Board, load_player
 from gonnect.evaluation.matches.match import play_match
@@ -13,7 +13,7 @@ from gonnect.play.gtp.engine import Engine
 from gonnect.runs import Run
 from gonnect.training import train
 
-SIZES = {"hex": 4, "y": 5, "havannah": 3, "clumps": 4}
+SIZES = {"hex": 5, "y": 6, "havannah": 3, "clumps": 4}
 
 
 @pytest.fixture(
@@ -21,8 +21,8 @@ SIZES = {"hex": 4, "y": 5, "havannah": 3, "clumps": 4}
 )
 def trained(request, tmp_path_factory):
     game, path = load_game(request.param, SIZES[request.param]), tmp_path_factory.mktemp("game")
-    settings = f"game={game.name}", f"size={game.size}", "samples=8000", "checkpoint.max_seconds=1"
-    train(tiny_config(path, *settings, "search.visits=12"))
+    settings = f"game={game.name}", f"size={game.size}", "checkpoint.max_seconds=1"
+    train(tiny_config(path, *settings, *LEARNING))
     return game, path
 
 
@@ -30,7 +30,7 @@ def test_it_learns_and_every_command_takes_the_game_from_the_bot(trained, cli, t
     game, run = trained
     assert f"games/ended_by_{game.endings[0]}" in metrics(run)[-2]
     first, last = (load_player(f"{path}@1") for path in (Run(run).checkpoints()[0], run))
-    assert play_match(last, first, game, 1000, seed=0, threads=1).elo.low > 0
+    assert play_match(last, first, game, 300, seed=0, threads=1).elo.low > 100
 
     def figures(*arguments):
         status, out, err = cli(*arguments, "--json", "--seed", 1)

@@ -5,6 +5,7 @@ import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from tiny import (
+    LEARNING,
     contents,
     metrics,
     new_state,
@@ -29,10 +30,11 @@ from gonnect.training.trainer import Trainer
 
 @pytest.mark.parametrize("search", ["puct", "gumbel"])
 def test_a_few_seconds_of_training_improve_play(tmp_path, search):
-    longer = "samples=12000", "search.visits=16", "selfplay.round_batches=300", "learner.batch=64"
-    train(tiny_config(tmp_path, f"search={search}", "checkpoint.max_seconds=600", *longer))
+    train(
+        tiny_config(tmp_path, f"search={search}", "size=5", "checkpoint.max_seconds=600", *LEARNING)
+    )
     first, last = (gonnect.load_player(f"{Run(tmp_path).checkpoints()[i]}@1") for i in (0, -1))
-    assert play_match(last, first, load_game(size=4), 1000, seed=1).elo.low > 50
+    assert play_match(last, first, load_game(size=5), 300, seed=1).elo.low > 150
 
 
 def test_a_run_holds_what_the_manual_says(finished_run):

@@ -133,6 +133,10 @@ def as_yaml(settings: Mapping[str, Any]) -> str:
     return yaml.safe_dump(plain, sort_keys=False)
 
 
+def lost_settings(run: Run) -> list[str]:
+    return migrations.lost_settings(dict(flattened(read_yaml(run.config))))
+
+
 def stored_request(run: Run) -> Request:
     stored, edits = _read(run)
     return Request(stored.named | edits, stored.defaults)

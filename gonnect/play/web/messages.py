@@ -2,29 +2,24 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field
 
 from gonnect.errors import BadInput, IllegalMove
+from gonnect.files.validation import validated
 from gonnect.games import Board, Game
 
 Kind = TypeVar("Kind")
 
-_KIND_NAMES = {
-    str: "text",
-    int: "a whole number",
-    bool: "true or false",
-    list: "a list",
-    dict: "an object",
-}
+_VALUES = list[Annotated[float, Field(ge=-1, le=1)] | None]
 
 
 class Message:
     """A JSON object, whose fields are checked as they are read."""
 
     def __init__(self, fields: object) -> None:
-        if not isinstance(fields, dict):
-            raise BadInput("the request must be made of JSON objects")
-        self._fields = fields
+        self._fields: dict[str, Any] = validated(dict, fields, "the request's JSON", strict=True)
 
     @classmethod
     def parse(cls, body: bytes) -> "Message":
@@ -39,16 +34,10 @@ class Message:
 
     def get(self, name: str, kind: type[Kind], default: Kind | None = None) -> Kind:
         """A field, which is required unless it has a default."""
-        value: Any = self._fields[name] if name in self else default
-        if type(value) is not kind:
-            raise BadInput(f"{name!r} must be {_KIND_NAMES[kind]}")
-        return value
+        return validated(kind, self._fields[name] if name in self else default, name, strict=True)
 
     def texts(self, name: str) -> list[str]:
-        texts = self.get(name, list, [])
-        if not all(isinstance(text, str) for text in texts):
-            raise BadInput(f"{name!r} must be a list of texts")
-        return texts
+        return self.get(name, list[str], [])
 
     def part(self, name: str) -> "Message":
         return Message(self.get(name, dict))
@@ -86,16 +75,12 @@ def read_board(message: Message, served: Game) -> Board:
 
 def whole_number(options: Mapping[str, str], name: str) -> int | None:
     """One of the options in a request's address, if it is given."""
-    try:
-        return int(options[name]) if options.get(name) else None
-    except ValueError:
-        raise BadInput(f"{name!r} must be a whole number") from None
+    return validated(int | None, options.get(name) or None, name)
 
 
 def read_values(message: Message, count: int) -> list[float | None]:
     """The `values` of `count` positions, with None for those that are not known."""
-    values = message.get("values", list, [None] * count)
-    known = (value for value in values if value is not None)
-    if len(values) != count or not all(type(v) in (int, float) and abs(v) <= 1 for v in known):
+    values = message.get("values", _VALUES, [None] * count)
+    if len(values) != count:
         raise BadInput(f"'values' must hold {count} items, each null or a number from -1 to 1")
     return values

@@ -125,11 +125,11 @@ def test_ownership_is_blacks_whoever_is_to_move(ask):
 @pytest.mark.parametrize(
     ("route", "message", "cause"),
     [
-        ("replay", {}, "'game' must be an object"),
-        ("replay", {"game": game(size=True)}, "'size' must be a whole number"),
+        ("replay", {}, "game=None is not allowed"),
+        ("replay", {"game": game(size=True)}, "size=True is not allowed"),
         ("replay", {"game": game(size=20)}, "sizes 3 to 19"),
         ("replay", {"game": game("C3 C3")}, "move 2: C3 is illegal"),
-        ("replay", {"game": {"moves": [3]}}, "list of texts"),
+        ("replay", {"game": {"moves": [3]}}, "moves.0=3 is not allowed"),
         ("replay", {"game": {"game": "chess"}}, "only for gonnect"),
         ("write", {"game": {"game": "mine.py"}}, "only for gonnect"),
         ("replay", {"game": {"setup": {"black": ["A1"], "white": ["A2", "B1"]}}}, "cannot stand"),
@@ -137,7 +137,7 @@ def test_ownership_is_blacks_whoever_is_to_move(ask):
         ("hint", {"game": game("A1 C1 A2 C2 A3", 3)}, "the game is over"),
         ("analyse", {"game": game(), "milliseconds": 30_001}, "from 1 to 30000"),
         ("review", {"game": game("C3"), "values": [0]}, "2 items"),
-        ("review", {"game": game(), "values": [float("nan")]}, "from -1 to 1"),
+        ("review", {"game": game(), "values": [float("nan")]}, "values.0=nan is not allowed"),
     ],
 )
 def test_a_malformed_request_is_refused_with_its_cause(ask, route, message, cause):
