@@ -35,7 +35,7 @@ def rate_of(job: Callable[[], int], seconds: float) -> float:
 
 def reading(run: Path) -> None:
     """With values and policies, of the run and of one that has its shards ten times over."""
-    longer, shards = shutil.copytree(run, run.with_name("longer"))(run)
+    longer, shards = shutil.copytree(run, run.with_name("longer")), Run(run).shards()
     for number, shard in enumerate(10 * shards, 1):
         shutil.copy(shard, longer / "replay" / f"{number:08d}.npz")
     for folder in run, longer:

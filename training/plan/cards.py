@@ -1,5 +1,6 @@
 """Cards that a plan can be made for without having one."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import torch
@@ -33,4 +34,4 @@ def machine_with(name: str, threads: int | None = None) -> Machine:
     card = CARDS[name]
     machine = Machine(torch.device("cpu"), name, threads or card.cores, card.processors)
     seconds = (1 / card.evaluations - LAUNCH_SECONDS / _BATCH) * evaluations_per_sample(machine)
-    return Machine(**vars(machine) | {"work": Tower(10, 128).weights * _POINTS / seconds})
+    return replace(machine, work=Tower(10, 128).weights * _POINTS / seconds)

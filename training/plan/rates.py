@@ -13,7 +13,8 @@ LAUNCH_SECONDS = 2.5e-4  # What a batch of any size costs a card beyond its work
 _SEARCH_SECONDS = 1.5e-7  # Of a thread, for a simulation at one point, on a slow host.
 _SAMPLER_SECONDS = 2e-7  # The same for making a sample.
 _SAMPLES_PER_THREAD = 32  # Of a batch. With fewer, another thread adds nothing.
-_CPU_EFFICIENCY, _GPU_EFFICIENCY = 0.8, 0.7  # Of the whole loop, against its bare parts.
+_STEP_POINTS = 3500  # On a CPU the optimizer's step costs what so many points of samples do.
+_CPU_EFFICIENCY, _GPU_EFFICIENCY = 0.95, 0.7  # Of the whole loop, against its bare parts.
 
 
 class Tower(NamedTuple):
@@ -51,9 +52,10 @@ def samples_per_second(
     evaluating = simulations * learning / evaluations_per_sample(machine)
     searching, sampling = simulations * points * _SEARCH_SECONDS, points * _SAMPLER_SECONDS
     if machine.on_cpu:
-        everything = (learning + sampling + evaluating + searching) / machine.actors
+        stepping = tower.weights * _STEP_POINTS / machine.work / settings["learner.batch"]
+        everything = (learning + stepping + sampling + evaluating + searching) / machine.actors
         threads = min(machine.actors, max(1, settings["learner.batch"] // _SAMPLES_PER_THREAD))
-        return _CPU_EFFICIENCY / max(everything, learning / threads + sampling)
+        return _CPU_EFFICIENCY / max(everything, (learning + stepping) / threads + sampling)
     leaves = settings.get("selfplay.batch") or machine.batch
     if games := settings.get("selfplay.games"):
         machine = machine.playing(games)

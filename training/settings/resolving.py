@@ -13,7 +13,7 @@ from gonnect.inference.bot_file import BotFile
 from gonnect.players.locate import BEST, locate_bot, recall_game
 from gonnect.runs import Run
 
-from ...models.abilities import abilities_in
+from ...models.abilities import TARGET, abilities_in
 from ..data.sources import usual_board
 from ..learning.symmetry import is_symmetric
 from ..machine import Machine
@@ -24,7 +24,7 @@ from ..plan.plan import Plan
 from ..plan.request import GROWING, OPEN, SCHEDULE, Request
 from ..plan.rule import label_of, make_plan
 from ..plan.start import Start
-from ..storage.saved import UNSAVED, Saved, read_settings
+from ..storage.saved import UNSAVED, Saved, read_settings, stored_request
 from .composing import anchored
 
 _FIXED = "game", "size", "preset", "features", "init", "fork", "optimizer._target_", "model"
@@ -35,10 +35,15 @@ def plan_for(request: Request, machine: Machine | None = None) -> tuple[Plan, Sa
     """The plan, by default for this machine, and the saved run that it goes on from."""
     path = _run_path(request)
     request = request.naming({"run_dir": path and str(path), "resume": None})
-    is_named = "game" in request.named
-    if path and Run(path).exists:
-        recall_game(path, is_named=is_named)
-        saved = Saved.newest(Run(path))
+    is_named, run = "game" in request.named, Run(path) if path and Run(path).exists else None
+    if run:
+        recall_game(run.path, is_named=is_named)
+    if run and not (run.checkpoints() or run.metrics.exists()) and stored_request(run)["fork"]:
+        # The fork's copy was cut short, so it is made again. No file names code to run.
+        told = {k: v for k, v in stored_request(run).named.items() if not k.endswith(TARGET)}
+        request, run = request.naming({**told, **request.named}), None
+    if run:
+        saved = Saved.newest(run)
     elif request["fork"]:
         if request["init"]:
             raise BadInput("fork= and init= both give the first weights; leave one out")

@@ -113,7 +113,8 @@ class Saved:
         """The settings that were in force when the checkpoint was saved."""
         if self.checkpoint and (told := self.checkpoint.state["settings"]):
             return told
-        return savable(self.plan.stage.flat()) | settings_before(self.run, self.counters.seconds)
+        earlier = settings_before(self.run, self.counters.seconds)
+        return {key: earlier.get(key, now) for key, now in savable(self.plan.stage.flat()).items()}
 
 
 def savable(settings: Mapping[str, Any]) -> dict[str, Any]:

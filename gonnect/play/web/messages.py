@@ -12,7 +12,7 @@ from gonnect.games import Board, Game
 
 Kind = TypeVar("Kind")
 
-_VALUES = list[Annotated[float, Field(ge=-1, le=1)] | None]
+_VALUES: Any = list[Annotated[float, Field(ge=-1, le=1)] | None]
 
 
 class Message:
@@ -80,7 +80,7 @@ def whole_number(options: Mapping[str, str], name: str) -> int | None:
 
 def read_values(message: Message, count: int) -> list[float | None]:
     """The `values` of `count` positions, with None for those that are not known."""
-    values = message.get("values", _VALUES, [None] * count)
+    values: list[float | None] = message.get("values", _VALUES, [None] * count)
     if len(values) != count:
         raise BadInput(f"'values' must hold {count} items, each null or a number from -1 to 1")
     return values

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 import torch
 from tiny import contents, newest, plan_of
@@ -59,3 +61,11 @@ def test_an_earlier_checkpoint_says_what_it_lacks_and_what_has_changed_since(run
 def test_a_fork_that_cannot_be_made_is_refused(finished_run, settings, cause):
     with pytest.raises(BadInput, match=cause):
         plan_of(*(word.format(run=finished_run) for word in settings.split()))
+
+
+def test_a_fork_whose_copy_was_cut_short_is_made_again(run, tmp_path):
+    forked(run, fork := tmp_path / "a", seed=2)
+    shutil.rmtree(Run(fork).checkpoints()[-1])
+    (fork / "bot.onnx").unlink()
+    assert train({"resume": fork}).config.seed == 2
+    assert newest(fork).bot.checksum == newest(run).bot.checksum
