@@ -16,6 +16,7 @@ import gonnect
 from gonnect.inference.runtime import Session
 from gonnect.players.bot import Bot
 from gonnect.players.specs import load_bot
+from gonnect.runs import Run
 from gonnect.training import events, load_config, train
 from gonnect.training.benchmark import Bench
 from gonnect.training.network.lineage import features_of
