@@ -36,7 +36,7 @@ schedule: {}  # Changes within the run, as in schedule.search.visits=[[0.5,25]].
 selfplay:
   backend: auto  # The fastest that is accurate enough. Or int8, bf16, f32, torch.
   batch: ???  # Positions in a batch.
-  games: ???  # In play on a machine. null: one for each position. With fewer, each gives several.
+  games: ???  # In play, for each GPU. null: one for each position. With fewer, each gives several.
   batches_in_flight: null  # null: 1 on a CPU; 2 on a GPU, which works on one while the other fills.
   round_batches: ???  # Between updates of the weights.
   random_start_share: 0.9  # Games that begin with random moves. Its own openings soon repeat.

@@ -56,7 +56,12 @@ def train_by(
     run = Run(Path(stage.run_dir)) if stage.run_dir else Run.new(f"{stage.game}{stage.size}")
     if not run.exists:
         check_free(run)
-    state = prepared(plan, saved, machine or Machine.here(stage.device, stage.threads), report.note)
+    state = prepared(
+        plan,
+        saved,
+        machine or Machine.here(stage.device, stage.threads, stage.cluster.kind),
+        report.note,
+    )
     writer, outlook = RunWriter(run, report.note), Outlook.of(plan, saved, state.machine)
     # A new run's bad input has ended by here, with nothing written.
     with _cluster(state), writer.locked(), ExitStack() as logs, report.naming_disk_errors(run.path):

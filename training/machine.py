@@ -27,13 +27,16 @@ class Machine:
     """A card's multiprocessors. A CPU has none."""
     work: float | None = None
     """A second, of the card or of one core. A unit is one weight at one point of one sample."""
+    cards: int = 1
+    """Under Ray each has an actor, and its share of the cores. The properties are of one."""
 
     @classmethod
-    def here(cls, device_name: str, threads: int | None) -> Self:
+    def here(cls, device_name: str, threads: int | None, cluster: str = "local") -> Self:
         device, cores = choose_device(device_name), threads or usable_cores()
         if device.type == "cuda":
             processors = torch.cuda.get_device_properties(device).multi_processor_count
-            return cls(device, describe(device), cores, processors)
+            cards = torch.cuda.device_count() if cluster == "ray" else 1
+            return cls(device, describe(device), cores, processors, cards=cards)
         if device.type == "mps":  # It is not safe to call from several threads.
             return cls(device, "mps", 1, processors=32)
         return cls(device, "cpu", cores)
@@ -44,7 +47,8 @@ class Machine:
 
     @property
     def actors(self) -> int:
-        return self.cores if self.on_cpu else max(1, min(self.cores - 1, _MOST_GPU_ACTORS))
+        for_each_card = max(1, min((self.cores - 1) // self.cards, _MOST_GPU_ACTORS))
+        return self.cores if self.on_cpu else for_each_card
 
     @property
     def threads(self) -> int:
@@ -71,7 +75,7 @@ class Machine:
         """With few games in play, few threads feed a card: more would only thin its batches."""
         if self.on_cpu or not games or self.device.type == "mps":
             return self
-        return replace(self, cores=min(self.cores, 1 + math.ceil(math.sqrt(games / 10))))
+        return replace(self, cores=min(self.cores, 1 + self.cards * math.ceil((games / 10) ** 0.5)))
 
     def measured(self, precision: str, *, must_repeat: bool) -> Self:
         """With its `work`. One thread that `must_repeat` a run exactly takes a nominal speed."""

@@ -57,7 +57,9 @@ class Outlook:
             "games": spent.games + ahead.games,
             "blocks": last.model.get("blocks"),
             "channels": last.model.get("channels"),
-            "games_in_play": 0 if last.data else size_run(last, self.machine).in_play,
+            "games_in_play": 0
+            if last.data
+            else self.machine.cards * size_run(last, self.machine).in_play,
             "generations": round(ahead.generations, 1),
             "memory_bytes": self._memory(),
             "disk_bytes": self._disk(),

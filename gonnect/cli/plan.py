@@ -28,7 +28,7 @@ def main(argv: list[str]) -> None:
     request = load_config(*words, config_dir=arguments.config_dir, usual_preset=preset)
     card = machine_with(arguments.card, request["threads"]) if arguments.card else None
     plan, saved = plan_for(request, card)
-    machine = card or Machine.here(plan.stage.device, plan.stage.threads)
+    machine = card or Machine.here(plan.stage.device, plan.stage.threads, plan.stage.cluster.kind)
     check_plan(plan, None if card else machine)
     outlook = Outlook.of(plan, saved, machine)
     if arguments.json:

@@ -78,7 +78,7 @@ def forecast(plan: Plan, machine: Machine, start: Start) -> Forecast:
         spells[-1].samples += more
         spells[-1].positions += positions
         spells[-1].games += (games := positions / positions_per_game(game))
-        spells[-1].generations += games / size_run(stage, machine, size).in_play
+        spells[-1].generations += games / (machine.cards * size_run(stage, machine, size).in_play)
     return Forecast(spells, seconds - start.spent.seconds, work)
 
 

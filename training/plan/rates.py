@@ -44,9 +44,9 @@ def evaluations_per_sample(machine: Machine) -> float:
 def samples_per_second(
     settings: Mapping[str, Any], machine: Machine, tower: Tower, points: int
 ) -> float:
-    """The slowest part sets it. A cluster is taken to keep up with the learner."""
+    """The slowest part sets it. Other machines are taken to keep up with the learner."""
     assert machine.work
-    plays_here = settings["cluster.kind"] == "local" and not settings["data"]
+    plays_here = not (settings["cluster.address"] or settings["data"])
     simulations = plays_here * simulations_per_position(settings) / settings["replay.reuse"]
     learning = tower.weights * points / machine.work
     evaluating = simulations * learning / evaluations_per_sample(machine)
@@ -60,8 +60,11 @@ def samples_per_second(
     if games := settings.get("selfplay.games"):
         machine = machine.playing(games)
         leaves = min(leaves, games * leaves_per_game(settings) / (machine.actors * machine.lanes))
-    card = learning + evaluating + simulations * LAUNCH_SECONDS / leaves
-    host = max((searching + sampling) / machine.threads, sampling / machine.samplers)
+    playing = evaluating + simulations * LAUNCH_SECONDS / leaves
+    card = max(learning, (learning + playing) / machine.cards)
+    host = max(
+        (searching + sampling) / (machine.cards * machine.threads), sampling / machine.samplers
+    )
     return _GPU_EFFICIENCY / max(card, host)
 
 

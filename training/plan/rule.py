@@ -51,7 +51,7 @@ def make_plan(request: Request, machine: Machine, start: Start) -> Plan:
         for spell in forecast(plan, machine, start).spells:
             key = "selfplay.games" if spell.size == plan.stage.size else "curriculum_games"
             if spell.generations < GENERATIONS:
-                allowed = max(LEAST_GAMES, int(0.8 * spell.games / GENERATIONS))
+                allowed = max(LEAST_GAMES, int(0.8 * spell.games / machine.cards / GENERATIONS))
                 most_games[key] = min(allowed, most_games.get(key, allowed))
         if most_games == before:
             break

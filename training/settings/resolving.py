@@ -114,8 +114,12 @@ def _first_weights(request: Request) -> tuple[Request, Start]:
     return request.assuming({"features": OPEN}), Start(told, cost_of(bot)["work"])
 
 
+def _machine_for(request: Request) -> Machine:
+    return Machine.here(request["device"], request["threads"], request["cluster.kind"])
+
+
 def _planned(request: Request, start: Start, machine: Machine | None) -> Plan:
-    machine = machine or Machine.here(request["device"], request["threads"])
+    machine = machine or _machine_for(request)
     must_repeat = request["samples"] is not None
     machine = machine.measured(request["learner.precision"], must_repeat=must_repeat)
     return make_plan(request, machine, start)
@@ -136,7 +140,7 @@ def _continued(saved: Saved, asked: Request, machine: Machine | None, *, is_fork
     request = old.naming(named | news)
     settings = in_force | local | {key: value for key, value in news.items() if value != OPEN}
     settings = {key: value for key, value in settings.items() if not _has_ended(key, news)}
-    machine = machine or Machine.here(request["device"], request["threads"])
+    machine = machine or _machine_for(request)
     is_new = any(is_within(key, _REPLANNING) or news[key] == OPEN for key in news.keys() & named)
     if not is_new and label_of(request, machine) == saved.plan.machine:
         return Plan.of(request, saved.plan.machine, settings)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from tiny import RELEASED_RUN, newest, plan_of, stage_of
 
 from gonnect.training import events, load_config, machine, train
 from gonnect.training.machine import NOMINAL_WORK, Machine
+from gonnect.training.plan.cards import machine_with
+from gonnect.training.plan.forecast import forecast
 from gonnect.training.plan.rule import make_plan
 from gonnect.training.plan.start import Start
 from gonnect.training.settings.resolving import plan_for
@@ -165,6 +168,15 @@ def test_scheduled_growth_starts_from_the_plans_own_tower():
 def test_a_trained_network_grows_only_if_this_budget_can_train_the_new_weights():
     short, long = (plan("init=builtin", "minutes=null", f"samples={n}") for n in (4000, 4_000_000))
     assert (last_tower(short), last_tower(long)) == ((4, 48), (6, 64))
+
+
+def test_a_second_card_with_its_cores_buys_more_samples_and_as_many_generations():
+    request, ahead = load_config("preset=gpu", "minutes=30", "model=large", "cluster=ray"), []
+    for cards in 1, 2:
+        host = replace(machine_with("h100"), cards=cards, cores=16 * cards)
+        ahead.append(forecast(make_plan(request, host, Start()), host, Start()))
+    assert 1.7 < ahead[1].samples / ahead[0].samples <= 2
+    assert ahead[1].generations >= 20
 
 
 def test_weights_are_shared_unless_the_bot_of_init_was_trained_without():
