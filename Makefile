@@ -4,7 +4,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 NPM := $(shell command -v npm)
 
-.PHONY: train test test-all pytest lint lint-js installed peers gpu-check gpu-bots
+.PHONY: train test test-all pytest lint lint-js installed reference peers gpu-check gpu-bots
 
 # Settings go in ARGS, as in: make train ARGS="size=9 minutes=15"
 train: .venv/has-package
@@ -29,6 +29,9 @@ lint-js: node_modules/has-tools
 
 installed: lint
 	.ci/run_installed
+
+reference: .venv/has-package
+	$(BIN)/python scripts/manual/reference.py
 
 gpu-check: .venv/has-dev
 	$(BIN)/python scripts/benchmarks/gpu_check.py runs/gpu-check.md $(ARGS)

@@ -23,6 +23,8 @@ class Counters:
 
 @dataclass(frozen=True)
 class Started:
+    """Once, as training begins. `config.flat()` gives the settings by dotted keys."""
+
     path: Path
     config: Stage
     counters: Counters
@@ -33,6 +35,8 @@ class Started:
 
 @dataclass(frozen=True)
 class Progressed:
+    """After each round."""
+
     counters: Counters
     done: float | None
     """The share of the budget that is spent, if there is a budget."""
@@ -51,6 +55,8 @@ class Evaluating:
 
 @dataclass(frozen=True)
 class Measured:
+    """With each line of `metrics.jsonl`, whose figures are the `scalars`."""
+
     counters: Counters
     scalars: dict[str, float]
 
@@ -64,12 +70,14 @@ class Illustrated:
 
 @dataclass(frozen=True)
 class Noted:
+    """A notice or a warning."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class Ended:
-    """Also what `train` returns."""
+    """The last event, and also what `train` returns."""
 
     path: Path
     config: Stage

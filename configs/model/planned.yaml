@@ -1,6 +1,6 @@
 # The tower that suits the board, the budget and the device. It may grow during the run.
 _target_: gonnect.models.resnet.ResNet
-blocks: ???
+blocks: ???  # Residual blocks.
 channels: ???  # In sixteens, which int8 and bf16 kernels need for full speed.
 head_channels: ???  # Like the next two, that of the bot of init=, or else the plan's.
 pool_every: ???  # Every so many blocks also see a summary of the whole board.

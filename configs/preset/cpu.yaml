@@ -1,3 +1,3 @@
 # @package _global_
-# An hour on 9x9.
+# An hour on 9x9. The default without CUDA.
 preset: cpu

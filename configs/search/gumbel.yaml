@@ -1,3 +1,3 @@
 # Gumbel's choice at the root, and PUCT beneath. It learns from very few visits.
-root: gumbel
-fast_share: 0  # Every search is cheap, so every move gives a policy target.
+root: gumbel  # Set by the choice of `search`.
+fast_share: 0  # Gumbel needs none: every search is cheap, so every move gives a policy target.

@@ -19,13 +19,17 @@ _SETTINGS = ("size", "game", "seed", "device")
 _TURNS = 3
 
 
-def main(argv: list[str]) -> None:
-    parser = ArgumentParser(prog="gonnect bench", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("overrides", nargs="*", help="settings as for train, such as size=13")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--seconds", type=positive_number, help="for each rate (CPU 3, GPU 12)")
     for name in _SETTINGS:
         parser.add_argument(f"--{name}", help=f"the same as {name}=")
+
+
+def main(argv: list[str]) -> None:
+    parser = ArgumentParser(prog="gonnect bench", description=__doc__)
+    add_arguments(parser)
     arguments = parser.parse_intermixed_args(argv)
     named = (f"{n}={value}" for n in _SETTINGS if (value := getattr(arguments, n)) is not None)
     _run([*arguments.overrides, *named], arguments.seconds, arguments.json)

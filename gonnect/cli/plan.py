@@ -14,12 +14,16 @@ from gonnect.training.settings.resolving import plan_for
 from gonnect.training.sizing import size_run
 
 
-def main(argv: list[str]) -> None:
-    parser = ArgumentParser(prog="gonnect plan", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("overrides", nargs="*", help="settings as for train, such as size=13")
     parser.add_argument("--card", type=str.lower, choices=CARDS, help="plan for this GPU instead")
     parser.add_argument("-cd", "--config-dir", metavar="DIR", help="as for train")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def main(argv: list[str]) -> None:
+    parser = ArgumentParser(prog="gonnect plan", description=__doc__)
+    add_arguments(parser)
     arguments = parser.parse_intermixed_args(argv)
     words = arguments.overrides
     if arguments.card:  # `device=cuda` may be named, though there is none here.

@@ -37,7 +37,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--score", metavar="PLAYER", help=f"a player to score: {options.PLAYER_HELP}")
     add("--positions", type=whole(1, 10**6), default=2000, help="to score on (%(default)s)")
     add("--seconds", type=_seconds, default=120, help="the solver's time (default: %(default)s)")
-    add("--memory", type=whole(1, 2**20), default=1024, metavar="MB", help="default: %(default)s")
+    add(
+        "--memory",
+        type=whole(1, 2**20),
+        default=1024,
+        metavar="MB",
+        help="its table's limit (default: %(default)s)",
+    )
     add("--guide", metavar="BOT", help="a bot whose network orders the moves, for larger boards")
     add("--proofs", type=Path, metavar="FILE", help="an .npz file to go on from, and to save to")
     options.add_running(parser, json=True)

@@ -19,9 +19,7 @@ from gonnect.training.settings.sweeps import job_folder, jobs_of
 from gonnect.training.storage.saved import as_yaml
 
 
-def main(argv: list[str]) -> None:
-    parser = argparse.ArgumentParser("gonnect train", description=__doc__, allow_abbrev=False)
-    parser.epilog = "Hydra's other flags and its launchers work too: see --hydra-help."
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("overrides", nargs="*", metavar="KEY=VALUE", help="--cfg job lists the settings")
     add("-m", "--multirun", action="store_true", help="train every combination, as of seed=1,2")
@@ -29,7 +27,13 @@ def main(argv: list[str]) -> None:
     add("--resolve", action="store_true", help=argparse.SUPPRESS)
     add("-cd", "--config-dir", metavar="DIR", help="a folder of your own presets, models and more")
     add("-cp", "--config-path", metavar="RUN", help="with the next, take an old run's settings")
-    add("-cn", "--config-name", metavar="config")
+    add("-cn", "--config-name", metavar="config", help="the file in that folder")
+
+
+def main(argv: list[str]) -> None:
+    parser = argparse.ArgumentParser("gonnect train", description=__doc__, allow_abbrev=False)
+    parser.epilog = "Hydra's other flags and its launchers work too: see --hydra-help."
+    add_arguments(parser)
     flags, others = parser.parse_known_intermixed_args(argv)
     primary = Path(flags.config_path or "", flags.config_name or "train").with_suffix(".yaml")
     is_custom = bool(flags.config_path or flags.config_name)

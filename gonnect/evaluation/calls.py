@@ -49,7 +49,10 @@ def match(
     sprt: tuple[float, float] | None = None,
     seed: int | None = None,
 ) -> MatchResult:
-    """Play A against B. Each is a spec such as `rave@100`, or an object with `choose(board)`."""
+    """Play A against B. Each is a spec such as `rave@100`, or an object with `choose(board)`.
+
+    `openings` is a kind, a path or a list of boards, and `sprt` a pair such as `(0, 50)`.
+    """
     _check_whole("games", games, 1, MAX_GAMES)
     test = None if sprt is None else _sprt(sprt)
     with ExitStack() as stack:

@@ -43,6 +43,8 @@ class Board:
     the player who opened. `turn` and `winner` are colours, so read them with `swapped`.
 
     A *move* here is a whole turn. In some games it has several *steps*, as in "A3,C2".
+
+    `game` is a name, a file or a `Game`. Without a `size`, the board is the game's standard one.
     """
 
     def __init__(
@@ -99,6 +101,7 @@ class Board:
 
     @property
     def size(self) -> int:
+        """Of the board, as the game counts it."""
         return self.game.size
 
     @property
@@ -122,6 +125,7 @@ class Board:
 
     @property
     def turn(self) -> str:
+        """The colour to move: "black" or "white"."""
         return COLOUR_NAMES[self._colour_of(contract.mover(self.game.rules, self._state))]
 
     def seat_of(self, colour: str) -> int:
@@ -130,6 +134,7 @@ class Board:
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended."""
         return contract.result(self.game.rules, self._state) != ONGOING
 
     @property
@@ -158,6 +163,7 @@ class Board:
 
     @property
     def can_swap(self) -> bool:
+        """Whether "swap" is legal now."""
         return self.swap and self._turn_ends[1:] == [len(self._played)] and not self.swapped
 
     @property
@@ -312,6 +318,7 @@ class Board:
 
     @takes_turns
     def copy(self) -> Self:
+        """A board that can be played on apart from this one."""
         board = object.__new__(type(self))
         vars(board).update(vars(self))
         board._played, board._turn_ends = self._played.copy(), self._turn_ends.copy()
@@ -352,6 +359,7 @@ class Board:
         return self._played[count:] if same else None
 
     def __getitem__(self, point: str) -> str | None:
+        """What is on a point: "black", "white", "grey" or None."""
         return STONE_NAMES.get(self._survey()[0][self.game.parse_point(point)])
 
     def __str__(self) -> str:

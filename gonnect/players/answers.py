@@ -20,11 +20,14 @@ class Answer(NamedTuple):
     """float32, for the player to move."""
 
     policy: np.ndarray
-    """(boards, moves). A row sums to 1 over the legal moves, of which swap is none."""
+    """(boards, moves), as in `board.game.move_names`. A row sums to 1 over the legal steps."""
     value: np.ndarray
     """(boards,), in [-1, 1]."""
     ownership: np.ndarray | None
-    """(boards, 2, points): whose stone will end on a point, and whose winning chain."""
+    """(boards, 2, points): whose stone will end on a point, and whose winning chain. 1 is own.
+
+    None for a network without that head.
+    """
 
 
 class ExactNetwork:

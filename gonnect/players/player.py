@@ -32,7 +32,10 @@ class Resignation(Forfeit):
 
 @dataclass(frozen=True)
 class Budget:
-    """A search ends at the first limit that it reaches, or when another thread sets `stop`."""
+    """A search ends at the first limit that it reaches, or when another thread sets `stop`.
+
+    Visits are whole and at least 1, and seconds are finite and at least 0.
+    """
 
     visits: int | None = None
     seconds: float | None = None
@@ -69,12 +72,15 @@ _BRIEFLY = Budget(8)
 
 @dataclass(frozen=True)
 class Candidate:
+    """One move of an analysis."""
+
     move: str
     """Where a turn has several steps, this and each move of `line` is one step."""
     visits: int
     value: float | None
     """For the player who makes the move; None if it was never visited."""
     prior: float
+    """What the search used: a bot's policy to the power `sharpness`, scaled to sum to 1."""
     line: tuple[str, ...]
     """The best play from here, this move first."""
     proven: bool = False
@@ -82,6 +88,8 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Analysis:
+    """What a search has found."""
+
     move: str
     """The best move on the board, as a whole turn. It is never swap."""
     value: float
@@ -127,7 +135,7 @@ class Player(ABC):
 
     @abstractmethod
     def choose(self, board: Board, budget: Budget | None = None) -> str:
-        """A legal move, which may be swap. `budget` replaces the player's own."""
+        """A legal move, which may be swap. It is not played. `budget` replaces the player's own."""
 
     def choose_many(self, boards: Iterable[Board]) -> list[str]:
         """A move for each board. It is fastest if boards of one game and size stand together."""
@@ -141,12 +149,13 @@ class Player(ABC):
         return self.file.info.caveat(game.size) if self.file else None
 
     def fork(self, seed: Seed = None) -> Self:
+        """The same player, to think on another thread at the same time."""
         other = copy.copy(self)
         other._random, other._turns = np.random.default_rng(seed), Turns()
         return other
 
     def close(self) -> None:  # noqa: B027
-        """Release whatever it holds outside this process."""
+        """Release whatever it holds outside this process, such as an outside engine."""
 
     def __repr__(self) -> str:
         return f"<Player {self.name}>"

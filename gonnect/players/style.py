@@ -20,19 +20,23 @@ class Style:
     fpu: float = 0.38
     """The first-play reduction."""
     sharpness: float = 0.48
-    """The power of the priors. Gumbel's targets teach a policy that is too sure for PUCT."""
+    """The power of the priors. Below 1 the search looks at more moves, since Gumbel's targets
+    teach a policy that is too sure for PUCT."""
     variety: float = 0.02
-    """In the opening, draw among the well-visited moves within this value of the best."""
+    """For the first 2 × size moves, draw among those that have a third of the best one's visits
+    and are within this much of its value."""
     temperature: float = 0.0
     """Above zero, draw every move in proportion to visits ** (1 / temperature): a weaker bot."""
     exact: bool = False
-    """Never use int8."""
+    """Keep to float32. Otherwise a CPU uses int8 on the sizes where that is accurate enough."""
     caution: float = 0.6
-    """Play the move with the best Q - caution / √visits. At 0, play the most visited."""
+    """Of the moves with 8 visits and a fifth of the most visited one's, play that with the best
+    Q - caution / √visits. At 0, play the most visited."""
     threads: int = 0
-    """For one search. At 0, a search with no limit of visits takes the player's `cores`."""
+    """For one search. At 0, a search by time alone takes every core, up to eight. One with a count
+    of visits, on a GPU or in a match takes one."""
     focus: float = 0.2
-    """A position's value weighs each move by its visits ** (1 + focus)."""
+    """A position's value weighs each move by its visits ** (1 + focus). At 0 it is the mean."""
     merge: bool = True
     """Search a position once, whatever the order of the moves that reach it."""
 

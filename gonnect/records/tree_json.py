@@ -17,6 +17,7 @@ from gonnect.records.tree import grown
 
 
 def to_json(record: Record) -> dict[str, Any]:
+    """The whole tree, as plain lists and dicts. docs/records.md has the form."""
     start, root = record.board.initial(), record.root.copy()
     root.set_fact("RE", record.result)
     return {

@@ -10,24 +10,29 @@ class Puct(NamedTuple):
     """Selection below the root, and at any root that does not explore. KataGo's values."""
 
     c: Annotated[float, 0, 100] = 1.1
+    """The exploration constant. KataGo's, like the next four."""
     first_play_reduction: Annotated[float, 0, 2] = 0.2
+    """An unvisited move has its parent's value, less this × √(the visited moves' priors)."""
 
 
 class Dirichlet(NamedTuple):
     """A root that explores by PUCT on noisy priors. KataGo's values."""
 
     noise_weight: Annotated[float, 0, 1] = 0.25
+    """The noise's share of the priors, under `search=puct`."""
     noise_concentration: Annotated[float, 0.01, 1e4] = 10.83
+    """Dirichlet's α, summed over the legal moves."""
     forced_playouts: Annotated[float, 0, 100] = 2.0
+    """The k that gives each move at such a root at least √(k × prior × visits) visits."""
 
 
 class Gumbel(NamedTuple):
     """A root that explores by drawing candidates, and halving them."""
 
     candidates: Annotated[int, 1, 1000] = 8
-    """Half of the usual simulations, so that each can be revisited."""
+    """Moves that a Gumbel root draws. Half of the usual visits, so that each can be revisited."""
     value_scale: Annotated[float, 0, 100] = 0.1
-    """The paper's."""
+    """The weight of values beside the priors at that root. The paper's."""
     least_spread: Annotated[float, 0, 2] = 0.0
     """Values that lie closer together than this are not stretched to their full scale."""
 
@@ -40,11 +45,11 @@ class Pace(NamedTuple):
     fast_visits: Annotated[int, 1, 100_000] = 8
     """Of a fast search, which moves the game on and gives no policy target."""
     fast_share: Annotated[float, 0, 0.99] = 0.5
-    """More games for the value head, at little cost to the policy."""
+    """The moves that get one: more games for the value head, at little cost to the policy."""
     temperature: Annotated[float, 0, 10] = 0.8
-    """For varied openings..."""
+    """Of the moves that PUCT draws. It starts high, for varied openings..."""
     late_temperature: Annotated[float, 0, 10] = 0.2
-    """...and for results that the best moves decide."""
+    """...and falls to this, for results that the best moves decide."""
 
 
 DIRICHLET, GUMBEL = range(2)

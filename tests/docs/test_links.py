@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("models/pretrained/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("models/pretrained/*.md")]
 LINK = r"""(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)[)"]"""
 
 

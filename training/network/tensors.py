@@ -45,7 +45,8 @@ def load_network(bot: str | Path = "builtin", *, into: nn.Module | None = None) 
 def save_bot(network: nn.Module, path: str | Path, *, like: str | Path | None = None) -> None:
     """Write a bot that plays the game, and reads the planes, of the bot `like`.
 
-    By default that is the bot which the network was loaded from, or else `builtin`.
+    By default that is the bot which the network was loaded from, or else `builtin`. It also gives
+    the board sizes, and the record of what it cost if the network has its shape.
     """
     network = copy.deepcopy(_checked(network)).cpu().float().eval()
     info = (like is None and vars(network).get("bot_info")) or _read(like or "builtin").info

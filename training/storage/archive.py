@@ -25,12 +25,13 @@ class StoredGame:
     def __init__(self, game: Game, one: Games) -> None:
         self._game, self._codes = game, one.policies
         self.size: int = game.size
+        """Of its board, which a curriculum changes."""
         self.moves: np.ndarray = one.moves
         """int16: indices into `board.game.move_names`."""
         self.values: np.ndarray = one.values
-        """float32: the search's value, for the mover. It is 0 in an opening that was given."""
+        """float32: the search's value, for the mover. It is 0 in a random or given opening."""
         self.has_policy: np.ndarray = one.has_policy
-        """bool: whether the step had a full search."""
+        """bool: false in an opening, for a forced first step of a turn, and after a fast search."""
 
     @cached_property
     def policies(self) -> np.ndarray:

@@ -1,0 +1,41 @@
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+import gonnect
+from gonnect.training import load_config
+
+SCRIPT = Path(__file__).parents[2] / "scripts" / "manual" / "reference.py"
+
+
+@pytest.fixture(scope="module")
+def pages():
+    return runpy.run_path(str(SCRIPT))["pages"]()
+
+
+def page(pages, name):
+    return next(text for path, text in pages.items() if path.stem == name)
+
+
+def test_the_reference_is_what_the_source_says(pages):
+    stale = [path.name for path, text in pages.items() if path.read_text("utf-8") != text]
+    assert not stale, "docs/reference/ is stale: run `make reference`, and commit the result"
+
+
+def test_every_setting_is_there_with_its_meaning(pages):
+    text = page(pages, "settings")
+    explained = re.findall(r"^\| `([\w.]+)` \|.*\| [^|]+ \|$", text, re.MULTILINE)
+    keys = [key for key in load_config().all if not key.endswith(("preset", "_target_"))]
+    assert [key for key in keys if key not in explained] == []
+
+
+def test_every_argument_has_help(pages):
+    assert re.findall(r".*\|  \|$", page(pages, "commands"), re.MULTILINE) == []
+
+
+def test_all_that_the_package_exports_is_there(pages):
+    exported = *gonnect.__all__, *gonnect.training.__all__
+    text = page(pages, "python")
+    assert [name for name in exported if not re.search(rf"(?m)^#+ .*\b{name}$", text)] == []
