@@ -16,7 +16,7 @@ from gonnect.games.board import sets_up_in_order
 from gonnect.games.kit.state import RECORD
 from gonnect.games.registry import in_words
 from gonnect.play.standalone.credits import page_credits
-from gonnect.play.standalone.record_tables import naming, sgf_tables
+from gonnect.play.standalone.record_tables import naming, refusals, sgf_tables
 from gonnect.play.standalone.trial import try_engine
 from gonnect.play.standalone.wasm import modules
 from gonnect.play.standalone.weights import page_layers
@@ -90,6 +90,7 @@ def engine_contents(
             "sizes": in_words(game.sizes),
             "standardSize": game.standard_size,
             "endings": game.endings,
+            "refusals": refusals(game.name),
             "whyNoSetup": game.wording.setup,
             "title": game.title,
             "hasSwap": game.has_swap,

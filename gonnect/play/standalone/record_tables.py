@@ -68,7 +68,6 @@ def naming(game: Game) -> dict[str, Any]:
     """How records name the points of one board."""
     return {
         "hasCoordinates": game.geometry.has_coordinates,
-        "refusals": _refusals(game.name),
         "isLikeGo": points.is_like_go(game),
         "isSymmetric": points.mirror_is_a_symmetry(game),
         "sharesGoals": points.shares_goals(game),
@@ -88,7 +87,7 @@ def _constants(module: ModuleType) -> dict[str, Any]:
 
 
 @cache
-def _refusals(name: str) -> dict[str, str]:
+def refusals(name: str) -> dict[str, str]:
     """Why a step is illegal, for each kind of illegal step that has one reason in random games."""
     size, random = load_game(name).sizes[0], np.random.default_rng(0)
     found: dict[str, set[str]] = {}

@@ -46,7 +46,7 @@ def try_engine(contents: Mapping[str, Any], bot: BotFile, game: Game) -> None:
             raise _failure(f"its rules get the {wrong[0]} wrong on size {size}")
     board = Board(game.size, game.name, swap=False)
     logits, value = Session(bot.model)(_planes(board, bot))
-    if not np.allclose(np.array(found["network"], float), [*logits[0], *value], 0.01, 0.01):
+    if not np.allclose(np.array(found["networks"], float), [*logits[0], *value], 0.01, 0.01):
         raise _failure("its network gives other answers than ONNX Runtime")
     try:
         board.play(found["move"])

@@ -73,6 +73,13 @@ def test_a_host_that_forbids_the_worker_is_named_as_the_cause(offline, page_of):
         assert "worker-src blob:" in page.inner_text("#detail")
 
 
+def test_firefox_names_that_cause_too(firefox, page_of, tmp_path):
+    page = page_of("gonnect").read_bytes().replace(b"worker-src blob:;", b"", 1)
+    (tmp_path / "bot.html").write_bytes(page)
+    firefox.navigate((tmp_path / "bot.html").as_uri())
+    assert "worker-src blob:" in firefox.execute_script(f"return ({BOT_OPENS})().catch(String)")
+
+
 def test_an_engine_that_stops_answering_is_reported_and_started_again(offline, page_of):
     def ask(route):
         return f'modules["api.js"].ask("{route}", {{}}).then(Object.keys, String)'

@@ -115,6 +115,8 @@ def test_a_mistake_of_the_app_is_named(node):
         'bot.play({ moves: "C3 E5" })': "TypeError: moves must be given by name",
         "bot.play({}, 7)": "TypeError: a move must be given by name",
         "bot.legalMoves({ size: 40 })": "RangeError: size 40 is out of range",
+        'bot.play({ moves: ["A2", "C3", "B1"] }, "A1")': "IllegalMove: A1 is illegal: suicide",
+        'bot.play({ setup: { turn: "red" } })': 'RangeError: the turn is "black" or "white"',
         "bot.choose({ visits: 0 })": "RangeError: visits must be a whole number from 1",
         "bot.choose({ seconds: NaN })": "RangeError: seconds must be a number above 0",
         'bot.choose({ level: "toString" })': "RangeError: there is no level toString",

@@ -36,8 +36,8 @@ export interface Position {
   picks?: readonly string[];
   /** Whether the second move may be "swap". It is on by default. */
   swap?: boolean;
-  /** Stones to start from, in place of the game's opening. */
-  setup?: { black?: string[]; white?: string[]; grey?: string[]; turn?: Colour };
+  /** Stones to start from, in place of the game's opening. In TwixT, their `order` decides links. */
+  setup?: { black?: string[]; white?: string[]; grey?: string[]; order?: string[]; turn?: Colour };
 }
 
 export interface State extends Position {

@@ -20,8 +20,12 @@ export async function answers(contents, games) {
       return { state: [...state], legal, planes: board.isOver ? [] : [...rules.observe(state)] };
     });
   });
-  const { rules, state } = player.board();
-  const { logits, value } = player.bot.network.evaluate(rules.observe(state), rules.shape);
+  const plain = { ...contents, modules: { ...contents.modules, fusedLayers: "" } };
+  const networks = [player, await Player.start(plain)].map((each) => {
+    const { rules, state } = each.board();
+    const { logits, value } = each.bot.network.evaluate(rules.observe(state), rules.shape);
+    return [...logits, value];
+  });
   const { move } = await player.choose({ swap: false, visits: 3 });
-  return JSON.stringify({ positions, network: [...logits, value], move });
+  return JSON.stringify({ positions, networks, move });
 }

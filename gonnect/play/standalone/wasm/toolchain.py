@@ -18,11 +18,23 @@ _TRIPLE = "wasm32-unknown-unknown"
 _LAYOUT = "e-m:e-p:32:64-i64:64-i128:128-n32:64-S128"
 _FEATURES = "+simd128,+bulk-memory,+nontrapping-fptoint,+sign-ext,-reference-types,-multivalue"
 
-# In place of numba's runtime. The page takes all memory back after a call, so nothing is counted
-# or freed, and an allocation's record starts with the address of its data.
+# In place of numba's runtime. An allocation's record has the address of its data, the data's length
+# and its count of references, in 32 bits each. The host takes back what has no references left.
 _RUNTIME = """
-define void @NRT_incref(ptr %record) { ret void }
-define void @NRT_decref(ptr %record) { ret void }
+define void @count(ptr %record, i32 %change) {
+  %is_none = icmp eq ptr %record, null
+  br i1 %is_none, label %done, label %add
+add:
+  %at = getelementptr i32, ptr %record, i32 2
+  %old = load volatile i32, ptr %at
+  %new = add i32 %old, %change
+  store volatile i32 %new, ptr %at
+  br label %done
+done:
+  ret void
+}
+define void @NRT_incref(ptr %record) { call void @count(ptr %record, i32 1) ret void }
+define void @NRT_decref(ptr %record) { call void @count(ptr %record, i32 -1) ret void }
 define ptr @NRT_MemInfo_data_fast(ptr %record) {
   %data = load ptr, ptr %record
   ret ptr %data

@@ -30,6 +30,7 @@ export class Board {
     ]);
     const order = [...points].filter((point) => rules.setsUpInOrder && stones[point]);
     const origin = { stones, order, turn: COLOURS.indexOf(setup?.turn ?? "black") };
+    if (origin.turn < 1) throw new RangeError(`the turn is "black" or "white", not ${setup.turn}`);
     const state = rules.start(stones, origin.turn, order);
     if (!state) throw new Error(`those stones cannot stand together: ${rules.whyNoSetup}`);
     // `turns` are the finished ones by name, `begun` the steps since, and `played` every step.
@@ -190,7 +191,7 @@ export class Board {
     const { stones } = rules.survey(this.state);
     const byHand = rules.start(stones, COLOURS.indexOf(this.turn));
     const ofEmpty = byHand && rules.legal(byHand).includes(move) ? "history" : "empty";
-    const why = move < rules.pointCount && rules.naming?.refusals[stones[move] ? "held" : ofEmpty];
+    const why = move < rules.pointCount && rules.refusals[stones[move] ? "held" : ofEmpty];
     return why || (stones[move] ? "the point is occupied" : "the rules forbid it here");
   }
 

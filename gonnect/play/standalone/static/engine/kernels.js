@@ -1,7 +1,7 @@
 // Running a module of wasm/toolchain.py: its memory, and the little that it asks of its host.
 //
 // Memory holds the module's constants, its stack, what is reserved, what is kept, and then what
-// the call in progress has allocated.
+// the call in progress has allocated. It gets again what it has let go.
 
 const PAGE_BYTES = 1 << 16;
 const STACK_BYTES = 1 << 20;
@@ -43,6 +43,7 @@ export class Kernels {
   #reserved;
   #kept = 0;
   #used;
+  #records = []; // Of the allocations of the call in progress.
   #exports;
 
   static async start(code) {
@@ -71,6 +72,7 @@ export class Kernels {
 
   call(name, ...values) {
     this.#used = Math.max(this.#reserved, this.#kept);
+    this.#records.length = 0;
     try {
       return this.#exports[name](...values);
     } catch (error) {
@@ -97,15 +99,20 @@ export class Kernels {
   #host() {
     const words = (address, count) => new Uint32Array(this.#memory.buffer, address, count);
     const longs = (address, count) => new BigInt64Array(this.#memory.buffer, address, count);
-    // An allocation's record is the address of its data, and the data's length.
+    // An allocation's record is the address of its data, the data's length, and its references.
     const allocateFor = (record, bytes) => {
       const data = this.#allocate(Number(bytes));
       words(record, 2).set([data, Number(bytes)]);
       return data;
     };
     const newRecord = (bytes) => {
-      const record = this.#allocate(8);
-      allocateFor(record, bytes);
+      const isSpare = ([, length, references]) => references === 0 && length >= bytes;
+      let record = this.#records.find((each) => isSpare(words(each, 3)));
+      if (!record) {
+        this.#records.push((record = this.#allocate(12)));
+        allocateFor(record, bytes);
+      }
+      words(record, 3)[2] = 1;
       return record;
     };
     const long = (low, high) => (high << 64n) + BigInt.asUintN(64, low);

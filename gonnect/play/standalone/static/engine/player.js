@@ -84,11 +84,11 @@ export class Player {
     return picks.reduce((board, pick) => board.afterStep(pick), this.boards(game).at(-1));
   }
 
-  rulesFor(size) {
-    const { game, boards } = this.#contents;
-    if (!this.sizes.includes(Number(size))) {
+  rulesFor(given) {
+    const [{ game, boards }, size] = [this.#contents, Number(given)];
+    if (!this.sizes.includes(size)) {
       throw new RangeError(
-        `size ${size} is out of range: ${game.name} is played on sizes ${game.sizes}`,
+        `size ${given} is out of range: ${game.name} is played on sizes ${game.sizes}`,
       );
     }
     if (!this.#rules.has(size)) {
