@@ -18,7 +18,7 @@ from onnx import helper, numpy_helper
 from gonnect.inference.runtime import Session
 from gonnect.system.hardware import cpu_features
 
-# Errors this small cost far less than the speed of int8 gains. The policy's grows as it sharpens.
+# Errors this small cost about 20 Elo, where int8's speed gains 90: scripts/studies/int8_cost.py.
 MAX_POLICY_KL, MAX_VALUE_ERROR = 0.03, 0.04
 _LEAST_CHANNELS = 8  # A convolution with fewer outputs is a head.
 
