@@ -107,7 +107,7 @@ def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, dic
 
     # Under a curriculum, only a run's last checkpoints know its board.
     game = options.game(arguments, [entrant.player for entrant in reversed(entrants)])
-    played, forfeits, widest, noted = 0, 0, 0.0, time.monotonic()
+    played, forfeits, noted = 0, 0, time.monotonic()
     openings = arguments.openings or ""
     note(f"Rating {len(entrants)} players at {game}, {KINDS[kind_of(openings, arguments.swap)]}.")
     with progress("games", None) as advance:
@@ -121,11 +121,10 @@ def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, dic
                 note(f"A game is forfeited by {ended.forfeit}")
 
         def on_ratings(ratings: Ratings) -> None:
-            nonlocal widest, noted
-            widest = ratings.widest_reach
+            nonlocal noted
             if time.monotonic() - noted > 20:
                 note(
-                    f"The widest interval is ±{widest:.0f} Elo; the aim is ±{arguments.precision}."
+                    f"The widest interval is {_widest(ratings)}; the aim is ±{arguments.precision}."
                 )
                 noted = time.monotonic()
 
@@ -143,14 +142,17 @@ def _rate(entrants: list[Entrant], arguments: Namespace) -> tuple[Standings, dic
             warn=note,
         )
     note(f"Played {played} new games; {standings.games()} count in all.")
-    if widest > arguments.precision:
-        widest = max(standings.elo(entrant).reach for entrant in entrants)
-        width = "open" if math.isinf(widest) else f"±{widest:.0f} Elo"
+    if standings.ratings.widest_reach > arguments.precision:
         note(
-            f"The widest interval is still {width}. Allow more --games; or, across a "
-            "wide gap in strength, add players in between or choose a nearer --baseline."
+            f"The widest interval is still {_widest(standings.ratings)}. Allow more --games; or, "
+            "across a wide gap in strength, add players in between or choose a nearer --baseline."
         )
     return standings, {"new_games": played, "forfeits": forfeits}
+
+
+def _widest(ratings: Ratings) -> str:
+    reach = max(ratings.elo(player).reach for player in range(len(ratings.logits)))
+    return "open" if math.isinf(reach) else f"±{reach:.0f} Elo"
 
 
 def _figures(standings: Standings, compared: list[Recipe]) -> dict[str, Any]:
