@@ -41,12 +41,8 @@ class Tracker:
         play: Callable[[Player, Player, int], Sequence[float]],
     ) -> None:
         """`load` gives a checkpoint unless it is damaged. `play` gives a match's pair scores."""
-        self._path, self._yardsticks, self._load, self._play = (
-            run.evaluation,
-            yardsticks,
-            load,
-            play,
-        )
+        self._path, self._yardsticks = run.evaluation, yardsticks
+        self._load, self._play = load, play
         self._conditions = conditions_of(game, EVEN) | {"visits": visits, "search": SEARCH_VERSION}
         self.curve = Curve.read(run)
 
@@ -56,10 +52,8 @@ class Tracker:
         at_hand: list[str | int] = [*self._yardsticks]
         at_hand += [samples for samples in self.curve.checkpoints if samples in present]
         for games in matches:
-            if not (
-                pairing := _first_match(self.curve, at_hand)
-                or _best_match(self.curve, at_hand, is_last)
-            ):
+            pairing = _first_match(self.curve, at_hand) or _best_match(self.curve, at_hand, is_last)
+            if not pairing:
                 return
             a, b = (self._load(p) if isinstance(p, int) else self._yardsticks[p] for p in pairing)
             if not (a and b):
@@ -99,11 +93,8 @@ def _first_match(curve: Curve, at_hand: Sequence[str | int]) -> Pairing | None:
     if rated:
         pairings += [(BASELINE, rated[0]), (BUILTIN, rated[-1])]
     for new, other in pairings:
-        if (
-            new in at_hand
-            and not curve.has_played(new)
-            and curve.number(new) != curve.number(other)
-        ):
+        is_waiting = new in at_hand and not curve.has_played(new)
+        if is_waiting and curve.number(new) != curve.number(other):
             return new, other
     return None
 
