@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--port",
         type=options.whole_number(0, 65535),
-        help=f"the port to listen on (default: the first free one from {PORTS[0]})",
+        help=f"the port to listen on, or 0 for any (default: the first free one from {PORTS[0]})",
     )
     parser.add_argument(
         "--browser",

@@ -80,7 +80,10 @@ class Candidate:
     value: float | None
     """For the player who makes the move; None if it was never visited."""
     prior: float
-    """What the search used: a bot's policy to the power `sharpness`, scaled to sum to 1."""
+    """What the search used: a bot's policy to the power `sharpness`, scaled to sum to 1.
+
+    `rave` and `uct` give every move the same.
+    """
     line: tuple[str, ...]
     """The best play from here, this move first."""
     proven: bool = False

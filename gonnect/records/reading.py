@@ -82,7 +82,11 @@ def parse_record(
 
 
 def list_games(data: bytes | str, game: str | None = None) -> list[dict[str, Any]]:
-    """What a file says of each of its games. `game` serves to tell lists apart that name none."""
+    """What a file says of each of its games. `game` serves to tell lists apart that name none.
+
+    A dict for each of up to 20,000: `number`, `game` and `size` (None if it does not say), the
+    count of `moves`, `black`, `white`, `result`, `date`, `event`, `name`, and a `problem` or None.
+    """
     entries = [*islice(File(_within_limit(data), Given(game)), MAX_LISTED + 1)]
     if len(entries) > MAX_LISTED:
         raise BadInput(f"the file holds over {MAX_LISTED:,} games, which is too many to list")
