@@ -39,3 +39,16 @@ def test_all_that_the_package_exports_is_there(pages):
     exported = *gonnect.__all__, *gonnect.training.__all__
     text = page(pages, "python")
     assert [name for name in exported if not re.search(rf"(?m)^#+ .*\b{name}$", text)] == []
+
+
+def test_the_manuals_commands_use_options_and_settings_that_exist(pages):
+    sections = dict(re.findall(r"(?ms)^## gonnect (\w+)(.*?)(?=^## |\Z)", page(pages, "commands")))
+    root, unknown = SCRIPT.parents[2], []
+    for path in *root.glob("*.md"), *root.glob("docs/*.md"):
+        text = re.sub(r'"gtp[:,].*"', "", path.read_text("utf-8"))  # An engine's own options.
+        for command, rest in re.findall(rf"gonnect ({'|'.join(sections)}) ([^`#\n]*)", text):
+            known = re.findall(r"--[\w-]+", sections[command])
+            known += re.findall(r"`([\w.]+)[`=]", page(pages, "settings"))
+            used = re.findall(r"""(?:^| )"?(?:schedule\.)?(--[\w-]+|[\w.]+(?==))""", rest)
+            unknown += [(path.name, w) for w in used if w not in known and "logger" not in w]
+    assert unknown == []
