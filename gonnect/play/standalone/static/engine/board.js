@@ -88,11 +88,6 @@ export class Board {
     return this.tookSwap ? [this.turns[0], SWAP, ...this.turns.slice(1)] : this.turns;
   }
 
-  /** 0 if the player who opened now has this colour, and else 1. */
-  seatOf(colour) {
-    return Number((colour === "white") !== this.swapped);
-  }
-
   /** All but swap. */
   legalSteps() {
     return inOrder(Array.from(this.rules.legal(this.state), (move) => this.rules.moveNames[move]));
