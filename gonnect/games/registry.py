@@ -80,11 +80,11 @@ def stored_name(name: object, where: Path) -> str:
 def name_of(game: str | Path | type[Game]) -> str:
     """The name of a game. One in a file is read, and from then on that name stands for it."""
     if isinstance(game, type):
-        kind = _python_games().tried_out(game)
-    elif is_game_file(game):
-        kind = _read(home_expanded(game))
-    else:
-        return str(game).lower()
+        return register(_python_games().tried_out(game))
+    return register(_read(home_expanded(game))) if is_game_file(game) else str(game).lower()
+
+
+def register(kind: type[Game]) -> str:
     _from_files[kind.name] = lambda: kind
     return kind.name
 

@@ -23,6 +23,19 @@ _NEEDED = "sizes", "standard_size", "endings", "wording", "kernels"
 
 
 def read_game(path: Path, source: bytes) -> type[Game]:
+    return tried_out(_defined_in(path, source))
+
+
+def _unpickled(path: Path, source: bytes, size: int) -> Game:
+    """The sender has tried it out, and a trial would compile it once more."""
+    kind = _defined_in(path, source)
+    for function in kind.kernels:
+        compile_helpers(function)
+    return registry.load_game(registry.register(kind), size)
+
+
+@cache
+def _defined_in(path: Path, source: bytes) -> type[Game]:
     """Run the file, which defines one game, or several that end with the one that is meant."""
     # Compiled kernels are cached under their module's name.
     name = f"gonnect_game_{hashlib.sha256(source).hexdigest()[:16]}"
@@ -37,8 +50,8 @@ def read_game(path: Path, source: bytes) -> type[Game]:
     kind = kinds[-1]
     if not re.fullmatch(GAME_NAME, own := str(getattr(kind, "name", ""))) or registry.is_ours(own):
         raise BadInput(f"{path}: give the game a `name` of its own, in lower case, such as my-game")
-    kind.__reduce__ = lambda game: (registry.load_game, (path, game.size))  # type: ignore[method-assign,assignment]
-    return tried_out(kind)
+    kind.__reduce__ = lambda game: (_unpickled, (path, source, game.size))  # type: ignore[method-assign,assignment]
+    return kind
 
 
 @cache

@@ -38,12 +38,11 @@ class Designed(GraphGame):
         return super().size_name if self.graph.columns else f"{self.area} points"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self.name, self.design)
+        return _unpickled, (self.design,)
 
 
-def _unpickled(name: str, design: str) -> Game:
-    registry.adopt(name, design, replaces=True)
-    return registry.load_game(name)
+def _unpickled(design: str) -> Game:
+    return registry.load_game(registry.register(_game_of(design)))
 
 
 def read_game(path: Path, *, is_shipped: bool = False) -> type[Game]:
