@@ -42,7 +42,7 @@ class Exported:
     def of(cls, spec: str) -> Self:
         bot = load_bot(spec)
         name = Path(split_spec(spec)[0]).name  # Its folders are nobody else's business.
-        game = load_game(bot.file.info.game, bot.usual_size)
+        game = load_game(bot.file.info.own_game(replaces=False), bot.usual_size)
         return cls(bot, name or "The bot", game, levels_of(bot, spec))
 
     @property
