@@ -142,7 +142,7 @@ class Report:
         if against.elo < 0 or (against.low <= 0 and not is_right):
             found.append(
                 f"The bot is not clearly stronger than {YARDSTICK}, which knows only the rules. "
-                "Take every figure as that of weak play, and give it more minutes."
+                "Unless the board is so small that both play it well, give it more minutes."
             )
         if wrong > len(proved) / 10:
             found.append(f"The bot misjudges {wrong} of the {len(proved)} solved first moves.")
@@ -221,9 +221,10 @@ class Report:
         move, share = next(iter(self.fairest.items()))
         others = "; ".join(f"{other} {share}" for other, share in [*self.fairest.items()][1:])
         sentence = f"Played out, the fairest first move is {move}, where the opener scores {share}."
-        yield Figure(
-            "Fairest first move", f"{move}: {share}", sentence + f" Then: {others}." * bool(others)
-        )
+        sentence += f" Then: {others}." * bool(others)
+        if is_flaw := all(each.low > _LOPSIDED for each in self.fairest.values()):
+            sentence += " The opener wins even after these, so no opening is fair."
+        yield Figure("Fairest first move", f"{move}: {share}", sentence, is_flaw)
 
     def _course(self) -> Iterator[Figure]:
         draws, depth, changes = self.draws, self.depth, self.lead_changes

@@ -103,6 +103,7 @@ def report_of(label="Hex", **scores):
         ({"with_swap": [0, 0, 0, 0, 1]}, ["With swap, the second player wins"]),
         ({"plain": [1, 0.5, 0, 0.5]}, ["50% (40% to 60%) of games are drawn"]),
         ({"mirror": [0, 1]}, ["Copying the opponent wins, as the second player, by a mirror"]),
+        ({"opening": [1]}, ["so no opening is fair"]),
         ({"depth": [1, 0]}, ["More search gains almost nothing"]),
     ],
 )

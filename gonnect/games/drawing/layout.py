@@ -154,7 +154,7 @@ class Layout:
             return []
         game = self.game
         held = {*self.names, *self.places_beyond}
-        if self.geometry.look == "holes":  # Its corners are missing.
+        if not game.is_hexagonal:  # In straight lines, even where the rim has gaps.
             held = set(np.ndindex(game.shape))
         rows = [*_labels(game.row_names, held, (0, -1))]
         above, beneath = ([*_labels(game.column_names, held, (down, 0))] for down in (-1, 1))
