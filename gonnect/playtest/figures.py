@@ -151,6 +151,12 @@ class Report:
                 f"{misses} of the {len(self.fairest)} first moves that were played out went far "
                 "otherwise than the map says. Trust its regions, and not its numbers."
             )
+        if (
+            (swapped := self.with_swap.get(_BEST))
+            and swapped.low > 0.45
+            and swapped.value > _LOPSIDED
+        ):
+            found.append("The opener leads in spite of swap, so the bot misjudges when to swap.")
         if 4 * (distinct := len({game.moves for game in evidence.strongest})) < self.games:
             found.append(f"Only {distinct} of {self.games} games differ, so they show few lines.")
         return found
@@ -211,8 +217,8 @@ class Report:
                     yield Figure(label, f"{share}")
                     continue
                 is_lopsided = share.low > _LOPSIDED or share.high < 1 - _LOPSIDED
-                # Swap is the usual cure for an opener's advantage, so that alone is no flaw.
-                is_cured = shares is self.opener and self.game.has_swap and share.value > 0.5
+                # Swap cures an opener's advantage. If one is left, the bot misjudges swap.
+                is_cured = self.game.has_swap and share.value > 0.5
                 words = _advantage(share, shares[STRENGTHS[0]], is_lopsided)
                 sentence = f"{rule.capitalize()}, {words}"
                 if shares is self.with_swap and is_lopsided and share.value < 0.5:

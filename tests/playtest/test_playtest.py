@@ -95,7 +95,7 @@ def report_of(label="Hex", **scores):
     ("scores", "flaws"),
     [
         ({}, []),
-        ({"plain": [1]}, []),
+        ({"plain": [1], "with_swap": [1]}, []),
         (
             {"plain": [0]},
             ["the second player wins: the opener scores 0% (0% to 4%). That advantage"],
@@ -125,6 +125,7 @@ def test_it_says_when_its_bot_is_too_weak():
     assert "stronger than rave" not in doubts() and "otherwise than the map" not in doubts()
     assert "not clearly stronger than rave@1000" in doubts(yardstick=[1, 0])
     assert "otherwise than the map" in doubts(opening=[1])
+    assert "misjudges when to swap" in doubts(with_swap=[1, 1, 0]) and "swap" not in doubts()
     assert "Only 1 of 100 games differ" in doubts()
 
 
