@@ -171,14 +171,6 @@ class Game(ABC):
         return np.zeros(self.move_count, bool)
 
     @property
-    def has_drills(self) -> bool:
-        return False
-
-    def drill(self, random: np.random.Generator) -> list[int]:
-        """If it `has_drills`, a random opening of a kind that self-play seldom reaches."""
-        raise NotImplementedError
-
-    @property
     def is_hexagonal(self) -> bool:
         return self.row_shift != 0
 
