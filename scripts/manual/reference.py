@@ -99,8 +99,8 @@ def settings() -> Iterator[str]:
         "[Methods](../methods.md) has the formulas, and a player has "
         "[settings of its own](#a-bots-settings)."
     )
-    defaults, types = {"schedule": {}} | load_config(usual_preset="cpu").all, dict(types_of(Stage))
-    reasons = comments(CONFIGS / "train.yaml")
+    defaults: dict[str, Any] = {"schedule": {}, **load_config(usual_preset="cpu").all}
+    types, reasons = dict(types_of(Stage)), comments(CONFIGS / "train.yaml")
     for kind in Pace, Puct, Dirichlet, Gumbel:
         reasons |= {f"search.{key}": text for key, text in member_docs(kind).items()}
     for group, usual in GROUPS.items():
@@ -144,7 +144,7 @@ def comments(path: Path) -> dict[str, str]:
     lines = path.read_text("utf-8").splitlines()
     first = len(list(takewhile(is_comment, lines)))
 
-    def below(node: yaml.Node, prefix: str) -> Iterator[tuple[str, str]]:
+    def below(node: Any, prefix: str) -> Iterator[tuple[str, str]]:
         for key, value in node.value:
             if isinstance(value, yaml.MappingNode) and value.value:
                 yield from below(value, f"{prefix}{key.value}.")
@@ -174,10 +174,11 @@ def shown(value: Any) -> str:
 
 def types_of(section: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
     for item in fields(section):
-        if is_dataclass(item.type):
-            yield from types_of(item.type, f"{item.name}.")
+        kind: Any = item.type
+        if is_dataclass(kind):
+            yield from types_of(kind, f"{item.name}.")
         else:
-            yield prefix + item.name, type_in_words(TypeAdapter(item.type).json_schema())
+            yield prefix + item.name, type_in_words(TypeAdapter(kind).json_schema())
 
 
 def type_in_words(schema: dict[str, Any]) -> str:
