@@ -16,6 +16,7 @@ from importlib import import_module
 from itertools import takewhile, zip_longest
 from pathlib import Path
 from pkgutil import resolve_name
+from runpy import run_path
 from typing import Any
 
 import yaml
@@ -80,6 +81,7 @@ UNTYPED = {"": "a mapping", "model": "integer", "optimizer": "number"}
 
 def pages() -> dict[Path, str]:
     parts = {"settings": settings(), "commands": commands(), "python": python_names()}
+    parts["rules"] = run_path(str(Path(__file__).with_name("rules.py")))["paragraphs"]()
     return {FOLDER / f"{name}.md": "\n\n".join([NOTICE, *parts[name]]) + "\n" for name in parts}
 
 
