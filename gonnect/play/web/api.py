@@ -1,4 +1,28 @@
-"""The requests that the page makes. `docs/web.md` gives their fields."""
+"""The requests that the page makes, under /api. They are private, and may change with the page.
+
+Requests and answers are JSON, and a refusal is {"error": "the cause"}. `?game=NAME` chooses the
+game. Every POST but `open` and `write` carries the position, which may also hold a `setup` and the
+`picks` of a turn that is begun:
+
+    {"game": {"size": 13, "swap": true, "moves": ["C11", "swap", "F8"]}}
+
+The page knows no rules. It draws the board from a `geometry`, and the position from a `step` for
+each turn, which says what the turn changed. `views` makes both.
+
+    Route         Also takes                    Answers
+    GET config                                  sizes, levels, rules in words, `games` on offer
+    GET picture                                 the game's picture for New game
+    POST replay                                 `game`, `geometry` and `steps`
+    POST play     `move`, or one more `pick`    `step`, what is `begun`, or why it is `illegal`
+    POST reply    `level`                       `step`
+    POST hint                                   `step`
+    POST analyse  `milliseconds`                Black's `value`, `candidates` and `ownership`
+    POST review   Black's `values`, or nulls    some more `positions`, and the `mistakes`
+    POST open     a record's bytes, and ?size,  `record`, a tree with steps; or `games` to choose
+                  ?lettering, ?swap_kind,       from; or `is_unnamed`
+                  ?number or ?assume
+    POST write    such a tree as `game`         `sgf`
+"""
 
 import asyncio
 import threading

@@ -1,4 +1,13 @@
-"""What an SGF tree says of its game, and of the program whose habits it has."""
+"""What an SGF tree says of its game, and of the program whose habits it has.
+
+From                  Known by            How it is read
+Little Golem          SO, RU[LG] or EV    The opener is Black. Cells are as at Abstract Play.
+Other TwixT programs  GM[21], not our RU  The opener is Black.
+Morat                 AP                  The opener is Black.
+HavannahGui           GM[havannah]        A swap does not mirror the stone.
+MoHex's twogtp.py     US or GC            Names and result go by the colours before a swap.
+HexGui before 0.10    AP                  Its `swap-pieces` leaves the stone alone.
+"""
 
 import re
 from collections.abc import Iterator

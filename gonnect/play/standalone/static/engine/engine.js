@@ -1,4 +1,4 @@
-// Answers the page's requests as the server does. docs/web.md gives their fields.
+// Answers the page's requests as the server does. play/web/api.py gives their fields.
 
 import { bestReading } from "../records/guessing.js";
 import { entriesOf, summary } from "../records/reading.js";
