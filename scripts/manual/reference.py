@@ -1,14 +1,15 @@
-"""Rewrite docs/reference/ from the source: the settings, the commands and the public Python names.
+"""Rewrite docs/reference/ from the source: the settings, commands, Python names and input planes.
 
     make reference
 
-Its words are the comments of configs/, the commands' help texts, and docstrings.
+Its words are the comments of configs/, the commands' help texts, docstrings, and planes.yaml.
 """
 
 import argparse
 import ast
 import inspect
 import json
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
@@ -24,6 +25,8 @@ from pydantic import TypeAdapter
 
 from gonnect.cli import COMMANDS
 from gonnect.files.yaml_files import flattened
+from gonnect.games import Game, load_game
+from gonnect.games.registry import game_names, is_ours
 from gonnect.players.style import Style
 from gonnect.search.settings import Dirichlet, Gumbel, Pace, Puct
 from gonnect.training import load_config
@@ -77,10 +80,19 @@ RETURNED = {
 PRIVATE_KEYWORDS = "network", "usual_preset"
 UNTYPED = {"": "a mapping", "model": "integer", "optimizer": "number"}
 """By section, what the keys take that a `Stage` leaves to others."""
+PLANES = Path(__file__).with_name("planes.yaml")
+IN_PLANE_NAMES = {
+    "SIDE": "(own|opponent)",
+    "GOAL": "[a-z]+",
+    "EDGE": "(top|bottom|left|right)",
+    "AXIS": "(down|across)",
+    "N": r"\d",
+}
 
 
 def pages() -> dict[Path, str]:
     parts = {"settings": settings(), "commands": commands(), "python": python_names()}
+    parts["planes"] = planes()
     parts["rules"] = run_path(str(Path(__file__).with_name("rules.py")))["paragraphs"]()
     return {FOLDER / f"{name}.md": "\n\n".join([NOTICE, *parts[name]]) + "\n" for name in parts}
 
@@ -306,6 +318,42 @@ def member_docs(kind: type) -> dict[str, str]:
                 name = ast.unparse(target).removeprefix("self.")
                 docs.setdefault(name, after.value.value if has_text else "")
     return docs
+
+
+def planes() -> Iterator[str]:
+    yield "# Input planes"
+    yield (
+        "`SIDE` is `own` or `opponent`. A point holds 0 unless its plane says otherwise, and never "
+        "less.\n[The bot file](../bot-file.md#planes) defines the terms, such as nearness and goal."
+    )
+    gonnect, *others = (load_game(name) for name in game_names() if is_ours(name))
+    yield from ("## Gonnect", plane_meanings("gonnect", [gonnect]))
+    yield from ("## The other games", plane_meanings("kit", others))
+    yield "## The order in each game"
+    yield "A value of `features` takes the planes of its own row, and of the rows above."
+    alike: dict[str, list[str]] = {}
+    for game in gonnect, *others:
+        order = table(("`features`", "Indices", "Planes"), feature_sets(game))
+        alike.setdefault(order, []).append(game.name)
+    for order, names in alike.items():
+        yield from (f"### {', '.join(names)}", order)
+
+
+def plane_meanings(section: str, games: Iterable[Game]) -> str:
+    texts = yaml.safe_load(PLANES.read_text("utf-8"))[section]
+    known = re.sub("[A-Z]+", lambda word: IN_PLANE_NAMES[word[0]], "|".join(texts))
+    names = {name for game in games for key in game.feature_sets for name in game.plane_names(key)}
+    if unknown := sorted(name for name in names if not re.fullmatch(known, name)):
+        raise ValueError(f"{PLANES} must say what these planes hold: {unknown}")
+    return table(("Plane", "A point holds"), ((f"`{key}`", str(texts[key])) for key in texts))
+
+
+def feature_sets(game: Game) -> Iterator[tuple[str, str, str]]:
+    first = 0
+    for features, end in game.feature_sets.items():
+        names = " ".join(game.plane_names(features)[first:])
+        yield f"`{features}`", f"{first} to {end - 1}", f"`{names}`"
+        first = end
 
 
 if __name__ == "__main__":

@@ -47,9 +47,7 @@ def test_the_example_runs_without_our_package_and_prints_legal_moves(tmp_path):
         assert move in board.legal_moves()
 
 
-def test_the_page_lists_every_plane_in_order_and_all_metadata():
-    table = TEXT.partition("## Planes")[2].partition("## The kit")[0]
-    assert re.findall(r"`(\w+)`", "".join(re.findall(r"\n\|.*", table))) == NAMES
+def test_the_page_lists_every_output_and_all_metadata():
     model = BotFile.read(locate_bot("builtin")).model
     names = [entry.key for entry in model.metadata_props] + [o.name for o in model.graph.output]
     assert [name for name in names if f"| `{name}` |" not in TEXT] == []
@@ -66,7 +64,7 @@ def costs_to(edge, cost):
 
 
 def planes_as_described(board, side, colour):
-    """One side's planes, worked out afresh from the page's words."""
+    """One side's planes, worked out afresh from the manual's words."""
 
     def marked(points):
         return 255 * np.isin(board.game.move_names, points).reshape(board.game.shape)
