@@ -30,11 +30,13 @@ class Rating:
     elo_low: float | None
     elo_high: float | None
     chance_of_best: float
+    """That it is truly the strongest of the players."""
     games: int
     seconds: float | None
     """With `samples`, what a bot's training cost."""
     samples: int | None
     chance_of_best_in_run: float | None
+    """The same, among the checkpoints of its run."""
 
 
 def match(
@@ -52,6 +54,10 @@ def match(
     """Play A against B. Each is a spec such as `rave@100`, or an object with `choose(board)`.
 
     `openings` is a kind, a path or a list of boards, and `sprt` a pair such as `(0, 50)`.
+
+    Your own object plays one game at a time, on a copy of the board, and is known by its `name` or
+    else its class's. Its illegal move is a forfeit, and its exception is passed on. Bots that are
+    named by a spec run on the CPU.
     """
     _check_whole("games", games, 1, MAX_GAMES)
     test = None if sprt is None else _sprt(sprt)
@@ -84,6 +90,7 @@ def rate(
     """Rate players and runs on one scale: the baseline first, and then as they are given.
 
     Results are kept only if `results` names a file, which knows your own objects by name alone.
+    Like the command, it sets `RUN:best`.
     """
     from gonnect.evaluation.rating import files, standings, tournament  # Slow to import.
 

@@ -1,4 +1,9 @@
-"""The openings on which pairs of games are played."""
+"""The openings on which pairs of games are played.
+
+An opening that decides the game tells nothing. Between strong 7x7 bots, Black wins 71% to 74% of
+the games from random openings, and 58% from even ones (two matches of 1,000 games). Between bots of
+a few minutes' training neither kind is clearly better. scripts/benchmarks/sprt_games.py compares.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cache

@@ -10,7 +10,10 @@ from gonnect.games import Board
 
 @dataclass(frozen=True)
 class MatchResult:
-    """From A's side, but for `forfeits`, which are both players'."""
+    """The figures are from A's side, but `forfeits` counts those of both players.
+
+    `gonnect match --json` has the same keys, without `boards`.
+    """
 
     a: str
     b: str
