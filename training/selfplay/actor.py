@@ -118,7 +118,7 @@ class Actor:
         self._effort = Effort()
 
     def play(self, batches: int) -> None:
-        """RunWriter so many batches in each lane. They stay in flight until `play` or `settle`."""
+        """Run so many batches in each lane. They stay in flight until `play` or `settle`."""
         started, waited = time.perf_counter(), 0.0
         for _ in range(batches):
             for lane in self.lanes:
