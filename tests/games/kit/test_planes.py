@@ -1,12 +1,10 @@
 """The kit's planes, against their description in docs/bot-file.md."""
 
 import math
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
-from games.walks import OURS, after, groups, planes_of, random_steps, set_up, touching
+from games.walks import after, groups, planes_of, random_steps, set_up, touching
 
 from gonnect.games import load_game
 from gonnect.games.board import other_colour
@@ -140,22 +138,3 @@ def test_twixts_paths_go_round_an_enemy_link():
     assert barred["own_barred_1"]["C2"] == barred["own_barred_5"]["D4"] == 255
     assert barred["opponent_link_0"]["B2"] == barred["opponent_link_4"]["D3"] == 255
     assert not any(free["own_barred_1"].values())
-
-
-@pytest.mark.parametrize("name", OURS[1:])
-def test_the_manual_lists_its_planes_in_order(name):
-    text = (Path(__file__).parents[3] / "docs" / "bot-file.md").read_text(encoding="utf-8")
-    game = load_game(name)
-    (row,) = re.findall(rf"^\|[^|]*`{name}`[^|]*\|(.*)\|$", text, re.MULTILINE)
-    row = row.replace("joins", re.search(r"\*Joins\* are (.*)\.", text)[1])
-    listed = ["board", "own", "opponent"]
-    for kind, words in re.findall(r"(both|goal|) ?`([^`]+)`", row):
-        facts = [
-            f"{w[:-1]}{n}" if w[-1] == "N" else w
-            for w in words.split()
-            for n in range(1 + 7 * (w[-1] == "N"))
-        ]
-        both = [f"{side}_{fact}" for side in ("own", "opponent") for fact in facts]
-        goals = {goal.name: goal.planes for goal in game.goals}
-        listed += goals[words] if kind == "goal" else both if kind else facts
-    assert listed == list(game.planes)

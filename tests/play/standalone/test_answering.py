@@ -65,9 +65,9 @@ def test_it_replies_in_firefox_too(firefox, page_of, name):
 
 
 def test_a_host_that_forbids_the_worker_is_named_as_the_cause(offline, page_of):
-    policy = {"Content-Security-Policy": "worker-src 'self'"}
+    policy, exported = {"Content-Security-Policy": "worker-src 'self'"}, page_of("gonnect")
     with offline.new_page() as page:
-        page.route("**/bot", lambda route: route.fulfill(path=page_of("gonnect"), headers=policy))
+        page.route("**/bot", lambda route: route.fulfill(path=exported, headers=policy))
         page.goto("http://localhost/bot")
         page.locator("#detail", has_text="security policy").wait_for()
         assert "worker-src blob:" in page.inner_text("#detail")
