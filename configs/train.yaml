@@ -27,7 +27,7 @@ teacher: null  # A bot whose network gives the targets for those games.
 seed: 1
 device: auto  # CUDA if it works, else the CPU.
 threads: null  # null: every core that the process may use.
-# The network's input planes: see docs/bot-file.md.
+# The network's input planes: see docs/reference/planes.md.
 features: ???  # Mostly `all`: a small network cannot count liberties or distances.
 curriculum: ???  # Smaller boards to learn on first, as in [7,9]. [] is none.
 curriculum_samples: 1_000_000  # The most samples on each of those boards...
@@ -60,9 +60,9 @@ replay:
   keep: window  # The games kept on disk. Or `all`, to read every game later, or to fork from any checkpoint.
 
 rehearsal:
-  sizes: []  # Smaller boards to go back to, for a bot that is to play them too.
+  sizes: ???  # Smaller boards to go back to, so that the bot goes on playing them well.
   share: 0.15  # Of the samples, for all of them. Their games are cheap, so it is less of the time.
-  cycle_samples: 400_000  # One spell on each. Under the window's worth, so that it holds them all.
+  cycle_samples: ???  # One spell on each. About the window's worth, so that it holds them all.
 
 learner:
   batch: ???  # Samples in a step.

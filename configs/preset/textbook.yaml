@@ -46,6 +46,10 @@ replay:
   value_lambda: 1
   length_penalty: 0
 
+rehearsal:
+  sizes: []
+  cycle_samples: 400_000
+
 learner:
   batch: 128
   precision: f32

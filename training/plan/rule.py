@@ -36,9 +36,11 @@ GROWS_AT = 0.2  # Of what is left of the budget.
 VISITS = {0: 17, 3e6: 25, 15e6: 33}  # From so many samples on.
 CURRICULUM_POINTS = 25, 49, 81
 SCORED_SPREAD = 0.15
+MOST_REHEARSED, LEAST_CYCLE = 3, 100_000  # Boards; and samples, about a window's worth.
 GENERATIONS, LEAST_GAMES = 20, 16  # On each board; and in play.
 _STEP_SECONDS = 0.03  # The least work to give a GPU's step: twice what launching it takes.
 _LEAST_STEPS = 4000  # A shorter run gains nothing from a larger batch or a higher rate.
+_LEAST_RATE = 0.3  # Of a new network's learning rate, for a trained one.
 
 
 def make_plan(request: Request, machine: Machine, start: Start) -> Plan:
@@ -82,6 +84,7 @@ class _Rule:
         self._search()
         self._curriculum()
         self._rounds(most_games)
+        self._rehearsal()
 
     def _choose(self, key: str, value: Any) -> Any:
         """The value that `key` will have. A plug-in may lack the key."""
@@ -172,6 +175,8 @@ class _Rule:
         batch = self._choose("learner.batch", min(batch, 4096))
         steps = max(age / batch, _LEAST_STEPS)
         rate = 0.01 * (steps / _LEAST_STEPS) ** -0.3 * (self._tower.channels / 32) ** -0.5
+        # A brief run has no time to make up for what a high rate shakes out of trained weights.
+        rate *= max(_LEAST_RATE, math.sqrt(self._samples(self._tower) / age))
         self._choose("optimizer.lr", float(f"{rate:.2g}"))
         self._choose("learner.warmup_samples", 40 * batch)
         self._choose("learner.max_average_samples", 1600 * batch)
@@ -223,13 +228,24 @@ class _Rule:
     def _curriculum(self) -> None:
         sizes = {size_nearest(self.values["game"], points) for points in CURRICULUM_POINTS}
         smaller = sorted(size for size in sizes if size < self._game.size)
-        skips = self._start.work is not None or self.values["selfplay.openings"]
-        boards = self._keep("curriculum", [] if skips else smaller[-2:])
+        ahead = [size for size in smaller[-2:] if size > max(self._start.learned, default=0)]
+        boards = self._keep("curriculum", [] if self.values["selfplay.openings"] else ahead)
         # A young network learns more about a large board from a small one's quicker games.
         is_large = self._game.area >= 2 * CURRICULUM_POINTS[-1]
         lingers = is_large and boards and "curriculum" in self._open
         self._keep("curriculum_share", 0.85 if lingers else 0.3)
         self._keep("curriculum_ratio", 4.0 if lingers else 1.0)
+
+    def _rehearsal(self) -> None:
+        """A bot keeps up the smaller boards that it has learned."""
+        known = {size for size in self._start.learned if size in self._game.sizes}
+        is_free = not (self.values["data"] or self.values["selfplay.openings"])
+        smaller = sorted(size for size in known if size < self._game.size and is_free)
+        boards = self._keep("rehearsal.sizes", smaller[-MOST_REHEARSED:])
+        # A spell of less than a round would be skipped.
+        a_round = self.values["replay.min_positions"] * self.values["replay.reuse"]
+        least = a_round * max(len(boards), 1) / max(self.values["rehearsal.share"], 0.01)
+        self._keep("rehearsal.cycle_samples", _rounded(max(least, LEAST_CYCLE)))
 
     def _samples(self, tower: Tower) -> float:
         """What the rest of the budget buys on the run's own board."""

@@ -1,6 +1,6 @@
 """What a plan goes on from: nothing, the bot of `init=`, or a run's last checkpoint."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,3 +17,5 @@ class Start:
     """Of this run's budget."""
     size: int = 0
     """The board that the run has reached."""
+    learned: Sequence[int] = ()
+    """The boards that the bot of `init=` was trained on."""

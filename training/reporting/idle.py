@@ -57,7 +57,6 @@ def _idle(stage: Stage, machine: Machine) -> Iterator[tuple[str, str]]:
         section, dot, names = keys.rpartition(".")
         yield from ((section + dot + name, reason) for name in names.split() if applies)
     for key in stage.flat() if stage.data else ():
-        if (
-            is_within(key, _OF_SELFPLAY) and key != "selfplay.cuda_graphs"
-        ):  # The learner follows it.
+        is_the_learners_too = key == "selfplay.cuda_graphs"
+        if is_within(key, _OF_SELFPLAY) and not is_the_learners_too:
             yield key, "with data=, which has no self-play"

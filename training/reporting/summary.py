@@ -15,7 +15,7 @@ def plan_lines(plan: Plan, sizing: Sizing) -> list[str]:
     network.append(f"reading {config.features} planes")
     if learner.symmetry:
         network.append("with weights shared by the board's symmetries")
-    rate = f"rate {config.optimizer.get('lr', 'of its own')}"
+    rate = f"learning rate {config.optimizer.get('lr', 'of its own')}"
     if learner.decay_share and config.budget_spent(0, 0) is not None:
         rate += f", falling over the last {learner.decay_share:.0%}"
     early = (
@@ -23,11 +23,13 @@ def plan_lines(plan: Plan, sizing: Sizing) -> list[str]:
         if config.small_boards() and config.curriculum_games
         else ""
     )
+    sizes = config.rehearsal.sizes
+    rehearsed = f", rehearsing {', '.join(map(str, sizes))}" if sizes else ""
     lines = [
         f"Network: {', '.join(network)}.",
         f"Self-play: {config.search.visits} visits, {sizing.in_play:,} "
         f"games in play{early}, {config.selfplay.round_batches} batches a round; board sizes "
-        f"{', '.join(map(str, [*config.small_boards(), config.size]))}.",
+        f"{', '.join(map(str, [*config.small_boards(), config.size]))}{rehearsed}.",
         f"Learner: batches of {learner.batch}, reuse {replay.reuse:g}, a window from "
         f"{replay.min_positions:,} up to {replay.max_positions:,} positions; {rate}.",
     ]

@@ -111,7 +111,8 @@ def _first_weights(request: Request) -> tuple[Request, Start]:
     if request["learner.symmetry"] and not told["learner.symmetry"]:
         raise BadInput("learner.symmetry=true, but the bot of init= was trained without it")
     told = {key: value for key, value in told.items() if request.named.get(key, OPEN) == OPEN}
-    return request.assuming({"features": OPEN}), Start(told, cost_of(bot)["work"])
+    start = Start(told, cost_of(bot)["work"], learned=bot.info.sizes)
+    return request.assuming({"features": OPEN}), start
 
 
 def _machine_for(request: Request) -> Machine:

@@ -11,6 +11,7 @@ from gonnect.training import events, load_config, machine, train
 from gonnect.training.machine import NOMINAL_WORK, Machine
 from gonnect.training.plan.cards import machine_with
 from gonnect.training.plan.forecast import forecast
+from gonnect.training.plan.rates import Tower
 from gonnect.training.plan.rule import make_plan
 from gonnect.training.plan.start import Start
 from gonnect.training.settings.resolving import plan_for
@@ -145,8 +146,40 @@ def test_a_run_prints_and_keeps_its_plan_and_says_what_a_new_budget_changes(tmp_
 def test_init_takes_the_plan_up_from_what_the_bot_cost():
     fresh, warm = first("size=13", "minutes=10"), first("size=13", "minutes=10", "init=builtin")
     assert (warm.model["blocks"], warm.features, warm.curriculum) == (4, "tolls", [])
+    assert (fresh.rehearsal.sizes, warm.rehearsal.sizes) == ([], [5, 7, 9])
     assert warm.search.visits > fresh.search.visits
     assert warm.optimizer["lr"] < fresh.optimizer["lr"]
+
+
+def test_the_briefer_a_run_on_trained_weights_the_lower_its_learning_rate():
+    def rate(samples, work):
+        request = load_config("size=9", "minutes=null", f"samples={samples}", "model=small")
+        here = Machine(torch.device("cpu"), "cpu", 1, work=NOMINAL_WORK)
+        return make_plan(request, here, Start(work=work or None)).stage.optimizer["lr"]
+
+    a_sample = Tower(4, 32).weights * 81
+    rates = [rate(200_000 - had, had * a_sample) for had in (0, 150_000, 199_000)]
+    assert rates == [0.01, 0.005, 0.003]
+
+
+@pytest.mark.parametrize(
+    ("learned", "overrides", "curriculum", "rehearsed"),
+    [
+        ([], "size=13", [7, 9], []),
+        ([5, 7], "size=13", [9], [5, 7]),
+        ([4, 5, 7, 9, 13], "size=13", [], [5, 7, 9]),
+        ([5, 13], "size=7", [], [5]),
+        ([5, 7], "size=13 rehearsal.sizes=[] curriculum=[]", [], []),
+    ],
+)
+def test_a_bot_goes_on_from_the_boards_that_it_has_learned_and_keeps_them_up(
+    learned, overrides, curriculum, rehearsed
+):
+    here = Machine(torch.device("cpu"), "cpu", 1, work=NOMINAL_WORK)
+    stage = make_plan(load_config(*overrides.split()), here, Start(learned=learned)).stage
+    assert (stage.curriculum, stage.rehearsal.sizes) == (curriculum, rehearsed)
+    spell = stage.rehearsal.cycle_samples * stage.rehearsal.share / max(len(rehearsed), 1)
+    assert spell >= 0.95 * stage.replay.min_positions * stage.replay.reuse
 
 
 @pytest.mark.parametrize("model", ["small", "medium", "large"])
