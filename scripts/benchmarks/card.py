@@ -195,7 +195,7 @@ def rounds_of(plan: Plan, machine: Machine, real_seconds: float, *, is_start: bo
 
 def simulate(card: Card, overrides: list[str], real_seconds: float) -> dict[str, float | None]:
     request, machine = load_config("preset=gpu", "device=cpu", *overrides), card.machine
-    exams, (plan, _) = (
+    evaluating, (plan, _) = (
         request["evaluation.time_share"],
         plan_for(request.naming(UNEXAMINED), machine),
     )
@@ -221,7 +221,7 @@ def simulate(card: Card, overrides: list[str], real_seconds: float) -> dict[str,
     print(
         f"Simulated, with the clock at {1 / card.slowness:.2f} of its speed. The hour's samples "
         f"are extrapolated from {seconds:.0f} s ({len(timed) - 1} rounds) at the plan's last "
-        f"stage, less {exams:.1%} for exams; earlier stages are faster. The untrained share is "
+        f"stage, less {evaluating:.1%} for evaluation; earlier stages are faster. The untrained share is "
         f"of the {dropped:,} positions that left the window in that time.",
         file=sys.stderr,
     )
@@ -232,7 +232,7 @@ def simulate(card: Card, overrides: list[str], real_seconds: float) -> dict[str,
         else None,
         "generations": Outlook.of(plan, None, machine).figures()["generations"],
         "reuse": last.replay.reuse,
-        "samples_per_hour": (1 - exams) * 3600 * rate,
+        "samples_per_hour": (1 - evaluating) * 3600 * rate,
         "blocks": last.model.get("blocks"),
         "channels": last.model.get("channels"),
         "visits": last.search.visits,

@@ -26,7 +26,7 @@ from gonnect.training import load_config, train
 
 FOLDER = Path("runs/designs")
 GUIDE = Path(__file__).parents[2] / "docs" / "adding-a-game.md"
-NO_EXAMS = "evaluation.time_share=0", "evaluation.final_games=0"
+NO_MATCHES = "evaluation.time_share=0", "evaluation.final_games=0"
 WINS_ON_5X5 = "e1 b2 c2 d2 e2 b3 c3 d3 a4 b4 c4 d4 a5"  # The well-known map, which MAPS may lack.
 SQUARES = "like: hex\nboard: slither\nsize: 5\n"
 """With four neighbours, either player can block the other."""
@@ -55,7 +55,7 @@ def written(name: str, text: str) -> str:
 def trained(game: str, *settings: str) -> tuple[Path, float]:
     """A new run, and its samples for each second of CPU time."""
     run, marks = FOLDER / f"{Path(game).stem}-{time.time_ns()}", []
-    config = load_config(f"game={game}", f"run_dir={run}", *NO_EXAMS, *settings)
+    config = load_config(f"game={game}", f"run_dir={run}", *NO_MATCHES, *settings)
     ended = train(config, [lambda event: marks.append(time.process_time())])
     return run, ended.counters.samples / (marks[-1] - marks[0])
 

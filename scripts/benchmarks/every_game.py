@@ -30,7 +30,7 @@ BOT_VISITS, OPPONENT, GAMES = 64, "rave@1000", 100
 
 
 def openings(game: Game) -> list[Board]:
-    """None, for random ones, unless a random stone would throw the game's bidding away."""
+    """None, for the usual ones, unless a random stone would throw the game's bidding away."""
     if "grey" not in game.extra_moves:
         return []
     cells, boards = Board(game.size, game.name).legal_steps(), []
@@ -53,13 +53,10 @@ def learning(game: Game, folder: Path, budget: list[str], seed: int) -> str:
     return f"{game.size} | {game.area} | {spent} | {match.score:.0%} | {match.elo}"
 
 
-def shipped(name: str, games: int, seed: int) -> str:
-    bot = load_bot(f"builtin:{name}@200")
-    game, spent = load_game(name, bot.file.info.sizes[-1]), bot.file.info.compute
-    opponent = load_player("rave@10000")
-    match = play_match(bot, opponent, game, games, openings=openings(game), seed=seed)
-    cost = f"{spent['seconds'] / 60:.1f} | {spent['samples']:,}"
-    return f"{game.size} | {cost} | {match.score:.0%} | {match.elo}"
+def shipped(game: Game, visits: int, opponent: str, games: int, seed: int) -> str:
+    bot, other = load_bot(f"builtin:{game.name}@{visits}"), load_player(opponent)
+    match = play_match(bot, other, game, games, openings=openings(game), seed=seed)
+    return f"{game.size} | {match.score:.0%} | {match.elo}"
 
 
 def cost(game: Game, seconds: float) -> str:
@@ -95,6 +92,8 @@ def main() -> None:
     costs.add_argument("--seconds", type=float, default=5)
     plays = measures.add_parser("shipped")
     plays.add_argument("--count", type=int, default=20, help="of games")
+    plays.add_argument("--visits", type=int, default=BOT_VISITS)
+    plays.add_argument("--opponent", default=OPPONENT)
     plays.add_argument("--seed", type=int, default=1)
     plays.add_argument("games", nargs="*", default=[*filter(has_shipped_bot, game_names())])
     for each in learns, costs:
@@ -105,7 +104,8 @@ def main() -> None:
         if arguments.measure == "cost":
             row = cost(game, arguments.seconds)
         elif arguments.measure == "shipped":
-            row = shipped(name, arguments.count, arguments.seed)
+            sides = arguments.visits, arguments.opponent
+            row = shipped(game, *sides, arguments.count, arguments.seed)
         else:
             small = load_game(name, arguments.size or game.small_size)
             budget = [f"minutes={arguments.minutes}"]

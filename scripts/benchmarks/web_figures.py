@@ -1,4 +1,4 @@
-"""The figures of docs/web.md and docs/exporting.md.
+"""How soon the web page plays, and the exported page's size and speed.
 
 python scripts/benchmarks/web_figures.py start [PLAYER]
 python scripts/benchmarks/web_figures.py page [PLAYER | BLOCKSxCHANNELS] [--size N]

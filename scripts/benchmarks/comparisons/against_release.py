@@ -7,6 +7,7 @@ already in the folder is not trained again.
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from timed_runs import train
 
@@ -15,13 +16,18 @@ from gonnect.evaluation.matches.match import play_match
 from gonnect.games import load_game
 from gonnect.system.patching import environment
 
+STARTS: dict[str, dict[str, Any]] = {
+    "random openings": {"openings": "random"},
+    "the empty board, under swap": {"swap": True},
+}
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("release", type=Path, help="the folder that it is installed in")
     parser.add_argument("--game", default="gonnect")
     parser.add_argument("--size", type=int, default=9)
-    parser.add_argument("--minutes", type=float, nargs=2, default=[5, 15], metavar=("OURS", "ITS"))
+    parser.add_argument("--minutes", type=float, nargs=2, default=[10, 30], metavar=("OURS", "ITS"))
     parser.add_argument("--seed", type=int, default=101)
     parser.add_argument("--games", type=int, default=300)
     parser.add_argument("--folder", type=Path, default=Path("runs", "against-release"))
@@ -31,17 +37,16 @@ def main() -> None:
 
     def trained(side: str, minutes: float) -> Path:
         name = f"{side}-{game.name}{game.size}-{minutes:g}min-seed{arguments.seed}"
-        return train(arguments.folder / name, minutes, *settings, exams=True)
+        return train(arguments.folder / name, minutes, *settings, evaluates=True)
 
     with environment(PYTHONPATH=str(arguments.release.resolve()), PYTHONSAFEPATH="1"):
         theirs = trained("release", its_minutes)
     ours = trained("today", our_minutes)
-    players = (load_player(f"{run}@0.02s") for run in (ours, theirs))
-    match = play_match(next(players), next(players), game, arguments.games, seed=arguments.seed)
-    print(
-        f"{game}, seed {arguments.seed}: {our_minutes:g} minutes against the release's "
-        f"{its_minutes:g} score {match.score:.1%}: {match.tally}, {match.elo}."
-    )
+    a, b = (load_player(f"{run}@0.02s") for run in (ours, theirs))
+    print(f"{game}: {our_minutes:g} minutes against the release's {its_minutes:g}")
+    for start, rules in STARTS.items():
+        match = play_match(a, b, game, arguments.games, seed=arguments.seed, **rules)
+        print(f"From {start}: {match.tally}, {match.elo}.")
 
 
 if __name__ == "__main__":
