@@ -221,8 +221,8 @@ def simulate(card: Card, overrides: list[str], real_seconds: float) -> dict[str,
     print(
         f"Simulated, with the clock at {1 / card.slowness:.2f} of its speed. The hour's samples "
         f"are extrapolated from {seconds:.0f} s ({len(timed) - 1} rounds) at the plan's last "
-        f"stage, less {evaluating:.1%} for evaluation; earlier stages are faster. The untrained share is "
-        f"of the {dropped:,} positions that left the window in that time.",
+        f"stage, less {evaluating:.1%} for evaluation; earlier stages are faster. The untrained "
+        f"share is of the {dropped:,} positions that left the window in that time.",
         file=sys.stderr,
     )
     return {

@@ -33,7 +33,7 @@ LADDER = [
 LAYOUT = {"pool_every": 2, "stem_width": 1, "head_channels": 32}
 SAMPLES_PER_WEIGHT = 8
 GROWS_AT = 0.2  # Of what is left of the budget.
-VISITS = {0: 17, 3e6: 25, 15e6: 33}  # From so many samples on.
+VISITS = {0: 17, 5e5: 33}  # From so many samples on.
 CURRICULUM_POINTS = 25, 49, 81
 SCORED_SPREAD = 0.15
 MOST_REHEARSED, LEAST_CYCLE = 3, 100_000  # Boards; and samples, about a window's worth.
@@ -174,7 +174,7 @@ class _Rule:
             batch = max(batch, 256, _power_of_two(filling))
         batch = self._choose("learner.batch", min(batch, 4096))
         steps = max(age / batch, _LEAST_STEPS)
-        rate = 0.01 * (steps / _LEAST_STEPS) ** -0.3 * (self._tower.channels / 32) ** -0.5
+        rate = 0.01 * (steps / _LEAST_STEPS) ** -0.7 * (self._tower.channels / 32) ** -0.5
         # A brief run has no time to make up for what a high rate shakes out of trained weights.
         rate *= max(_LEAST_RATE, math.sqrt(self._samples(self._tower) / age))
         self._choose("optimizer.lr", float(f"{rate:.2g}"))

@@ -88,7 +88,7 @@ def test_a_named_setting_wins_and_gets_no_schedule():
 @pytest.mark.parametrize("minutes", [5, 150, 200, 250, 400, 3000])
 def test_the_reuse_suits_the_visits_that_are_in_force(minutes):
     for stage in plan("size=13", f"minutes={minutes}").stages():
-        assert stage.replay.reuse == {17: 2.5, 25: 3.8, 33: 4}[stage.search.visits]
+        assert stage.replay.reuse == {17: 2.5, 33: 4}[stage.search.visits]
 
 
 def test_with_no_budget_the_moments_are_samples():
