@@ -57,6 +57,7 @@ def test_a_stored_run_goes_on_under_the_recipe_that_it_stored(stored):
     assert stage_of(f"resume={run}").flat() == after
 
 
+@pytest.mark.parametrize("stored", VERSIONS[:2], indirect=True, ids=["v1", "v2"])
 def test_a_setting_that_is_no_more_is_named_and_left_out(stored):
     run, _ = stored
     settings = read_yaml(run / "config.yaml")
