@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from gonnect.runs.history import differences, log_changes
+from gonnect.system.hardware import usable_cores
 from gonnect.system.stopping import stop_on_signals
 
 from . import events
@@ -68,7 +69,7 @@ class Trainer:
     def _learn(self, steps: int) -> None:
         """Whichever side finishes first lends the other its cores."""
         state = self._state
-        learner, source, sizing = state.learner, state.source, state.sizing
+        learner, source, sizing, cores = state.learner, state.source, state.sizing, usable_cores()
         with closing(
             feed(lambda: learner.upload(source.draw()), steps, sizing.samplers)
         ) as batches:
@@ -76,7 +77,8 @@ class Trainer:
                 if state.must_stop():
                     break
                 borrows = source.is_idle and sizing.device.type == "cpu"
-                with self._threads.step(sizing.threads if borrows else sizing.learner_threads):
+                threads = sizing.threads if borrows else sizing.learner_threads
+                with self._threads.step(min(threads, cores)):  # More would spin for minutes.
                     learner.step(next(batches), state.budget_spent)
         use_threads(1)
         if learner.leave_f16_if_stuck():

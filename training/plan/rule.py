@@ -173,8 +173,9 @@ class _Rule:
             filling = min(self._speed(self._tower, age) * _STEP_SECONDS, age / _LEAST_STEPS)
             batch = max(batch, 256, _power_of_two(filling))
         batch = self._choose("learner.batch", min(batch, 4096))
-        steps = max(age / batch, _LEAST_STEPS)
-        rate = 0.01 * (steps / _LEAST_STEPS) ** -0.7 * (self._tower.channels / 32) ** -0.5
+        # Steps of a large batch agree with one another, and at a high rate blow the weights up.
+        rate = 0.01 * min((age / batch / _LEAST_STEPS) ** -0.7, (64 / max(batch, 64)) ** 0.5)
+        rate *= (self._tower.channels / 32) ** -0.5
         # A brief run has no time to make up for what a high rate shakes out of trained weights.
         rate *= max(_LEAST_RATE, math.sqrt(self._samples(self._tower) / age))
         self._choose("optimizer.lr", float(f"{rate:.2g}"))

@@ -151,6 +151,11 @@ def test_init_takes_the_plan_up_from_what_the_bot_cost():
     assert warm.optimizer["lr"] < fresh.optimizer["lr"]
 
 
+@pytest.mark.parametrize(("batch", "rate"), [(16, 0.01), (64, 0.01), (256, 0.005), (1024, 0.0025)])
+def test_a_large_batch_gets_a_learning_rate_at_which_it_does_not_diverge(batch, rate):
+    assert first("size=7", "samples=50000", f"learner.batch={batch}").optimizer["lr"] == rate
+
+
 def test_the_briefer_a_run_on_trained_weights_the_lower_its_learning_rate():
     def rate(samples, work):
         request = load_config("size=9", "minutes=null", f"samples={samples}", "model=small")
