@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from tiny import TINY, contents, newest
 
+from gonnect.players.locate import shipped_bot
 from gonnect.training.plan.cards import CARDS
 
 KEYS = "samples games blocks channels games_in_play generations memory_bytes disk_bytes elo"
@@ -25,6 +26,15 @@ def test_it_gives_its_figures_and_writes_nothing(plan):
     figures = plan("game=hex", "size=7", "samples=50000", "run_dir=run")
     assert (list(figures), contents(Path())) == (KEYS.split(), {})
     assert (figures["samples"], figures["elo"]) == (50_000, None)
+
+
+def test_the_elo_is_read_from_the_published_curve(cli, plan):
+    curve = json.loads(shipped_bot("gonnect").with_name("curves.json").read_text())["gonnect"]["9"]
+    (fewer, lower), (more, higher) = curve[-2:]
+    for samples, elo in (more, higher), (int((fewer * more) ** 0.5), (lower + higher) / 2):
+        assert plan("size=9", f"samples={samples}")["elo"] == pytest.approx(elo, abs=6)
+    assert "by extrapolation" in cli("plan", "size=9", "minutes=null", f"samples={2 * more}")[1]
+    assert plan("size=9", f"samples={more}", "init=builtin")["elo"] is None
 
 
 @pytest.mark.parametrize("card", CARDS)
