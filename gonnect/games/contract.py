@@ -406,7 +406,7 @@ def links(rules: Rules, state: np.ndarray, ends: np.ndarray) -> int:
 
 @inline_kernel
 def forced_win(rules: Rules, state: np.ndarray) -> int:
-    """In a game that goes on, a move that is sure to win; or -1, which proves nothing."""
+    """In a game that goes on, a sure win's move; -2 if nobody can win; or else -1."""
     return function_at(rules.forced_win, _QUERY)(state)
 
 

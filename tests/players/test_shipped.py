@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from players.scripted import Scripted, plans_for
 from tiny import stage_of
 
 from gonnect import BadInput, Board, load_player, match
@@ -32,6 +33,14 @@ def test_each_beats_random_moves_on_its_standard_board(name):
     assert match(f"builtin:{name}@4", "random", games=20, seed=1).score > 0.7
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "plan"), [(path.stem, plan) for path in FILES for plan in plans_for(path.stem)]
+)
+def test_the_default_opponent_wins_every_game_against_a_plain_plan(name, plan):
+    assert match(default_player(name), Scripted(plan), game=name, games=4, seed=1).wins == 4
+
+
 def test_a_bare_builtin_follows_the_game_and_is_otherwise_gonnects(cli):
     for spec, game, plays in ("builtin", None, "gonnect"), ("Builtin:HEX@3", "y", "hex"):
         assert load_player(spec, game=game).file.info.game == plays
@@ -56,8 +65,8 @@ def test_the_default_player_is_the_shipped_bot_if_there_is_one():
 
 
 def test_a_small_bot_keeps_the_standard_board_and_says_that_it_is_new_to_it(cli):
-    arguments = "match", "builtin:nex@1", "random", "--games", 1, "--json"
+    arguments = "match", "builtin:star-y@1", "random", "--games", 1, "--json"
     _, out, err = cli(*arguments)
-    assert json.loads(out)["size"] == Board(game="nex").size == 11
-    assert "not trained on 11x11, only up to 6x6" in err
-    assert "not trained" not in cli(*arguments, "--size", 6)[2]
+    assert json.loads(out)["size"] == Board(game="star-y").size == 10
+    assert "not trained on size 10, only up to size 4" in err
+    assert "not trained" not in cli(*arguments, "--size", 4)[2]
