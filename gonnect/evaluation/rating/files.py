@@ -82,10 +82,10 @@ def write_into_runs(standings: Standings, warn: Callable[[str], None]) -> None:
 
 def write_into_run(standings: Standings, run: Path) -> None:
     folders = [(entrant, entrant.checkpoint or run) for entrant in standings.runs[run]]
-    kept = [(standings.elo(e).elo, path.name) for e, path in folders if path not in standings.gone]
+    best = standings.ranked(standings.runs[run])[0].checkpoint or run
     ratings = {
         "format_version": FORMAT_VERSION,
-        "best": max(kept)[1] if kept else None,
+        "best": None if best in standings.gone else best.name,
         "baseline": standings.entrants[0].name,
         "openings": standings.openings,
         "checkpoints": {path.name: row(standings, entrant) for entrant, path in folders},

@@ -45,8 +45,8 @@ class Standings:
         return sum(2 * len(s) for pair, s in self.results.items() if number in (*pair, None))
 
     def ranked(self, entrants: Sequence[Entrant]) -> list[Entrant]:
-        """The best first, and last those that are gone."""
-        return sorted(entrants, key=lambda e: (e.checkpoint in self.gone, -self.elo(e).elo))
+        """The best first, the later of equals first, and last those that are gone."""
+        return sorted(entrants[::-1], key=lambda e: (e.checkpoint in self.gone, -self.elo(e).elo))
 
     def chance_of_best(self, entrant: Entrant) -> float:
         """Among those that are not gone."""
