@@ -94,7 +94,7 @@ def test_a_device_holds_a_few_bots_however_many_have_played():
 
 
 def test_a_bot_against_itself_is_even_and_its_games_differ():
-    bot = load_player("builtin@4,variety=0.05")
+    bot = load_player("builtin@16")
     match = play_match(bot, bot, load_game(size=7), 200, openings="random", seed=1, threads=2)
     # Four standard errors. A 95% interval would miss for one bot, or one kind of CPU, in twenty.
     assert abs(match.elo.elo) < 80

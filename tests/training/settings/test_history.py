@@ -148,7 +148,8 @@ def test_an_edit_counts_as_named_and_outlasts_a_new_plan(trained):
     assert [(c["old"], c["new"]) for c in history(Path("r")) if c["key"] == RATE] == [
         (planned, 7e-4)
     ]
-    assert stage_of("resume=r", f"{RATE}=???").optimizer["lr"] == planned
+    given_back = stage_of("resume=r", f"{RATE}=???").optimizer["lr"]
+    assert given_back == pytest.approx(0.3 * planned)  # The plan's for trained weights.
 
 
 def test_the_same_command_again_changes_nothing_and_takes_no_step_back():
