@@ -46,7 +46,8 @@ class Standings:
 
     def ranked(self, entrants: Sequence[Entrant]) -> list[Entrant]:
         """The best first, the later of equals first, and last those that are gone."""
-        return sorted(entrants[::-1], key=lambda e: (e.checkpoint in self.gone, -self.elo(e).elo))
+        latest = entrants[::-1]
+        return sorted(latest, key=lambda e: (e.checkpoint in self.gone, -self.elo(e).elo))
 
     def chance_of_best(self, entrant: Entrant) -> float:
         """Among those that are not gone."""

@@ -50,7 +50,7 @@ def test_a_game_is_chosen_in_the_gallery_and_start_waits_for_its_options(tab):
     tab.has_moves(2)
     board = read_record(tab.save()).board
     assert (board.game.name, board.size) == ("y", 13)
-    assert "#game=y&size=13&moves=A1," in tab.page.url
+    tab.page.wait_for_url(lambda url: "#game=y&size=13&moves=A1," in url)
 
 
 def test_a_record_changes_the_game_and_a_bare_list_asks_for_it(tab):
