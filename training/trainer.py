@@ -25,7 +25,7 @@ class Trainer:
         self._reporter = Reporter(state, report)
         self._saved_at = state.clock.seconds
         self._callers_threads = torch.get_num_threads()
-        self._threads = ThreadChoice()
+        self._threads = ThreadChoice(usable_cores())
 
     def run(self, forecast: Sequence[str] = ()) -> events.Ended:
         state = self._state
@@ -69,7 +69,7 @@ class Trainer:
     def _learn(self, steps: int) -> None:
         """Whichever side finishes first lends the other its cores."""
         state = self._state
-        learner, source, sizing, cores = state.learner, state.source, state.sizing, usable_cores()
+        learner, source, sizing = state.learner, state.source, state.sizing
         with closing(
             feed(lambda: learner.upload(source.draw()), steps, sizing.samplers)
         ) as batches:
@@ -78,7 +78,7 @@ class Trainer:
                     break
                 borrows = source.is_idle and sizing.device.type == "cpu"
                 threads = sizing.threads if borrows else sizing.learner_threads
-                with self._threads.step(min(threads, cores)):  # More would spin for minutes.
+                with self._threads.step(threads):
                     learner.step(next(batches), state.budget_spent)
         use_threads(1)
         if learner.leave_f16_if_stuck():

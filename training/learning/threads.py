@@ -14,7 +14,8 @@ _LEAST_PAUSE, _PAUSE_STEPS = 10.0, 100  # Between tries of a slower count: secon
 
 
 class ThreadChoice:
-    def __init__(self) -> None:
+    def __init__(self, cores: int) -> None:
+        self._cores = cores
         self._seconds: dict[int, float] = {}
         self._stale_at: dict[int, float] = {}
         self._last = 0
@@ -22,6 +23,7 @@ class ThreadChoice:
     @contextmanager
     def step(self, most: int) -> Iterator[int]:
         """Inside, torch has the count that has lately been fastest, or one that is due a try."""
+        most = min(most, self._cores)  # More would spin for minutes.
         counts, started = [most >> n for n in range(most.bit_length())], time.perf_counter()
         stale = [count for count in counts if self._stale_at.get(count, 0) <= started]
         count = stale[0] if stale else min(counts, key=self._seconds.__getitem__)
