@@ -127,12 +127,9 @@ def _resume(state: TrainingState, plan: Plan, saved: Saved, writer: RunWriter) -
 
 def _fork(state: TrainingState, saved: Saved, writer: RunWriter) -> None:
     assert saved.checkpoint
-    stepped = differences(saved.written.stage.flat(), saved.plan.stage.flat())
-    unstepped = {key: value for key, value in saved.trained_under.items() if key not in stepped}
-    before = saved.plan.flat() | unstepped | {"fork": state.stage.fork}
     write_plan(writer.run, state.plan)
     branch(saved, writer.run, state.stage, writer.note)
-    _changes(before, state.plan, writer.note)
+    _changes(saved.as_it_stood | {"fork": state.stage.fork}, state.plan, writer.note)
     state.restore(saved.checkpoint, writer)
 
 

@@ -20,7 +20,7 @@ from gonnect.files.yaml_files import flattened, is_within, nested, read_yaml
 from gonnect.games.registry import stored_name
 from gonnect.players.locate import BEST, is_builtin, locate_bot
 from gonnect.runs import Run, migrations
-from gonnect.runs.history import settings_before
+from gonnect.runs.history import differences, settings_before
 
 from ..events import Counters
 from ..plan.plan import Plan
@@ -115,6 +115,12 @@ class Saved:
             return told
         earlier = settings_before(self.run, self.counters.seconds)
         return {key: earlier.get(key, now) for key, now in savable(self.plan.stage.flat()).items()}
+
+    @property
+    def as_it_stood(self) -> dict[str, Any]:
+        """The plan from the checkpoint on, without the changes that later resumes made."""
+        stepped = differences(self.written.stage.flat(), self.plan.stage.flat())
+        return self.plan.flat() | {k: v for k, v in self.trained_under.items() if k not in stepped}
 
 
 def savable(settings: Mapping[str, Any]) -> dict[str, Any]:
