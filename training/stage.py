@@ -97,6 +97,12 @@ class RehearsalConfig:
     share: Annotated[float, _within(0, 0.9)]
     cycle_samples: Positive
 
+    def shares(self, main: int) -> dict[int, float]:
+        """Of the samples, for each board."""
+        boards = [size for size in self.sizes if size < main]
+        small = {size: self.share * boards.count(size) / len(boards) for size in boards}
+        return small | {main: 1 - sum(small.values())}
+
     def size_at(self, samples: int, main: int) -> int:
         """Each cycle is played on `main`, and ends with a spell on each of the smaller boards."""
         boards = [size for size in self.sizes if size < main]

@@ -83,7 +83,9 @@ def forecast(plan: Plan, machine: Machine, start: Start) -> Forecast:
 
 
 def _speed(stage: Stage, machine: Machine, size: int) -> float:
-    settings = stage.flat() | {"selfplay.games": stage.games_on(size)}
-    points = load_game(stage.game, size).point_count
-    speed = samples_per_second(settings, machine, Tower.of(stage.model), points)
-    return speed * (1 - stage.evaluation.time_share)
+    seconds = 0.0
+    for board, share in stage.rehearsal.shares(size).items():
+        settings = stage.flat() | {"selfplay.games": stage.games_on(board)}
+        points = load_game(stage.game, board).point_count
+        seconds += share / samples_per_second(settings, machine, Tower.of(stage.model), points)
+    return (1 - stage.evaluation.time_share) / seconds
