@@ -1,18 +1,18 @@
 import re
-import runpy
 from pathlib import Path
 
 import pytest
+import reference_pages
 
 import gonnect
 from gonnect.training import load_config
 
-SCRIPT = Path(__file__).parents[2] / "scripts" / "manual" / "reference.py"
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
 def pages():
-    return runpy.run_path(str(SCRIPT))["pages"]()
+    return reference_pages.pages()
 
 
 def page(pages, name):
@@ -43,8 +43,8 @@ def test_all_that_the_package_exports_is_there(pages):
 
 def test_the_manuals_commands_use_options_and_settings_that_exist(pages):
     sections = dict(re.findall(r"(?ms)^## gonnect (\w+)(.*?)(?=^## |\Z)", page(pages, "commands")))
-    root, unknown = SCRIPT.parents[2], []
-    for path in *root.glob("*.md"), *root.glob("docs/*.md"):
+    unknown = []
+    for path in *ROOT.glob("*.md"), *ROOT.glob("docs/*.md"):
         text = re.sub(r'"gtp[:,].*"', "", path.read_text("utf-8"))  # An engine's own options.
         for command, rest in re.findall(rf"gonnect ({'|'.join(sections)}) ([^`#\n]*)", text):
             known = re.findall(r"--[\w-]+", sections[command])

@@ -1,4 +1,4 @@
-"""The page docs/reference/rules.md, in the words that each game shows to its players."""
+"""Each game's rules, in the words that it shows to its players."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,18 +6,20 @@ from pathlib import Path
 from gonnect.games import Game, load_game
 from gonnect.games.registry import BUILT_IN, in_words
 
-PICTURES = Path(__file__).parents[2] / "docs" / "images" / "games"
+from .markdown import table
+
+PICTURES = Path(__file__).parents[3] / "docs" / "images" / "games"
 
 
-def paragraphs() -> Iterator[str]:
+def rules() -> Iterator[str]:
     games = [load_game(name) for name in BUILT_IN]
     yield "# Rules"
     yield (
         "These are the rules that the web page and the terminal show. [The games](../games.md) "
         "explains swap, and has each game's inventor, its notation and our rulings."
     )
-    heads = "| Game | Name | Sizes | Standard | For learning | Swap | Endings |"
-    yield "\n".join([heads, "| --- " * 7 + "|", *map(row, games)])
+    heads = "Game", "Name", "Sizes", "Standard", "For learning", "Swap", "Endings"
+    yield table(heads, map(row, games))
     for game in games:
         yield from section(game)
 
@@ -26,9 +28,9 @@ def heading(game: Game) -> str:
     return game.title.replace("*", r"\*") + f" ({game.name})" * ("*" in game.title)
 
 
-def row(game: Game) -> str:
+def row(game: Game) -> tuple[str, ...]:
     anchor = "".join(c for c in heading(game).lower() if c.isalnum() or c in " -").replace(" ", "-")
-    cells = (
+    return (
         f"[{heading(game)}](#{anchor})",
         f"`{game.name}`",
         in_words(game.sizes),
@@ -37,7 +39,6 @@ def row(game: Game) -> str:
         "Yes" if game.has_swap else "No",
         ", ".join(f"`{ending}`" for ending in game.endings),
     )
-    return f"| {' | '.join(cells)} |"
 
 
 def section(game: Game) -> Iterator[str]:
