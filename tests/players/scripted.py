@@ -2,7 +2,7 @@
 
 from fnmatch import fnmatch
 
-import numpy as np
+from games.walks import planes_of
 
 from gonnect.games import load_game
 from gonnect.players.player import whole_turn
@@ -24,16 +24,18 @@ class Scripted:
         return whole_turn(board, self._step(board), self._step)
 
     def _step(self, board):
-        game = board.game
-        planes = dict(zip(game.planes, board.planes(), strict=False))
+        planes = planes_of(board)
 
-        def marks(pattern):
-            found = [plane.ravel() for name, plane in planes.items() if fnmatch(name, pattern)]
-            return np.max([np.zeros(game.point_count), *found], 0)
+        def marks(pattern, step):
+            found = (
+                plane.get(step, -1) for name, plane in planes.items() if fnmatch(name, pattern)
+            )
+            return max(found, default=0)
 
-        wishes = np.transpose([marks("own_wins"), -marks("own_loses"), marks(PLANS[self.name])])
-        ranks = dict(zip(game.move_names, map(tuple, wishes), strict=False))
-        return max(board.legal_steps(), key=lambda step: ranks.get(step, (-1,)))
+        def wish(step):
+            return marks("own_wins", step), -marks("own_loses", step), marks(PLANS[self.name], step)
+
+        return max(board.legal_steps(), key=wish)
 
 
 def plans_for(name):

@@ -20,10 +20,12 @@ from gonnect.games.kit.graph import Graph
 from gonnect.games.kit.placing import PlacementGame
 from gonnect.games.kit.reaching import ReachingGame
 from gonnect.games.kit.scoring import ScoredGame
+from gonnect.games.kit.state import WALL
 
 __all__ = [
     "OPPOSITE_OWNERS",
     "OPPOSITE_SIDES",
+    "WALL",
     "AnyOf",
     "Goal",
     "Graph",
