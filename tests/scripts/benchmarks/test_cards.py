@@ -20,9 +20,10 @@ def run(script, *arguments):
 
 
 @pytest.mark.slow
-def test_the_stand_in_card_runs_the_loop_and_calls_its_figures_simulated():
+@pytest.mark.parametrize(("cards", "seconds"), [("1", "4"), ("2", "40")])
+def test_the_stand_in_card_runs_the_loop_and_calls_its_figures_simulated(cards, seconds):
     brief = "size=4", "model=medium", "selfplay.round_batches=20", "replay.min_positions=300"
-    done = run("card.py", "t4", "--json", "--seconds", "4", *brief)
+    done = run("card.py", "t4", "--json", "--cards", cards, "--seconds", seconds, *brief)
     figures = json.loads(done.stdout)
     assert (figures["blocks"], figures["channels"], figures["reuse"]) == (6, 64, pytest.approx(4))
     assert figures["samples_per_hour"] > 0

@@ -23,14 +23,14 @@ _QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False
 
 
 @contextmanager
-def connected(address: str | None, cpus: int) -> Iterator[None]:
-    """A caller's own connection is used as it is."""
+def connected(address: str | None, cpus: int, gpus: int | None = None) -> Iterator[None]:
+    """A caller's own connection is used as it is. By default Ray counts the GPUs itself."""
     if ray.is_initialized():
         yield
         return
     if address is None:
         with private_ray():
-            ray.init("local", num_cpus=cpus, include_dashboard=False, **_QUIET)
+            ray.init("local", num_cpus=cpus, num_gpus=gpus, include_dashboard=False, **_QUIET)
     else:
         _join(address)
     try:
