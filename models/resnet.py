@@ -84,7 +84,8 @@ class Block(nn.Module):
 
 def _settings_of(tower: Any) -> dict[str, Any]:
     pooling = (number for number, block in enumerate(tower.blocks, 1) if block.summary)
-    return ({"bottleneck": True} if tower.blocks[0].down else {}) | {
+    optional = {"bottleneck": bool(tower.blocks[0].down), "area_cap": tower.area_cap}
+    return {key: value for key, value in optional.items() if value} | {
         "blocks": len(tower.blocks),
         "channels": tower.stem.out_channels,
         "pool_every": next(pooling, 0),
@@ -113,12 +114,16 @@ class ResNet(nn.Module):
         pool_every: int = 3,
         head_channels: int = 32,
         stem_width: int = 3,
+        area_cap: int | None = None,
     ) -> None:
         super().__init__()
         if not 1 <= blocks <= 200 or channels < 2 or head_channels < 1:
             raise ValueError("it needs 1 to 200 blocks, channels >= 2 and head_channels >= 1")
         if stem_width not in (1, 3):
             raise ValueError("it needs a stem_width of 1 or 3")
+        if area_cap is not None and not 1 <= area_cap <= 1_000_000:
+            raise ValueError("it needs an area_cap from 1 to 1,000,000, or none")
+        self.area_cap = area_cap
         inner = channels // 2 if bottleneck else channels
         pools = [pool_every > 0 and (i + 1) % pool_every == 0 for i in range(blocks)]
         self.stem = _conv(planes, channels, stem_width)
@@ -132,11 +137,17 @@ class ResNet(nn.Module):
         for head in self.value, self.policy, self.aids:
             nn.init.normal_(head.weight, std=0.01)
 
+    def extra_repr(self) -> str:
+        return f"area_cap={self.area_cap}"
+
     def forward(self, planes: Tensor) -> Prediction:
         """`planes` is (batch, planes, rows, columns) in [0, 1]; the first marks the board."""
         board = planes[:, :1].flatten(2)
         area = board.sum(2, keepdim=True)
-        weights = torch.cat([board / area, board / (10 * area.sqrt())], 1)
+        divisor = area.sqrt()
+        if self.area_cap:  # Past it, the mean's scale stops growing with the board.
+            divisor = torch.maximum(divisor, area / self.area_cap**0.5)
+        weights = torch.cat([board / area, board / (10 * divisor)], 1)
         x = self.stem(planes).relu_()
         for block in self.blocks:
             x = block(x, weights)

@@ -19,6 +19,7 @@ model:
   blocks: 2  # With the next, the best of the three tries of the learning benchmark.
   pool_every: 0
   stem_width: 3
+  area_cap: null
 
 optimizer:
   lr: 4e-3

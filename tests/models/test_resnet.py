@@ -20,6 +20,19 @@ def test_one_network_plays_every_size_and_every_weight_learns(size, bottleneck):
     assert all(weights.grad.any() for weights in network.parameters())
 
 
+def test_past_the_area_cap_a_uniform_board_has_one_value():
+    torch.manual_seed(0)
+    free, capped = (ResNet(4, blocks=2, pool_every=1, stem_width=1, area_cap=n) for n in (None, 49))
+    capped.load_state_dict(free.state_dict())  # Its blocks are idle, so the edges do not show.
+
+    def values(network):
+        return [network(torch.ones(1, 4, size, size)).value.item() for size in (5, 7, 13)]
+
+    five, seven, thirteen = values(free)
+    assert values(capped) == pytest.approx([five, seven, seven], abs=1e-6)
+    assert abs(thirteen - seven) > 1e-3
+
+
 def test_a_card_without_cudnn_is_asked_for_the_fused_layer_once(monkeypatch):
     class OnCard(torch.Tensor):
         is_cuda = True

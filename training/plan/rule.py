@@ -129,6 +129,8 @@ class _Rule:
                 self.values.setdefault(key, value)
         for name, usual in LAYOUT.items() if is_new else ():
             self._keep(f"model.{name}", self._with_room(f"model.{name}", usual))
+        largest = max(set(self._start.learned) & set(self._game.sizes), default=self._game.size)
+        self._keep("model.area_cap", load_game(self.values["game"], largest).area)
         now = Tower.of(nested(self.values)["model"])
         larger = (t for t in LADDER if t.blocks >= now.blocks and t.channels >= now.channels)
         towers = [now] if not is_free else LADDER if is_new else [now, *larger]

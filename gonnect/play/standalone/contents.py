@@ -108,6 +108,7 @@ def engine_contents(
             "fairMargin": FAIR_MARGIN,
         },
         "layers": layers,
+        "areaCap": bot.file.info.architecture.get("area_cap"),
         "modules": {part: b64encode(code).decode() for part, code in compiled.items()},
     }
     try_engine(contents | {"boards": boards}, bot.file, game)

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tiny import RELEASED_RUN, newest, plan_of, stage_of
 
+from gonnect import load_player
 from gonnect.training import events, load_config, machine, train
 from gonnect.training.machine import NOMINAL_WORK, Machine
 from gonnect.training.plan.cards import machine_with
@@ -217,6 +218,24 @@ def test_a_second_card_with_its_cores_buys_more_samples_and_as_many_generations(
     assert ahead[1].generations >= 20
 
 
+def test_the_forecast_counts_on_the_quicker_samples_of_rehearsed_boards():
+    host = replace(Machine.here("cpu", 1), work=NOMINAL_WORK)
+    asked = "size=13", "curriculum=[]", "model=small", "minutes=3", "rehearsal.share=0.5"
+    alone, mixed = (
+        forecast(plan(*asked, f"rehearsal.sizes={sizes}"), host, Start()).samples
+        for sizes in ([], [5])
+    )
+    assert 1.4 < mixed / alone < 2
+
+
+def test_the_summary_knows_no_larger_board_than_the_first_runs(run):
+    caps = [first(*asked).model["area_cap"] for asked in (["size=9"], ["game=y", "size=8"])]
+    assert caps == [81, 36]
+    for bot in run, RELEASED_RUN:
+        largest = max(load_player(str(bot)).file.info.sizes)
+        assert first(f"init={bot}", "size=13").model["area_cap"] == largest**2
+
+
 def test_weights_are_shared_unless_the_bot_of_init_was_trained_without():
     assert first("size=13").learner.symmetry and first("init=builtin").learner.symmetry
     assert not first(f"init={RELEASED_RUN}").learner.symmetry
@@ -231,7 +250,8 @@ def test_a_bot_from_the_plan_can_grow_into_a_named_model(run):
 def test_the_textbook_preset_is_as_it_was_released():
     released = read_settings(Path(__file__).with_name("textbook.yaml"))
     now = savable(stage_of("preset=textbook", "device=cpu").flat())
-    assert now | {"model.bottleneck": False} == released | {"model.stem_width": 3}
+    added = {"model.stem_width": 3, "model.area_cap": None}
+    assert now | {"model.bottleneck": False} == released | added
 
 
 def test_measuring_the_rate_leaves_torch_as_it_was(monkeypatch):

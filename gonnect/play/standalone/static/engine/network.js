@@ -8,12 +8,14 @@ const AT_EVERY_POINT = ["policy", "aids"]; // Linear layers that are 1x1 convolu
 
 export class Network {
   #kernels;
+  #areaCap;
   #layers = {};
   #grids = new Map();
 
   /** `layers` gives each one's `shape`, and its `weight` and `bias` as float32 in base 64. */
-  constructor(kernels, layers) {
+  constructor(kernels, layers, areaCap) {
     this.#kernels = kernels;
+    this.#areaCap = areaCap ?? Infinity;
     for (const [name, { shape, ...stored }] of Object.entries(layers)) {
       const [weight, bias] = [stored.weight, stored.bias].map(
         (t) => new Float32Array(decode(t).buffer),
@@ -28,7 +30,7 @@ export class Network {
   evaluate(planes, shape) {
     const layers = this.#layers;
     const grid = this.#grid(shape);
-    const board = boardOf(grid, planes);
+    const board = boardOf(grid, planes, this.#areaCap);
     let x = grid.activate(layers.stem, input(grid, planes), "tower 1");
     for (let index = 0; `blocks.${index}.first` in layers; index++) {
       x = this.#block(grid, x, board, index);
@@ -74,23 +76,23 @@ function input(grid, planes) {
   return x;
 }
 
-/** The first plane: each point's share of the board, and their total. */
-function boardOf(grid, planes) {
+/** The first plane: each point's share of the board, their total, and a summary's scale. */
+function boardOf(grid, planes, areaCap) {
   const shares = grid.array("shares", 1);
   const { items } = shares;
   let area = 0;
   for (let point = 0; point < grid.points; point++) area += items[point] = planes[point] / ON;
-  return { shares, area };
+  return { shares, area, scale: Math.sqrt(Math.min(area, areaCap)) / 10 };
 }
 
 /** Some channels' mean over the board, and that mean scaled by the board's size. */
-function summary(grid, layer, x, { shares, area }) {
+function summary(grid, layer, x, { shares, area, scale }) {
   const { outputs, columns } = layer;
   const sums = grid.pool(grid.activate(layer, x, "pooled"), shares, columns);
   const pooled = new Array(2 * outputs).fill(0);
   for (let at = 0; at < outputs; at++) {
     pooled[at] = sums[at] / area;
-    pooled[outputs + at] = sums[at] / (10 * Math.sqrt(area));
+    pooled[outputs + at] = pooled[at] * scale;
   }
   return pooled;
 }

@@ -23,12 +23,12 @@ export class Player {
   #rules = new Map();
 
   /** With `boards` unpacked. */
-  static async start({ layers, modules, ...contents }) {
+  static async start({ layers, areaCap, modules, ...contents }) {
     const fastest = [modules.fusedLayers, modules.layers]
       .map(decode)
       .find((code) => WebAssembly.validate(code));
     if (!fastest) throw new Error(TOO_OLD);
-    const network = new Network(await Kernels.start(fastest), layers);
+    const network = new Network(await Kernels.start(fastest), layers, areaCap);
     const bot = new Bot(decode(modules.search), network, contents.style);
     return new Player(contents, await Kernels.start(decode(modules.rules)), bot);
   }
