@@ -1,8 +1,4 @@
-"""Matches for the built-in bot's card.
-
-`--first FILE` adds those against the first release's bot, which is models/pretrained/gonnect.onnx
-at commit bd90429.
-"""
+"""Matches for the built-in bot's card."""
 
 import argparse
 
@@ -12,12 +8,6 @@ from gonnect.games import load_game
 
 # Size, player, opponent and games.
 MATCHES = {
-    "first": [(13, "{bot}@0.02s", "{first}@0.02s", 400)],
-    "sizes": [
-        *((size, "{bot}@16", "{first}@16", 400) for size in (5, 7, 9)),
-        (11, "{bot}@16", "{first}@16", 100),
-        (19, "{bot}@4", "{first}@4", 40),
-    ],
     "search": [(13, "{bot}@200", "{bot}@50", 60), (13, "{bot}@800", "{bot}@200", 40)],
     "rollouts": [(13, "{bot}@1", "rave@10000", 100), (9, "{bot}@200", "rave@50000", 50)],
     "deep": [(13, "{bot}@1", "rave@100000", 10)],
@@ -25,18 +15,16 @@ MATCHES = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", default=[*MATCHES], help=", ".join(MATCHES))
     parser.add_argument("--bot", default="builtin")
-    parser.add_argument("--first", metavar="FILE")
     arguments = parser.parse_args()
     if unknown := {*arguments.groups} - MATCHES.keys():
         parser.error(f"there is no group {min(unknown)}")
     for size, ours, theirs, games in (row for group in arguments.groups for row in MATCHES[group]):
-        if arguments.first or "{first}" not in theirs:
-            a, b = (load_player(spec.format(**vars(arguments))) for spec in (ours, theirs))
-            match = play_match(a, b, load_game("gonnect", size), games, seed=1)
-            print(f"{size}x{size}, {a.name} - {b.name}: {match.tally}, {match.elo}", flush=True)
+        a, b = (load_player(spec.format(bot=arguments.bot)) for spec in (ours, theirs))
+        match = play_match(a, b, load_game("gonnect", size), games, seed=1)
+        print(f"{size}x{size}, {a.name} - {b.name}: {match.tally}, {match.elo}", flush=True)
 
 
 if __name__ == "__main__":

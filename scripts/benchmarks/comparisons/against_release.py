@@ -30,6 +30,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, nargs=2, default=[10, 30], metavar=("OURS", "ITS"))
     parser.add_argument("--seed", type=int, default=101)
     parser.add_argument("--games", type=int, default=300)
+    parser.add_argument("--effort", default="0.02s", help="for each move: visits, or seconds")
     parser.add_argument("--folder", type=Path, default=Path("runs", "against-release"))
     arguments = parser.parse_args()
     game, (our_minutes, its_minutes) = load_game(arguments.game, arguments.size), arguments.minutes
@@ -42,7 +43,7 @@ def main() -> None:
     with environment(PYTHONPATH=str(arguments.release.resolve()), PYTHONSAFEPATH="1"):
         theirs = trained("release", its_minutes)
     ours = trained("today", our_minutes)
-    a, b = (load_player(f"{run}@0.02s") for run in (ours, theirs))
+    a, b = (load_player(f"{run}@{arguments.effort}") for run in (ours, theirs))
     print(f"{game}: {our_minutes:g} minutes against the release's {its_minutes:g}")
     for start, rules in STARTS.items():
         match = play_match(a, b, game, arguments.games, seed=arguments.seed, **rules)
