@@ -6,7 +6,7 @@ import pytest
 from players.scripted import Scripted, plans_for
 from tiny import stage_of
 
-from gonnect import BadInput, Board, load_player, match
+from gonnect import BadInput, Board, UnknownBoard, load_player, match
 from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
 from gonnect.players import default_player
@@ -39,6 +39,14 @@ def test_each_beats_random_moves_on_its_standard_board(name):
 )
 def test_the_default_opponent_wins_every_game_against_a_plain_plan(name, plan):
     assert match(default_player(name), Scripted(plan), game=name, games=4, seed=1).wins == 4
+
+
+@pytest.mark.parametrize(("opening", "swaps"), [("G7", True), ("A1", False)])
+def test_hex_swaps_the_centre_of_a_board_larger_than_it_has_learned(opening, swaps):
+    board = Board(13, "hex", swap=True)
+    board.play(opening)
+    with pytest.warns(UnknownBoard):
+        assert (load_player("builtin:hex@16", seed=1).choose(board) == "swap") == swaps
 
 
 def test_a_bare_builtin_follows_the_game_and_is_otherwise_gonnects(cli):
