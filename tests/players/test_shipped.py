@@ -6,7 +6,8 @@ import pytest
 from players.scripted import Scripted, plans_for
 from tiny import stage_of
 
-from gonnect import BadInput, Board, UnknownBoard, load_player, match
+from gonnect import BadInput, Board, load_player, match
+from gonnect.errors import UnknownBoard
 from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
 from gonnect.players import default_player
