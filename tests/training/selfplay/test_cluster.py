@@ -4,7 +4,7 @@ import pytest
 from tiny import metrics, newest, tiny_config
 
 from gonnect.training import events, train
-from gonnect.training.selfplay.cluster.placement import slots
+from gonnect.training.selfplay.cluster.placement import Slot, rounds_ahead, slots
 from gonnect.training.stage import ClusterConfig
 
 CONFIG = ClusterConfig(kind="ray", address=None, learner_cpus=1, cpus_per_actor=8, max_staleness=0)
@@ -99,3 +99,11 @@ def test_a_report_from_ray_leaves_print_as_it_is(monkeypatch):
     monkeypatch.setattr("builtins.print", before := print)
     tqdm_ray.instance()  # As before each report.
     assert print is before
+
+
+def test_only_the_gpu_that_the_learner_slows_is_given_less_work():
+    shared, free, away = Slot("home", 1, 4, 1), Slot("home", 0, 4, 1), Slot("away", 0, 4, 1)
+    cores = Slot("cores", 0, 4, 0)
+    waits = {free: 1, shared: 2, away: 3, cores: 4}
+    assert rounds_ahead(waits, "home") == {free: 2, shared: 1, away: 2, cores: 2}
+    assert rounds_ahead({shared: 2, cores: 4}, "home") == {shared: 2, cores: 2}

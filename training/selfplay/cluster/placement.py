@@ -1,4 +1,4 @@
-"""Where a cluster's actors go."""
+"""Where a cluster's actors go, and how much work each is given."""
 
 import math
 from collections.abc import Mapping
@@ -29,3 +29,15 @@ def slots(nodes: Mapping[str, Mapping[str, float]], home: str, config: ClusterCo
     if not found and own.get("CPU"):  # The learner's are the only cores.
         found.append(Slot(home, 0, 1, int(bool(own.get("GPU")))))
     return found
+
+
+def rounds_ahead(waits: Mapping[Slot, float], home: str) -> dict[Slot, int]:
+    """With two, an actor has work while the learner is busy, and waits if it falls behind.
+
+    The home GPU whose answers take longest is the learner's. It gets one, or the others would idle.
+    """
+    ahead = dict.fromkeys(waits, 2)
+    cards = [slot for slot in waits if slot.gpus]
+    if len(cards) > 1 and (own := [slot for slot in cards if slot.node == home]):
+        ahead[max(own, key=waits.__getitem__)] = 1
+    return ahead

@@ -20,10 +20,9 @@ from gonnect.inference.calibration import Calibration
 from ...replay.games import Games, joined, no_games, split
 from ...stage import Stage
 from ..actor import Effort
-from .placement import Slot, slots
+from .placement import Slot, rounds_ahead, slots
 from .remote_actor import RemoteActor, Round, Weights
 
-ROUNDS_AHEAD = 2  # So an actor has work while the learner is busy, and waits if it falls behind.
 _RETRY_SECONDS = 5
 _MOST_FAILED_STARTS = 3
 
@@ -34,6 +33,8 @@ class _Remote:
     unfinished: Any
     """A reference to its games as they stood after the last round that was collected."""
     rounds: deque[list[Any]] = field(default_factory=deque)
+    waited: float = 0.0
+    """The seconds for which its last round waited for the network."""
     has_played: bool = False
     has_wound_down: bool = False
 
@@ -56,6 +57,7 @@ class ClusterSelfPlay:
         self._openings = openings
         self.game, self._config = game, config
         self._seed, self._must_stop, self._warn = seed, must_stop, warn
+        self._home = ray.get_runtime_context().get_node_id()
         self._remotes: dict[Slot, _Remote] = {}
         self._resting: dict[Slot, float] = {}
         self._orphans = [no_games(game)]  # Unfinished games that no actor has.
@@ -68,8 +70,10 @@ class ClusterSelfPlay:
 
     def start_round(self) -> None:
         self._recruit()
-        for remote in self._remotes.values():
-            while len(remote.rounds) < ROUNDS_AHEAD:
+        waits = {slot: remote.waited for slot, remote in self._remotes.items()}
+        for slot, ahead in rounds_ahead(waits, self._home).items():
+            remote = self._remotes[slot]
+            while len(remote.rounds) < ahead:
                 remote.rounds.append(
                     remote.handle.play.options(num_returns=2).remote(
                         self._weights, self._winds_down
@@ -120,8 +124,7 @@ class ClusterSelfPlay:
 
     def _recruit(self) -> None:
         nodes = {node["NodeID"]: node["Resources"] for node in ray.nodes() if node["Alive"]}
-        home = ray.get_runtime_context().get_node_id()
-        wanted = slots(nodes, home, self._config.cluster)
+        wanted = slots(nodes, self._home, self._config.cluster)
         if not wanted and not self._is_alone:
             self._warn("The cluster has no node for an actor. Waiting for one to join.")
         self._is_alone = not wanted
@@ -145,6 +148,7 @@ class ClusterSelfPlay:
             while remote.rounds and ray.wait(remote.rounds[0][:1], timeout=0)[0]:
                 played, remote.unfinished = remote.rounds.popleft()
                 rounds.append(ray.get(played))
+                remote.waited = rounds[-1].effort.network_seconds
                 remote.has_wound_down = rounds[-1].has_wound_down
                 remote.has_played, self._failed_starts = True, 0
         except RayError as error:
