@@ -35,8 +35,10 @@ from gonnect.training.network.shape import network_of
 from gonnect.training.outlook import Outlook
 from gonnect.training.plan.cards import CARDS, machine_with
 from gonnect.training.plan.plan import Plan
-from gonnect.training.replay.games import Games
-from gonnect.training.selfplay.actor import Actor
+from gonnect.training.plan.rates import simulations_per_position
+from gonnect.training.replay.games import Games, each_game, joined, no_games
+from gonnect.training.selfplay.actor import Actor, Effort
+from gonnect.training.selfplay.local import SelfPlay
 from gonnect.training.selfplay.warm_up import brief
 from gonnect.training.settings.resolving import plan_for
 from gonnect.training.sizing import size_run
@@ -48,6 +50,7 @@ from gonnect.training.storage.writer import RunWriter
 CORE_SPEEDS = {"t4": 0.4}  # Of a usual host's cores, against this machine's, where it is not 1.
 HOST_SECONDS_A_POINT = 1e-7  # Of a simulation, on this machine, roughly.
 START_SECONDS = 70  # Real ones: the most that the first step is waited for.
+LEAST_ROUNDS = 3  # For a rate.
 NO_EVALUATION = {"evaluation.time_share": 0, "evaluation.final_games": 0}
 
 
@@ -67,6 +70,25 @@ def slowness_for(machine: Machine, point_seconds: float) -> float:
     speed = CORE_SPEEDS.get(machine.name, 1)
     cores = min(machine.threads * speed, max(2 * HOST_SECONDS_A_POINT / point_seconds, speed))
     return max(machine.cards * cores / usable_cores(), speed)
+
+
+def pace_by_searches(actors: SelfPlay, config: Stage) -> None:
+    """Games that were under way end in a bunch. Those that no search has paid for are dropped."""
+    finish_round, cost = actors.finish_round, simulations_per_position(config.flat())
+    credit = 0.0
+
+    def paced() -> tuple[Games, Effort]:
+        nonlocal credit
+        games, effort = finish_round()
+        credit += effort.simulations / cost
+        paid = [no_games(actors.game)]
+        for game in each_game(games):
+            if credit > 0:
+                credit -= game.positions
+                paid.append(game)
+        return joined(paid), effort
+
+    actors.finish_round = paced  # type: ignore[method-assign]
 
 
 class Round(NamedTuple):
@@ -91,6 +113,8 @@ def rounds_of(plan: Plan, machine: Machine, real_seconds: float, *, is_start: bo
         if isinstance(event, events.Started):
             print(*event.plan, sep="\n", file=sys.stderr)
             end = time.monotonic() + real_seconds
+            if not is_start:
+                pace_by_searches(source.actors, config)
         elif isinstance(event, events.Progressed):
             now, replay = event.counters, source.replay
             has_filled = replay.owes(config.learner.batch)
@@ -111,21 +135,17 @@ def simulate(machine: Machine, overrides: list[str], real_seconds: float) -> dic
     evaluating = request["evaluation.time_share"]
     plan, _ = plan_for(request.naming(NO_EVALUATION), machine)
     last = plan.stages()[-1].changed({"curriculum": [], "minutes": None, "samples": None})
-    weights, points = weights_of(network_of(last)), load_game(last.game, last.size).point_count
-    learning, answer = (work_seconds(machine, weights, points, learns=b) for b in (True, False))
-    slowness = slowness_for(machine, answer / points)
+    weights = weights_of(network_of(last))
+    slowness = slowness_for(machine, work_seconds(machine, weights, 1, learns=False))
     with installed(machine, last.game, slowness):
         start = rounds_of(plan, machine, START_SECONDS, is_start=True)[-1]
         late = replace(plan, stage=last, steps=())
         rounds = rounds_of(late, machine, real_seconds, is_start=False)
     timed = [one for one in rounds if one.samples]
-    if len(timed) < 2:
-        sys.exit("Too few rounds of training ended in the time to give a rate.")
+    if len(timed) <= LEAST_ROUNDS:
+        sys.exit("Too few rounds of training ended in the time to give a rate. Raise --seconds.")
     seconds, dropped = timed[-1].seconds - timed[0].seconds, timed[-1].dropped - timed[0].dropped
-    # Games that end in a bunch can outrun the card for a while, but not for an hour.
-    playing = answer * last.search.visits / last.replay.reuse
-    most = 1 / max(learning, (learning + playing) / machine.cards)
-    rate = min(most, (timed[-1].samples - timed[0].samples) / seconds)
+    rate = (timed[-1].samples - timed[0].samples) / seconds
     print(
         f"Simulated, with the clock at {1 / slowness:.2f} of its speed. The hour's samples "
         f"are extrapolated from {seconds:.0f} s ({len(timed) - 1} rounds) at the plan's last "
