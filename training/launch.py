@@ -127,9 +127,10 @@ def _resume(state: TrainingState, plan: Plan, saved: Saved, writer: RunWriter) -
 
 def _fork(state: TrainingState, saved: Saved, writer: RunWriter) -> None:
     assert saved.checkpoint
+    before = saved.as_it_stood | {"fork": state.stage.fork}  # Branching rewrites its settings.
     write_plan(writer.run, state.plan)
     branch(saved, writer.run, state.stage, writer.note)
-    _changes(saved.as_it_stood | {"fork": state.stage.fork}, state.plan, writer.note)
+    _changes(before, state.plan, writer.note)
     state.restore(saved.checkpoint, writer)
 
 
