@@ -99,16 +99,19 @@ class RehearsalConfig:
 
     def shares(self, main: int) -> dict[int, float]:
         """Of the samples, for each board."""
-        boards = [size for size in self.sizes if size < main]
+        boards = self._below(main)
         small = {size: self.share * boards.count(size) / len(boards) for size in boards}
         return small | {main: 1 - sum(small.values())}
 
     def size_at(self, samples: int, main: int) -> int:
         """Each cycle is played on `main`, and ends with a spell on each of the smaller boards."""
-        boards = [size for size in self.sizes if size < main]
+        boards = self._below(main)
         left = 1 - samples % self.cycle_samples / self.cycle_samples
         is_due = boards and left < self.share
         return boards[int(len(boards) * left / self.share)] if is_due else main
+
+    def _below(self, main: int) -> list[int]:
+        return [size for size in self.sizes if size < main]
 
 
 @dataclass(frozen=True)

@@ -83,9 +83,9 @@ def forecast(plan: Plan, machine: Machine, start: Start) -> Forecast:
 
 
 def _speed(stage: Stage, machine: Machine, size: int) -> float:
-    seconds = 0.0
+    seconds, flat, tower = 0.0, stage.flat(), Tower.of(stage.model)
     for board, share in stage.rehearsal.shares(size).items():
-        settings = stage.flat() | {"selfplay.games": stage.games_on(board)}
+        settings = flat | {"selfplay.games": stage.games_on(board)}
         points = load_game(stage.game, board).point_count
-        seconds += share / samples_per_second(settings, machine, Tower.of(stage.model), points)
+        seconds += share / samples_per_second(settings, machine, tower, points)
     return (1 - stage.evaluation.time_share) / seconds

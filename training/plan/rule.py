@@ -73,6 +73,7 @@ class _Rule:
     ) -> None:
         self._machine, self._start = machine, start
         self._game = load_game(request["game"], request["size"])
+        self._learned = sorted(set(start.learned) & set(self._game.sizes))
         known = request.given | dict(start.settings)
         self.values = {k: v for k, v in known.items() if {k, SCHEDULE + k} & request.given.keys()}
         self._open = request.all.keys() - self.values.keys()
@@ -129,7 +130,7 @@ class _Rule:
                 self.values.setdefault(key, value)
         for name, usual in LAYOUT.items() if is_new else ():
             self._keep(f"model.{name}", self._with_room(f"model.{name}", usual))
-        largest = max(set(self._start.learned) & set(self._game.sizes), default=self._game.size)
+        largest = max(self._learned, default=self._game.size)
         self._keep("model.area_cap", load_game(self.values["game"], largest).area)
         now = Tower.of(nested(self.values)["model"])
         larger = (t for t in LADDER if t.blocks >= now.blocks and t.channels >= now.channels)
@@ -241,9 +242,8 @@ class _Rule:
 
     def _rehearsal(self) -> None:
         """A bot keeps up the smaller boards that it has learned."""
-        known = {size for size in self._start.learned if size in self._game.sizes}
         is_free = not (self.values["data"] or self.values["selfplay.openings"])
-        smaller = sorted(size for size in known if size < self._game.size and is_free)
+        smaller = [size for size in self._learned if size < self._game.size and is_free]
         boards = self._keep("rehearsal.sizes", smaller[-MOST_REHEARSED:])
         # A spell of less than a round would be skipped.
         a_round = self.values["replay.min_positions"] * self.values["replay.reuse"]
