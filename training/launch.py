@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from gonnect.errors import BadInput, Failure
+from gonnect.games import load_game
 from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import locate_bot
 from gonnect.runs import Run
 from gonnect.runs.history import differences, log_changes
 
 from . import events
 from .events import Listener
 from .machine import Machine
+from .network.kinship import first_bot
 from .network.plugins import build_logger
 from .network.shape import check_networks
 from .outlook import Outlook
@@ -95,7 +96,7 @@ def prepared(
     check_plan(plan, machine)
     start: Checkpoint | BotFile | None = saved.checkpoint if saved else None
     if not start and plan.stage.init:
-        start = BotFile.read(locate_bot(plan.stage.init, plan.stage.game))
+        start = first_bot(plan.stage.init, load_game(plan.stage.game, plan.stage.size))
     return TrainingState(plan, machine, note, start)
 
 

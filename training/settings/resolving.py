@@ -9,8 +9,7 @@ from gonnect.errors import BadInput
 from gonnect.files import home_expanded
 from gonnect.files.yaml_files import flattened, is_within, nested
 from gonnect.games import load_game
-from gonnect.inference.bot_file import BotFile
-from gonnect.players.locate import BEST, locate_bot, recall_game
+from gonnect.players.locate import BEST, recall_game
 from gonnect.runs import Run
 
 from ...models.abilities import TARGET, abilities_in
@@ -18,6 +17,7 @@ from ..data.sources import usual_board
 from ..learning.symmetry import is_symmetric
 from ..machine import Machine
 from ..network.devices import is_available
+from ..network.kinship import first_bot
 from ..network.lineage import cost_of, features_of
 from ..network.plugins import check_trusted
 from ..plan.plan import Plan
@@ -100,8 +100,7 @@ def _first_weights(request: Request) -> tuple[Request, Start]:
     """With `init=`, the network and its planes are the bot's, unless larger ones are named."""
     if not (name := request["init"]):
         return request, Start()
-    bot = BotFile.read(locate_bot(name, request["game"]))
-    bot.check(load_game(request["game"], request["size"]), f"init={name}")
+    bot = first_bot(name, load_game(request["game"], request["size"]))
     model = nested(request.given)["model"]
     check_trusted("model", bot.info.architecture, model, f"init={name}")
     told = {"features": features_of(bot), "learner.symmetry": is_symmetric(bot)}
