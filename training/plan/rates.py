@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, Self, TypeGuard
 
 from gonnect.games import Game
-from gonnect.games.contract import OPTIONAL_KERNELS, kernels_of
 from gonnect.search.gumbel import batches_needed
 
 from ..machine import Machine
@@ -82,9 +81,5 @@ def leaves_per_game(settings: Mapping[str, Any]) -> float:
 
 
 def positions_per_game(game: Game) -> float:
-    """A score is played for until the board is full."""
-    return game.area / (1 if has_scores(game) else 2)
-
-
-def has_scores(game: Game) -> bool:
-    return kernels_of(type(game))["score"] is not OPTIONAL_KERNELS["score"]
+    """A guess. A score is played for until the board is full, but is settled by half way."""
+    return game.area / 2

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from gonnect.files.yaml_files import nested
-from gonnect.games import load_game
+from gonnect.games import Game, load_game
+from gonnect.games.contract import OPTIONAL_KERNELS, kernels_of
 from gonnect.games.registry import size_nearest
 
 from ...models.abilities import abilities_in
@@ -15,8 +16,6 @@ from .forecast import ENDLESS_MINUTES, forecast
 from .plan import Plan
 from .rates import (
     Tower,
-    evaluations_per_sample,
-    has_scores,
     is_count,
     leaves_per_game,
     positions_per_game,
@@ -39,7 +38,8 @@ SCORED_SPREAD = 0.15
 MOST_REHEARSED, LEAST_CYCLE = 3, 100_000  # Boards; and samples, about a window's worth.
 GENERATIONS, LEAST_GAMES = 20, 16  # On each board; and in play.
 _STEP_SECONDS = 0.03  # The least work to give a GPU's step: twice what launching it takes.
-_LEAST_STEPS = 4000  # A shorter run gains nothing from a larger batch or a higher rate.
+_LEAST_STEPS = 10_000  # A GPU's larger batches must leave a run so many.
+_FULL_RATE_STEPS = 4000  # A shorter run gains nothing from a higher rate.
 _LEAST_RATE = 0.3  # Of a new network's learning rate, for a trained one.
 
 
@@ -119,7 +119,7 @@ class _Rule:
         self._choose("replay.value_lambda", 0.0 if self.values["teacher"] else 0.9)
         self._choose("evaluation.games", 48 if self._machine.on_cpu else 256)
         # A score is played for until the board is full, and most of those moves are equally good.
-        self._choose("search.least_spread", SCORED_SPREAD if has_scores(self._game) else 0.0)
+        self._choose("search.least_spread", SCORED_SPREAD if _has_scores(self._game) else 0.0)
 
     def _network(self) -> Tower:
         """The largest tower that gets enough samples, grown from the one that suits the start."""
@@ -174,10 +174,10 @@ class _Rule:
         batch = max(64, _power_of_two(math.sqrt(age) / 10))
         if not self._machine.on_cpu:
             filling = min(self._speed(self._tower, age) * _STEP_SECONDS, age / _LEAST_STEPS)
-            batch = max(batch, 256, _power_of_two(filling))
+            batch = max(batch, 128, _power_of_two(filling))
         batch = self._choose("learner.batch", min(batch, 4096))
         # Steps of a large batch agree with one another, and at a high rate blow the weights up.
-        rate = 0.01 * min((age / batch / _LEAST_STEPS) ** -0.7, (64 / max(batch, 64)) ** 0.5)
+        rate = 0.01 * min((age / batch / _FULL_RATE_STEPS) ** -0.7, (64 / max(batch, 64)) ** 0.5)
         rate *= (self._tower.channels / 32) ** -0.5
         # A brief run has no time to make up for what a high rate shakes out of trained weights.
         rate *= max(_LEAST_RATE, math.sqrt(self._samples(self._tower) / age))
@@ -232,7 +232,10 @@ class _Rule:
     def _curriculum(self) -> None:
         sizes = {size_nearest(self.values["game"], points) for points in CURRICULUM_POINTS}
         smaller = sorted(size for size in sizes if size < self._game.size)
-        ahead = [size for size in smaller[-2:] if size > max(self._start.learned, default=0)]
+        # What a network learns on one board carries over to twice the area, and little further.
+        half = size_nearest(self.values["game"], max(self._game.area // 2, CURRICULUM_POINTS[-1]))
+        learned = max(self._start.learned, default=0)
+        ahead = sorted(size for size in {*smaller[-2:], half} if learned < size < self._game.size)
         boards = self._keep("curriculum", [] if self.values["selfplay.openings"] else ahead)
         # A young network learns more about a large board from a small one's quicker games.
         is_large = self._game.area >= 2 * CURRICULUM_POINTS[-1]
@@ -279,9 +282,13 @@ class _Rule:
         if "search.visits" in self._open:
             settings["search.visits"] = max(v for at, v in VISITS.items() if at <= max(age, 0))
         if "replay.reuse" in self._open:
-            cost = simulations_per_position(settings) / evaluations_per_sample(self._machine)
-            settings["replay.reuse"] = round(_clip(1.5 * cost, 2.5, 4), 1)
+            reuse = 0.15 * simulations_per_position(settings)
+            settings["replay.reuse"] = round(_clip(reuse, 2.5, 4), 1)
         return settings
+
+
+def _has_scores(game: Game) -> bool:
+    return kernels_of(type(game))["score"] is not OPTIONAL_KERNELS["score"]
 
 
 def _clip(value: float, least: float, most: float) -> float:

@@ -10,7 +10,7 @@ from tiny import RELEASED_RUN, newest, plan_of, stage_of
 from gonnect import load_player
 from gonnect.training import events, load_config, machine, train
 from gonnect.training.machine import NOMINAL_WORK, Machine
-from gonnect.training.plan.cards import machine_with
+from gonnect.training.plan.cards import CARDS, machine_with
 from gonnect.training.plan.forecast import forecast
 from gonnect.training.plan.rates import Tower
 from gonnect.training.plan.rule import make_plan
@@ -76,6 +76,19 @@ def test_most_of_a_short_run_for_a_large_board_is_on_the_last_small_one(override
     config = first(*overrides.split())
     assert [config.size_at(0, spent) for spent in (0, 0.16, 0.18, 0.31, 0.84, 0.86)] == sizes
     assert config.size_at(2_000_000, 0) == config.size
+
+
+@pytest.mark.parametrize(
+    ("overrides", "boards"),
+    [
+        ("size=13", [7, 9]),
+        ("size=19", [7, 9, 13]),
+        ("game=star-star size=10", [4, 5, 7]),
+        ("size=19 init=builtin", []),
+    ],
+)
+def test_no_step_of_the_curriculum_much_more_than_doubles_the_board(overrides, boards):
+    assert first(*overrides.split()).curriculum == boards
 
 
 def test_a_named_setting_wins_and_gets_no_schedule():
@@ -207,6 +220,17 @@ def test_scheduled_growth_starts_from_the_plans_own_tower():
 def test_a_trained_network_grows_only_if_this_budget_can_train_the_new_weights():
     short, long = (plan("init=builtin", "minutes=null", f"samples={n}") for n in (4000, 4_000_000))
     assert (last_tower(short), last_tower(long)) == ((4, 48), (6, 64))
+
+
+@pytest.mark.parametrize("card", CARDS)
+@pytest.mark.parametrize("samples", [1_500_000, 10_000_000])
+def test_a_card_reuses_a_young_networks_positions_as_a_cpu_does_and_takes_enough_steps(
+    card, samples
+):
+    request = load_config("preset=gpu", "size=9", "minutes=null", f"samples={samples}")
+    stage = make_plan(request, machine_with(card), Start()).stage
+    assert stage.replay.reuse == 2.5
+    assert samples / stage.learner.batch > 7000
 
 
 def test_a_second_card_with_its_cores_buys_more_samples_and_as_many_generations():
