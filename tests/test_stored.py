@@ -54,6 +54,7 @@ def test_a_stored_run_goes_on_under_the_recipe_that_it_stored(stored):
     after = train({"resume": run, "samples": 700}).config.flat()
     recipe = [key for key in before if key.startswith(("selfplay.", "search.", "optimizer."))]
     assert {key: after.get(key, 0) for key in recipe} == {key: before[key] for key in recipe}
+    assert after["search.settled_share"] == 0
     assert stage_of(f"resume={run}").flat() == after
 
 

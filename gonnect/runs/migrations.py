@@ -30,7 +30,12 @@ _BEFORE_THEY_EXISTED: Settings = {
     "learner.cuda_graphs": None,
 }
 """The value of each newer setting under which an older run trains as it did."""
-_GONE = "selfplay.drill_share", "search.settled_share"
+_GONE = ("selfplay.drill_share",)
+
+
+def completed(stored: Mapping[str, Any]) -> Settings:
+    """Of any version: not every run of version 3 has all of its settings."""
+    return {**stored, "search.settled_share": stored.get("search.settled_share", 0.0)}
 
 
 def run_settings(stored: Mapping[str, Any]) -> Settings:
@@ -92,7 +97,7 @@ def checkpoint_state(state: dict[str, Any], work: float) -> dict[str, Any]:
     if state["format_version"] < 3:  # It did not record the settings in force.
         state["settings"] = None
     else:
-        state["steps_taken"] = []
+        state |= {"steps_taken": [], "settings": completed(state["settings"])}
     return state
 
 

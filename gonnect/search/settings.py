@@ -46,6 +46,8 @@ class Pace(NamedTuple):
     """Of a fast search, which moves the game on and gives no policy target."""
     fast_share: Annotated[float, 0, 0.99] = 0.5
     """The moves that get one: more games for the value head, at little cost to the policy."""
+    settled_share: Annotated[float, 0, 1] = 0.0
+    """Of the other moves, those that get one too once the result looks certain."""
     temperature: Annotated[float, 0, 10] = 0.8
     """Of the moves that PUCT draws. It starts high, for varied openings..."""
     late_temperature: Annotated[float, 0, 10] = 0.2

@@ -31,7 +31,8 @@ def idle_settings(plan: Plan, machine: Machine) -> list[str]:
 
 
 def _idle(stage: Stage, machine: Machine) -> Iterator[tuple[str, str]]:
-    is_gumbel, has_fast = stage.search.root == "gumbel", stage.search.fast_share
+    search = stage.search
+    is_gumbel, has_fast = search.root == "gumbel", search.fast_share or search.settled_share
     selfplay, matches, saving = stage.selfplay, stage.evaluation, stage.checkpoint
     rehearses = any(size < stage.size for size in stage.rehearsal.sizes)
     rules: list[tuple[object, str, str]] = [

@@ -124,9 +124,17 @@ def advance(
                 plant(forest, game, 0, False)
                 continue
             start_next(rules, habits, playing, game, scratch, rng)
-        is_fast = uniform(rng) < pace.fast_share
+        full_share = (1 - pace.fast_share) * (1 - pace.settled_share * _certainty(playing, game))
+        is_fast = uniform(rng) < 1 - full_share
         plant(forest, game, pace.fast_visits if is_fast else pace.visits, not is_fast)
     return True
+
+
+@kernel
+def _certainty(playing: GamesInPlay, game: int) -> float:
+    """From 0 to 1. It takes two searches running, so that one blunder's value settles nothing."""
+    ply, values = playing.lengths[game], playing.values[game]
+    return min(abs(values[ply - 1]), abs(values[ply - 2])) ** 4 if ply >= 2 else 0.0
 
 
 @kernel

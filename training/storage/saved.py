@@ -40,8 +40,9 @@ class _PlanFile:
     settings: dict[str, Any]
 
     def __post_init__(self) -> None:
-        self.named, self.defaults = savable(self.named), savable(self.defaults)
-        self.settings = savable(self.settings)
+        self.named = savable(self.named)
+        self.defaults = savable(migrations.completed(self.defaults))
+        self.settings = savable(migrations.completed(self.settings))
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ def read_settings(path: Path) -> dict[str, Any]:
     check_version(path, shown.get("format_version"), migrations.RUN_VERSION)
     if shown.pop("format_version") < migrations.RUN_VERSION:
         shown = migrations.run_settings(shown)
-    return savable(shown)
+    return savable(migrations.completed(shown))
 
 
 def _read(run: Run) -> tuple[_PlanFile, dict[str, Any]]:

@@ -63,6 +63,18 @@ def test_fast_searches_give_no_policy_target():
     assert shares == pytest.approx([1, 0.25], abs=0.08)
 
 
+@pytest.mark.parametrize(("value", "targets"), [(0, 1), (1, 0.25)])
+def test_a_settled_position_seldom_gets_a_full_search(value, targets):
+    game = load_game("hex", 9)
+    network = FixedEvaluator((8, game.plane_count("stones"), *game.shape), game.move_count)
+    network.wait()[1][:] = value
+    stage = tiny_stage("selfplay.random_start_share=0", "search.settled_share=0.75")
+    actor = Actor(game, stage, [network], np.random.SeedSequence(0))
+    actor.play(2000)
+    middle = np.concatenate([one.has_policy[2:12] for one in each_game(actor.take()[0])])
+    assert middle.mean() == pytest.approx(targets, abs=0.1)
+
+
 def test_a_share_of_games_start_with_random_moves_that_are_no_target():
     games = played("search.fast_share=0", "selfplay.random_start_share=0.5", batches=4000)
     first_moves = games.lengths.cumsum() - games.lengths

@@ -42,11 +42,15 @@ def notes_in(config):
     ("settings", "idle"),
     [
         (
-            "search.temperature=2 search.noise_weight=0.5",
+            "search.temperature=2 search.noise_weight=0.5 search.settled_share=0",
             {"search.temperature", "search.noise_weight"},
         ),
-        ("search.temperature=2 search.fast_share=0.5", set()),
-        ("search.temperature=2 schedule.search.fast_share=[[0.5,0.9]]", set()),
+        ("search.temperature=2", set()),
+        ("search.temperature=2 search.settled_share=0 search.fast_share=0.5", set()),
+        (
+            "search.temperature=2 search.settled_share=0 schedule.search.fast_share=[[0.5,0.9]]",
+            set(),
+        ),
         ("search=puct search.candidates=4", {"search.candidates"}),
         ("cluster.learner_cpus=3 rehearsal.share=0.2", {"cluster.learner_cpus", "rehearsal.share"}),
     ],
