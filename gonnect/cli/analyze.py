@@ -74,8 +74,9 @@ def run(arguments: Namespace) -> None:
     (arguments.file,) = arguments.files
     record = _read(arguments, options.game_name(arguments, [given]))
     _check_outputs(arguments)
-    analyst = given or options.analyst(arguments.player, arguments, record.board.game.name)
-    analyst.check(record.board.game)
+    game = record.board.game
+    analyst = given or options.analyst(arguments.player, arguments, game.name, game.size)
+    analyst.check(game)
     with progress("Positions searched", len(record.board.moves) + 1) as advance:
         review = review_game(analyst, record.board, advance)
     _write_outputs(record, review, arguments)

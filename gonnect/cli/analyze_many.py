@@ -43,7 +43,7 @@ def run(arguments: Namespace, given: Analyst | None) -> None:
 
     @cache
     def judge(game: Game) -> Analyst:
-        analyst = given or options.analyst(arguments.player, arguments, game.name)
+        analyst = given or options.analyst(arguments.player, arguments, game.name, game.size)
         analyst.check(game)
         return analyst
 

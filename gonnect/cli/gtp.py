@@ -48,5 +48,6 @@ def run(arguments: Namespace) -> None:
             first=arguments.first,
             swap_word=arguments.swap_word or "swap",
             ponders=arguments.ponder,
+            player_of=None if arguments.player else options.defaults(arguments),
         )
         converse(engine, sys.stdin.buffer, sys.stdout.buffer)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 PLAYER_HELP = "random, uct@N, rave@N, builtin[:GAME]@N, PATH@N (run, checkpoint, bot), gtp:COMMAND"
 GAMES_HELP = "gonnect, hex, y, havannah, any other in docs/games.md, or a .yaml or .py file"
-DEFAULT_HELP = "default: builtin, or rave@10000 for a game without a shipped bot"
+DEFAULT_HELP = "default: builtin, or rave@10000 where no shipped bot beats it"
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -71,15 +72,17 @@ def add_running(parser: ArgumentParser, *, json: bool = False) -> None:
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
-def player(spec: str | None, arguments: Namespace, game: str | None = None) -> Player:
-    """With no `spec`, the default player of `game`, or else of --game."""
+def player(
+    spec: str | None, arguments: Namespace, game: str | None = None, size: int | None = None
+) -> Player:
+    """With no `spec`, the default player of `game` and `size`, or else of --game and --size."""
     from gonnect.games import load_game
     from gonnect.games.registry import DEFAULT_GAME
     from gonnect.players import default_player, load_player
 
     game = game or arguments.game
     if spec is None:
-        spec = default_player(load_game(game or DEFAULT_GAME).name)
+        spec = default_player(load_game(game or DEFAULT_GAME).name, size or arguments.size)
     return load_player(spec, game=game, seed=arguments.seed, network=network(arguments.device))
 
 
@@ -106,13 +109,23 @@ def check_plot(path: Path | None) -> None:
         check_output(path, PLOT)
 
 
-def analyst(spec: str | None, arguments: Namespace, game: str | None = None) -> Analyst:
+def analyst(
+    spec: str | None, arguments: Namespace, game: str | None = None, size: int | None = None
+) -> Analyst:
     from gonnect.players import Analyst
 
-    loaded = player(spec, arguments, game)
+    loaded = player(spec, arguments, game, size)
     if not isinstance(loaded, Analyst):
         raise BadInput(f"{spec} does not evaluate positions; use a bot, rave@N or uct@N")
     return loaded
+
+
+def defaults(arguments: Namespace) -> Callable[[Game], Analyst]:
+    """Gives the default player of any board. Each is loaded once."""
+    from gonnect.players import default_player
+
+    load = cache(lambda spec, name: analyst(spec, arguments, name))
+    return lambda game: load(default_player(game.name, game.size), game.name)
 
 
 def game_name(arguments: Namespace, players: Iterable[Player | None]) -> str | None:

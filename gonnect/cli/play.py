@@ -42,11 +42,11 @@ def run(arguments: Namespace) -> None:
     given = (
         None if arguments.player is None or is_late else options.player(arguments.player, arguments)
     )
-    record, name = None, options.game_name(arguments, [given])
+    record, name, size = None, options.game_name(arguments, [given]), None
     if arguments.load:
         record = _loaded(arguments, name)
-        name = record.board.game.name
-    with closing(given or options.player(arguments.player, arguments, name)) as opponent:
+        name, size = record.board.game.name, record.board.size
+    with closing(given or options.player(arguments.player, arguments, name, size)) as opponent:
         if record:
             board = record.board.copy()
         else:

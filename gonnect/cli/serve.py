@@ -51,7 +51,8 @@ def run(arguments: Namespace) -> None:
         swap=arguments.swap,
         levels=levels_of(player, arguments.player),
         seed=arguments.seed,
-        player_of=lambda name: options.analyst(None, arguments, name),
+        player_of=options.defaults(arguments),
+        is_default=arguments.player is None,
     )
     host = arguments.host.strip("[] ") or "127.0.0.1"
     with listen(host, PORTS if arguments.port is None else [arguments.port]) as listener:

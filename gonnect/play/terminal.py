@@ -173,7 +173,7 @@ class TerminalGame:
     def _hint(self) -> None:
         adviser = self._opponent
         if not isinstance(adviser, Analyst):
-            adviser = load_player(default_player(self._board.game.name))
+            adviser = load_player(default_player(self._board.game.name, self._board.size))
         assert isinstance(adviser, Analyst)
         if opens_under_swap(self._board):
             self._say(f"Hint: {adviser.choose(self._board)}, which leaves the chances most even.")

@@ -11,12 +11,11 @@ from typing import Any
 from gonnect.errors import BadInput
 from gonnect.files import home_expanded
 from gonnect.games import Game
-from gonnect.games.registry import DEFAULT_GAME
 from gonnect.inference.bot_file import BotFile
 from gonnect.inference.cpu import EvaluatorFactory
 from gonnect.players.bot import Bot
 from gonnect.players.gtp import GtpPlayer
-from gonnect.players.locate import BEST, BUILTIN, has_shipped_bot, is_builtin, locate_bot
+from gonnect.players.locate import BEST, BUILTIN, is_builtin, locate_bot
 from gonnect.players.player import Budget, Player, RandomPlayer
 from gonnect.players.rollouts import RolloutPlayer
 from gonnect.players.style import Style
@@ -24,7 +23,6 @@ from gonnect.randomness import Seed
 from gonnect.runs import Run
 from gonnect.search import Evaluator
 
-DEFAULT_SEARCH = "rave@10000"
 DEFAULT_VISITS = 200
 DEFAULT_ROLLOUTS = 1000
 MAX_VISITS = 10_000_000
@@ -35,13 +33,6 @@ _ENGINE = re.compile(r"gtp(?:,(?P<setting>[^:]*))?:(?P<command>.*)", re.IGNORECA
 
 Network = Callable[[BotFile], EvaluatorFactory]
 """Puts a bot's network on a device."""
-
-
-def default_player(game: str) -> str:
-    """The game's shipped bot, or rollout search if it has none."""
-    if not has_shipped_bot(game):
-        return DEFAULT_SEARCH
-    return BUILTIN if game == DEFAULT_GAME else f"{BUILTIN}:{game}"
 
 
 def load_player(

@@ -20,8 +20,9 @@ from gonnect.evaluation.matches.match import play_match
 from gonnect.games import Game, load_game
 from gonnect.games.batch import Roots
 from gonnect.games.registry import game_names
+from gonnect.players.defaults import DEFAULT_SEARCH
 from gonnect.players.locate import has_shipped_bot
-from gonnect.players.specs import load_bot
+from gonnect.players.specs import DEFAULT_VISITS, load_bot
 from gonnect.system.patching import patched
 from gonnect.training import load_config, train
 from gonnect.training.benchmark import Bench
@@ -92,8 +93,9 @@ def main() -> None:
     costs.add_argument("--seconds", type=float, default=5)
     plays = measures.add_parser("shipped")
     plays.add_argument("--count", type=int, default=20, help="of games")
-    plays.add_argument("--visits", type=int, default=BOT_VISITS)
-    plays.add_argument("--opponent", default=OPPONENT)
+    plays.add_argument("--visits", type=int, default=DEFAULT_VISITS)
+    plays.add_argument("--opponent", default=DEFAULT_SEARCH)
+    plays.add_argument("--size", type=int, help="in place of each game's standard board")
     plays.add_argument("--seed", type=int, default=1)
     plays.add_argument("games", nargs="*", default=[*filter(has_shipped_bot, game_names())])
     for each in learns, costs:
@@ -105,7 +107,7 @@ def main() -> None:
             row = cost(game, arguments.seconds)
         elif arguments.measure == "shipped":
             sides = arguments.visits, arguments.opponent
-            row = shipped(game, *sides, arguments.count, arguments.seed)
+            row = shipped(load_game(name, arguments.size), *sides, arguments.count, arguments.seed)
         else:
             small = load_game(name, arguments.size or game.small_size)
             budget = [f"minutes={arguments.minutes}"]

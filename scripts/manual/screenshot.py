@@ -72,7 +72,7 @@ def main() -> None:
         parser.error(f"{player.name} does not evaluate positions")
     board = played_game(player, arguments.seed)
     server = Server(
-        Api(player, board.game, player_of=lambda name: player), listen("127.0.0.1", [0])
+        Api(player, board.game, player_of=lambda game: player), listen("127.0.0.1", [0])
     )
     with server.in_background() as url, sync_playwright() as playwright:
         # Playwright itself switches off background networking, component updates and sync.

@@ -68,11 +68,6 @@ def test_a_bot_that_is_not_shipped_is_refused(spec, cause):
         load_player(spec)
 
 
-def test_the_default_player_is_the_shipped_bot_if_there_is_one():
-    players = [*map(default_player, ("gonnect", "nex", "clumps"))]
-    assert players == ["builtin", "builtin:nex", "rave@10000"]
-
-
 def test_a_small_bot_keeps_the_standard_board_and_says_that_it_is_new_to_it(cli):
     arguments = "match", "builtin:star-y@1", "random", "--games", 1, "--json"
     _, out, err = cli(*arguments)

@@ -42,10 +42,12 @@ class Engine:
         first: str = "black",
         swap_word: str = SWAP,
         ponders: bool = False,
+        player_of: Callable[[Game], Player] | None = None,
     ) -> None:
         """Under a clock, the player also keeps within `own_limit`.
 
         `first` is the client's name for the colour that opens, and `swap_word` its name for swap.
+        With `player_of`, each new board size gets the player that this gives.
         """
         self.interrupted = threading.Event()
         self.has_quit = False
@@ -53,7 +55,7 @@ class Engine:
         self._boards = [Board(game.size, game.name, swap)]  # One more for each step to undo.
         self._swapped_at: int | None = None  # The place among them of the step that swapped.
         self._first, self._swap_word = first, swap_word
-        self._ponders = ponders
+        self._ponders, self._player_of = ponders, player_of
         self._left_to_opponent: Board | None = None
         self._time_control: Clock | None = None
         self._clocks: dict[int, Clock] = {}  # By seat, since a player's colour may change.
@@ -80,11 +82,9 @@ class Engine:
         }
         if isinstance(player, Analyst):
             self._commands["lz-analyze"] = self._analyze
-        if player.keeps_tree:
-            self._commands["lz-genmove_analyze"] = self._genmove_analyze
-        elif ponders:
+        if ponders and not (player.keeps_tree or player_of):
             raise BadInput(f"only a bot can ponder, since {player.name} keeps no tree")
-        player.check(game)
+        self._take_on(player, game)
 
     def execute(self, name: str, arguments: list[str]) -> str | Iterator[str]:
         """Raises `BadInput` with the message for the client, having changed nothing."""
@@ -101,8 +101,8 @@ class Engine:
 
     def ponder(self) -> None:
         """After a move of its own, think until `interrupted`. The next search keeps the tree."""
-        board = self._board
-        if self._ponders and board is self._left_to_opponent and not board.is_over:
+        board, ponders = self._board, self._ponders and self._player.keeps_tree
+        if ponders and board is self._left_to_opponent and not board.is_over:
             assert isinstance(self._player, Analyst)
             self._player.analyse(board, Budget(None, PONDER_SECONDS, self.interrupted))
 
@@ -154,7 +154,14 @@ class Engine:
 
     def _prepare_for(self, game: Game) -> None:
         if game is not self._board.game:
-            self._player.check(game)  # Now, while no clock is running.
+            self._take_on(self._player_of(game) if self._player_of else self._player, game)
+
+    def _take_on(self, player: Player, game: Game) -> None:
+        player.check(game)  # Now, while no clock is running.
+        self._player = player
+        self._commands.pop("lz-genmove_analyze", None)
+        if player.keeps_tree:
+            self._commands["lz-genmove_analyze"] = self._genmove_analyze
 
     def _new_game(self, game: Game) -> None:
         self._boards, self._swapped_at = [Board(game.size, game.name, self._swap)], None

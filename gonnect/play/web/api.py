@@ -27,7 +27,7 @@ each turn, which says what the turn changed. `views` makes both.
 import asyncio
 import threading
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache
 
 import numpy as np
 from starlette.concurrency import run_in_threadpool
@@ -44,11 +44,13 @@ from gonnect.play.web.messages import Message, read_board, read_values
 from gonnect.play.web.searches import Searches
 from gonnect.play.web.views import View
 from gonnect.players import Analyst, Budget
+from gonnect.players.defaults import is_outplayed
 from gonnect.players.locate import has_shipped_bot, shipped_bot
 from gonnect.records import MAX_BYTES
 
 MAX_MESSAGE_BYTES = 100_000  # The longest game, with a value for each move, takes under half.
 MAX_SAVE_BYTES = 2 * MAX_BYTES  # JSON's escapes lengthen a record's comments.
+_OUTPLAYED = "Rollout search plays on this board, since it beats the trained bot here."
 
 
 class Api:
@@ -62,16 +64,19 @@ class Api:
         swap: bool = True,
         levels: Sequence[Level] = LEVELS,
         seed: int | None = None,
-        player_of: Callable[[str], Analyst] | None = None,
+        player_of: Callable[[Game], Analyst] | None = None,
+        is_default: bool = False,
     ) -> None:
         """`game`'s size, `swap` and the first of `levels` are what the page starts with.
 
-        With `player_of`, which loads the player of a game, the page offers all other games too.
+        With `player_of`, which gives a board's default player, the page offers all other games too.
+        If `player` `is_default`, the other sizes of `game` have their defaults as well.
         """
         self.searches = Searches()
         self._player, self._game, self._swap, self._seed = player, game, swap, seed
         self._levels = {level.key: level for level in levels}
-        self._player_of = player_of
+        self._player_of, self._is_default = player_of, is_default
+        self._ownership_by = cache(study.ownership_by)
         self._others: dict[str, Api] = {}
         self._loading = asyncio.Lock()
 
@@ -90,12 +95,16 @@ class Api:
         game = self._named_game(request)
         levels = list(self._levels.values()) if game is self._game else LEVELS
         offers = {name: has_shipped_bot(name) for name in self._offered}
-        offers[self._game.name] = self._player.file is not None
-        if game is self._game:
-            bot = self._player.file
+        if not self._is_default:
+            offers[self._game.name] = self._player.file is not None
+        if game is self._game and not self._is_default:
+            bot, outplayed = self._player.file, []
         else:
             bot = BotFile.read(shipped_bot(game.name)) if offers[game.name] else None
-        return await run_in_threadpool(views.config, game, levels, offers, swap=self._swap, bot=bot)
+            outplayed = [size for size in game.sizes if is_outplayed(game.name, size)]
+        view = await run_in_threadpool(views.config, game, levels, offers, swap=self._swap, bot=bot)
+        view["caveats"] |= dict.fromkeys(outplayed, _OUTPLAYED)
+        return view
 
     async def picture(self, request: Request) -> str:
         return await run_in_threadpool(gallery.picture, self._named_game(request).name)
@@ -132,7 +141,7 @@ class Api:
 
         def analyse(fork: Analyst, stop: threading.Event) -> View:
             analysis = study.analyse(fork, board, Budget(None, milliseconds / 1000, stop))
-            return analysis | {"ownership": self._ownership(board)}
+            return analysis | {"ownership": self._ownership_by(self._player_on(board))(board)}
 
         return await self._search(request, board, analyse)
 
@@ -155,9 +164,8 @@ class Api:
     def _offered(self) -> list[str]:
         return game_names() if self._player_of else [self._game.name]
 
-    @cached_property
-    def _ownership(self) -> Callable[[Board], dict[str, float] | None]:
-        return study.ownership_by(self._player)
+    def _player_on(self, board: Board) -> Analyst:
+        return self._player_of(board.game) if self._player_of and self._is_default else self._player
 
     def _named_game(self, request: Request) -> Game:
         name = request.query_params.get("game", self._game.name).lower()
@@ -169,9 +177,9 @@ class Api:
 
     def _other(self, game: Game) -> "Api":
         assert self._player_of
-        player = self._player_of(game.name)
+        player = self._player_of(game)
         player.check(game)
-        other = Api(player, game, seed=self._seed)
+        other = Api(player, game, seed=self._seed, player_of=self._player_of, is_default=True)
         other.searches = self.searches
         return other
 
@@ -190,7 +198,8 @@ class Api:
         self, request: Request, board: Board, search: Callable[[Analyst, threading.Event], View]
     ) -> View:
         """With the body read, all that the request can still receive is its disconnection."""
-        fork = self._player.fork(self._random(board).spawn(1)[0])
+        player = await run_in_threadpool(self._player_on, board)
+        fork = player.fork(self._random(board).spawn(1)[0])
         return await self.searches.run(lambda stop: search(fork, stop), request.receive)
 
     def _random(self, board: Board) -> np.random.Generator:

@@ -12,7 +12,7 @@ from gonnect.records import read_record
 
 @pytest.fixture(scope="module")
 def url(serving):
-    with serving(load_player("rave"), 4, player_of=lambda name: load_player("rave")) as address:
+    with serving(load_player("rave"), 4, player_of=lambda game: load_player("rave")) as address:
         yield address
 
 

@@ -239,7 +239,7 @@ def test_a_game_outlasts_any_number_of_false_starts(opened):
 
 def test_a_game_outlasts_a_reload_under_another_game(new_tab, serving, opened):
     stored = opened.page.evaluate("({ ...sessionStorage })")
-    with serving(load_player("rave"), 4, "hex", player_of=lambda name: load_player("rave")) as url:
+    with serving(load_player("rave"), 4, "hex", player_of=lambda game: load_player("rave")) as url:
         tab = new_tab(url=url)
         reload_with(tab, stored)
         tab.shows("#headline", "Your move")
