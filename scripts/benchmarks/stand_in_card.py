@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -82,6 +83,7 @@ class CardEvaluator(FixedEvaluator):
         return super().wait()
 
 
+@cache
 def weights_of(network: nn.Module) -> int:
     return sum(tensor.numel() for tensor in network.parameters())
 
