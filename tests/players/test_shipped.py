@@ -1,7 +1,5 @@
 """The bots that come with the package, and how they are named."""
 
-import json
-
 import pytest
 from players.scripted import Scripted, plans_for
 from tiny import stage_of
@@ -9,6 +7,7 @@ from tiny import stage_of
 from gonnect import BadInput, Board, load_player, match
 from gonnect.errors import UnknownBoard
 from gonnect.games import load_game
+from gonnect.games.registry import game_names, is_ours
 from gonnect.inference.bot_file import BotFile
 from gonnect.players import default_player
 from gonnect.players.locate import shipped_bot
@@ -20,8 +19,12 @@ FILES = sorted(shipped_bot("gonnect").parent.glob("*.onnx"))
 def test_each_fits_its_game_and_has_its_row_in_the_cards(path):
     bot, game = BotFile.read(path), load_game(path.stem)
     bot.check(game, path.name)
-    assert load_game(game.name, bot.info.sizes[-1]).area >= 30
+    assert game.size in bot.info.sizes
     assert f"`builtin:{game.name}`" in path.with_name("README.md").read_text(encoding="utf-8")
+
+
+def test_every_game_of_ours_has_one():
+    assert {path.stem for path in FILES} == set(filter(is_ours, game_names()))
 
 
 def test_together_they_are_under_20_megabytes():
@@ -68,9 +71,7 @@ def test_a_bot_that_is_not_shipped_is_refused(spec, cause):
         load_player(spec)
 
 
-def test_a_small_bot_keeps_the_standard_board_and_says_that_it_is_new_to_it(cli):
-    arguments = "match", "builtin:star-y@1", "random", "--games", 1, "--json"
-    _, out, err = cli(*arguments)
-    assert json.loads(out)["size"] == Board(game="star-y").size == 10
-    assert "not trained on size 10, only up to size 4" in err
-    assert "not trained" not in cli(*arguments, "--size", 4)[2]
+def test_a_bot_says_when_a_board_is_new_to_it(cli):
+    arguments = "match", "builtin:havannah@1", "random", "--games", 1
+    assert "not trained on size 9, only up to size 8" in cli(*arguments, "--size", 9)[2]
+    assert "not trained" not in cli(*arguments)[2]
