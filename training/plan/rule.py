@@ -151,7 +151,7 @@ class _Rule:
         """All the work must suffice for its weights, and this budget for those that it adds."""
         added = 0 if self._start.work is None else tower.weights - now.weights
         is_old_enough = self._age(tower, share) >= SAMPLES_PER_WEIGHT * tower.weights
-        return is_old_enough and self._samples(tower) >= SAMPLES_PER_WEIGHT / 2 * added
+        return is_old_enough and self._samples(tower) >= SAMPLES_PER_WEIGHT * added
 
     def _with_room(self, key: str, size: int) -> int:
         """No more than a schedule will make it, since a network can only grow."""

@@ -218,7 +218,7 @@ def test_scheduled_growth_starts_from_the_plans_own_tower():
 
 
 def test_a_trained_network_grows_only_if_this_budget_can_train_the_new_weights():
-    short, long = (plan("init=builtin", "minutes=null", f"samples={n}") for n in (4000, 4_000_000))
+    short, long = (plan("init=builtin", "minutes=null", f"samples={n}000000") for n in (2, 4))
     assert (last_tower(short), last_tower(long)) == ((4, 48), (6, 64))
 
 
