@@ -34,7 +34,7 @@ SAMPLES_PER_WEIGHT = 8
 GROWS_AT = 0.2  # Of what is left of the budget.
 VISITS = {0: 17, 5e5: 33}  # From so many samples on.
 CURRICULUM_POINTS = 25, 49, 81
-SCORED_SPREAD = 0.15
+MOST_SPREAD, SPREAD_POINTS = 0.15, 5.5  # The least spread is the second over the board's area.
 MOST_REHEARSED, LEAST_CYCLE = 3, 100_000  # Boards; and samples, about a window's worth.
 GENERATIONS, LEAST_GAMES = 20, 16  # On each board; and in play.
 _STEP_SECONDS = 0.03  # The least work to give a GPU's step: twice what launching it takes.
@@ -119,7 +119,9 @@ class _Rule:
         self._choose("replay.value_lambda", 0.0 if self.values["teacher"] else 0.9)
         self._choose("evaluation.games", 48 if self._machine.on_cpu else 256)
         # A score is played for until the board is full, and most of those moves are equally good.
-        self._choose("search.least_spread", SCORED_SPREAD if _has_scores(self._game) else 0.0)
+        # But the larger the board, the less a move that does matter changes the value.
+        spread = round(min(MOST_SPREAD, SPREAD_POINTS / self._game.area), 3)
+        self._choose("search.least_spread", spread if _has_scores(self._game) else 0.0)
 
     def _network(self) -> Tower:
         """The largest tower that gets enough samples, grown from the one that suits the start."""

@@ -57,8 +57,10 @@ def test_one_thread_on_a_budget_of_samples_measures_nothing(monkeypatch):
     assert first("threads=1", "samples=100000").learner.batch == 64
 
 
-def test_only_a_game_with_scores_gets_a_least_spread():
-    assert [first(f"game={name}").search.least_spread for name in ("hex", "star")] == [0, 0.15]
+def test_only_a_game_with_scores_gets_a_least_spread_and_it_falls_with_the_area():
+    boards = ("hex", 4), ("iris", 3), ("star", 6), ("star-star", 10)
+    spreads = [first(f"game={name}", f"size={size}").search.least_spread for name, size in boards]
+    assert spreads == [0, 0.15, 0.073, 0.02]
     assert first("game=star", "search.least_spread=0").search.least_spread == 0
 
 
