@@ -203,6 +203,19 @@ def test_a_bot_goes_on_from_the_boards_that_it_has_learned_and_keeps_them_up(
     assert spell >= 0.95 * stage.replay.min_positions * stage.replay.reuse
 
 
+@pytest.mark.parametrize(
+    ("size", "samples", "curriculum"), [(13, 3e5, [9]), (13, 3e6, []), (9, 3e5, [])]
+)
+def test_a_young_bot_goes_back_from_a_large_board_to_one_of_half_the_area(
+    size, samples, curriculum
+):
+    here = Machine(torch.device("cpu"), "cpu", 1, work=NOMINAL_WORK)
+    tower = {"model.blocks": 3, "model.channels": 32}
+    start = Start(tower, work=samples * Tower(3, 32).weights * size**2, learned=[7, size])
+    request = load_config(f"size={size}", "minutes=1")
+    assert make_plan(request, here, start).stage.curriculum == curriculum
+
+
 @pytest.mark.parametrize("model", ["small", "medium", "large"])
 def test_a_named_model_has_the_layout_of_the_plans(model):
     named, planned = first(f"model={model}").model, first().model
