@@ -15,7 +15,7 @@ from gonnect.playtest.page import page_of
 
 def test_it_finds_hexs_winner_keeps_its_work_and_goes_on(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    command = "playtest", "--samples", 4000, "--threads", 1, "--sizes", 3, "--games"
+    command = "playtest", "--samples", 12000, "--threads", 1, "--sizes", 3, "--games"
 
     status, out, err = cli(*command, 12, "hex", "--json", "--html", "report.html")
     assert status == 0, err

@@ -1,5 +1,7 @@
 """A bot as the first weights of another game."""
 
+from copy import deepcopy
+
 import pytest
 import torch
 from tiny import new_state, stage_of
@@ -21,10 +23,13 @@ def test_a_kindred_bot_reads_each_plane_by_its_name_and_ignores_the_new_ones(sou
     settings = f"game={target}", f"size={game.size}", f"init=builtin:{source}", "samples=64"
     state = new_state(load_config(*settings, "device=cpu", "threads=1"))
     names = game.plane_names(game.training_features)
-    planes = {name: torch.rand(2, 6, 6) for name in names}
-    theirs = torch.stack([planes.get(name, torch.zeros(2, 6, 6)) for name in bot.info.planes], 1)
+    rng, blank = torch.Generator().manual_seed(0), torch.zeros(2, 6, 6).double()
+    planes = {name: torch.rand(2, 6, 6, generator=rng).double() for name in names}
+    theirs = torch.stack([planes.get(name, blank) for name in bot.info.planes], 1)
     ours = torch.stack(list(planes.values()), 1)
-    torch.testing.assert_close(state.learner.average(ours), network_in(bot)(theirs))
+    # In float32, the order in which the planes are summed would show.
+    adapted, original = deepcopy(state.learner.average).double(), network_in(bot).double()
+    torch.testing.assert_close(adapted(ours), original(theirs))
     made = state.bot().info
     assert (made.game, made.sizes) == (target, [state.source.board.size])
     assert made.compute["samples"] == bot.info.compute["samples"]
