@@ -237,11 +237,12 @@ class _Rule:
         # What a network learns on one board carries over to twice the area, and little further.
         half = size_nearest(self.values["game"], max(self._game.area // 2, CURRICULUM_POINTS[-1]))
         learned = max(self._start.learned, default=0)
+        due = {size for size in (*smaller[-2:], half) if size > learned}
         # A young network learns more about a large board from a small one's quicker games.
         is_large = self._game.area >= 2 * CURRICULUM_POINTS[-1]
         if is_large and 0 < self._inherited(self._tower) < self.values["curriculum_samples"]:
-            learned = min(learned, half - 1)
-        ahead = sorted(size for size in {*smaller[-2:], half} if learned < size < self._game.size)
+            due.add(half)
+        ahead = sorted(size for size in due if size < self._game.size)
         boards = self._keep("curriculum", [] if self.values["selfplay.openings"] else ahead)
         lingers = is_large and boards and "curriculum" in self._open
         self._keep("curriculum_share", 0.85 if lingers else 0.3)

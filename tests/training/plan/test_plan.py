@@ -19,6 +19,7 @@ from gonnect.training.settings.resolving import plan_for
 from gonnect.training.storage.saved import read_settings, savable
 
 QUIET = "evaluation.time_share=0", "evaluation.final_games=0"
+ONE_CORE = Machine(torch.device("cpu"), "cpu", 1, work=NOMINAL_WORK)
 
 
 @pytest.fixture(autouse=True)
@@ -196,8 +197,7 @@ def test_the_briefer_a_run_on_trained_weights_the_lower_its_learning_rate():
 def test_a_bot_goes_on_from_the_boards_that_it_has_learned_and_keeps_them_up(
     learned, overrides, curriculum, rehearsed
 ):
-    here = Machine(torch.device("cpu"), "cpu", 1, work=NOMINAL_WORK)
-    stage = make_plan(load_config(*overrides.split()), here, Start(learned=learned)).stage
+    stage = make_plan(load_config(*overrides.split()), ONE_CORE, Start(learned=learned)).stage
     assert (stage.curriculum, stage.rehearsal.sizes) == (curriculum, rehearsed)
     spell = stage.rehearsal.cycle_samples * stage.rehearsal.share / max(len(rehearsed), 1)
     assert spell >= 0.95 * stage.replay.min_positions * stage.replay.reuse
@@ -209,11 +209,10 @@ def test_a_bot_goes_on_from_the_boards_that_it_has_learned_and_keeps_them_up(
 def test_a_young_bot_goes_back_from_a_large_board_to_one_of_half_the_area(
     size, samples, curriculum
 ):
-    here = Machine(torch.device("cpu"), "cpu", 1, work=NOMINAL_WORK)
     tower = {"model.blocks": 3, "model.channels": 32}
     start = Start(tower, work=samples * Tower(3, 32).weights * size**2, learned=[7, size])
     request = load_config(f"size={size}", "minutes=1")
-    assert make_plan(request, here, start).stage.curriculum == curriculum
+    assert make_plan(request, ONE_CORE, start).stage.curriculum == curriculum
 
 
 @pytest.mark.parametrize("model", ["small", "medium", "large"])
@@ -233,8 +232,9 @@ def test_scheduled_growth_starts_from_the_plans_own_tower():
 
 
 def test_a_trained_network_grows_only_if_this_budget_can_train_the_new_weights():
-    short, long = (plan("init=builtin", "minutes=null", f"samples={n}000000") for n in (2, 4))
-    assert (last_tower(short), last_tower(long)) == ((4, 48), (6, 64))
+    budgets = 4000, 2_000_000, 4_000_000
+    plans = (plan("init=builtin", "minutes=null", f"samples={n}") for n in budgets)
+    assert [*map(last_tower, plans)] == [(4, 48), (4, 48), (6, 64)]
 
 
 @pytest.mark.parametrize("card", CARDS)
