@@ -5,6 +5,7 @@ from dataclasses import replace
 import torch
 
 from gonnect.games import Game, load_game
+from gonnect.games.kit import GraphGame
 from gonnect.games.registry import game_names
 from gonnect.inference.bot_file import BotFile
 from gonnect.players.locate import locate_bot
@@ -31,11 +32,18 @@ def _is_kindred(bot: BotFile, game: Game) -> bool:
     is_other = bot.info.game != game.name and bot.info.game in game_names()
     if not is_other or bot.info.architecture.get(TARGET) not in OWN_TARGETS:
         return False
-    theirs, ours = set(bot.info.planes), set(game.plane_names(game.training_features))
+    own_game = load_game(bot.info.game)
+    theirs = _without_additions(bot.info.planes, own_game)
+    ours = _without_additions(game.plane_names(game.training_features), game)
     return (
         len(theirs & ours) >= _LEAST_SHARED * len(theirs | ours)
-        and load_game(bot.info.game).extra_moves == game.extra_moves
+        and own_game.extra_moves == game.extra_moves
     )
+
+
+def _without_additions(planes: list[str], game: Game) -> set[str]:
+    """Less those that it adds to another game's, as an irregular map does."""
+    return set(planes).difference(game.last_planes if isinstance(game, GraphGame) else ())
 
 
 @torch.no_grad()

@@ -34,7 +34,7 @@ def observe(state: np.ndarray, planes: np.ndarray) -> None:
     """In place of `reaching.observe`, on a map that is no lattice."""
     reaching.observe(state, planes)
     if len(planes) > 3 + count_of(wide(state[FACTS])):  # More than the `stones` planes.
-        observe_bridges(state, planes)
+        observe_bridges(state, planes, state[:0])
 
 
 class Map(Graph):

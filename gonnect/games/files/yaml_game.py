@@ -19,8 +19,11 @@ from gonnect.games.kit import Graph, GraphGame, reaching
 from gonnect.games.kit.planes.bridges import NEIGHBOUR_FACTS
 from gonnect.games.kit.planes.position import for_both
 from gonnect.games.trial import BrokenGame, course
+from gonnect.games.y import poly_y
 
 _FULL_BOARD = "full-board"
+_ON_A_MAP = {reaching.observe: maps.observe, poly_y.observe: poly_y.observe}
+"""For a kernel of planes, the one that adds those of bridges."""
 
 
 class Designed(GraphGame):
@@ -152,12 +155,13 @@ def _on_any_board(model: GraphGame, graph: Graph) -> dict[str, Any]:
     """Planes for an irregular board, and a draw for a board that can fill with no winner."""
     traits: dict[str, Any] = {"landmarks": ("seam",) * bool(graph.landmarks.get("seam"))}
     is_irregular = not (graph.row_shift or graph.geometry.has_coordinates)
-    if kernels_of(type(model))["observe"] is reaching.observe and is_irregular:
+    observe = kernels_of(type(model))["observe"]
+    if is_irregular and observe in _ON_A_MAP:
         safe = replace(model.goals[0], name="safe").planes
         own, theirs = safe[: len(safe) // 2], safe[len(safe) // 2 :]
         near = for_both(*NEIGHBOUR_FACTS)
         traits["last_planes"] = *near[:2], *own, *near[2:], *theirs
-        traits["kernels"] = *model.kernels, maps.observe
+        traits["kernels"] = *model.kernels, _ON_A_MAP[observe]
     if _FULL_BOARD not in model.endings:
         endings = {**model.wording.endings, _FULL_BOARD: "The board is full, and it is a draw."}
         rules = {title: text for title, text in model.wording.rules.items() if title != "No draws"}

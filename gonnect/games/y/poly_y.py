@@ -10,6 +10,7 @@ from gonnect.games.kit import AnyOf, Goal, Graph, GraphGame, kernels, pentagon, 
 from gonnect.games.kit import state as kit
 from gonnect.games.kit.boards import RingCell, ring_cells, ring_name
 from gonnect.games.kit.planes import position
+from gonnect.games.kit.planes.bridges import observe_bridges
 from gonnect.games.kit.planes.goals import measure, write_goal
 from gonnect.games.kit.state import MOVER, SIDES, count_of
 
@@ -79,6 +80,8 @@ def observe(state: np.ndarray, out: np.ndarray) -> None:
         position.fill(out[count + 2 * side + 1], ON * held // (state[SIDES] // 2 + 1))
         reach, goal = measure(state, colour, every_side, 0, state[:0]), kit.goal_at(0, colour)
         write_goal(state, out[count + 4 + side * _GOAL_PLANES :], reach, state[goal:], ways[:found])
+    if len(out) > count + 4 + 2 * _GOAL_PLANES:  # On a map that is no lattice.
+        observe_bridges(state, out, ways[:found])
 
 
 class PolyY(GraphGame):

@@ -108,6 +108,20 @@ def test_on_a_map_a_bridge_to_a_side_is_safe_until_it_is_cut(write):
     assert planes["own_safe_nearest"]["B2"] == planes["own_sides_nearest"]["B2"] == 170
 
 
+def test_a_map_of_poly_y_shows_its_bridges_too():
+    board = Board(game="poly-y-nonagon", swap=False)
+    board.play("B3")  # It touches A3 and A4, on the first side.
+    board.play("H1")
+    planes = planes_of(board)
+    assert (planes["own_corner_nearest"]["B3"], planes["own_safe_nearest"]["B3"]) == (170, 255)
+    assert {point for point, value in planes["own_touches"].items() if value} == {
+        *("A3", "A4", "B2", "B4", "C2", "C3")
+    }
+    board.play("G1")
+    board.play("A3")
+    assert planes_of(board)["own_safe_nearest"]["B3"] < 255
+
+
 def test_a_file_gives_one_of_our_boards_other_sides_or_stones(write):
     text = "like: Y\nboard: hex\nsize: 3\nsides: [A1 B1 C1, C1 C2 C3, C3 B3 A3 A2 A1]"
     board = Board(game=write("corner.yaml", text))

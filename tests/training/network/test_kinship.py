@@ -16,7 +16,12 @@ from gonnect.training.network.inheritance import network_in
 
 @pytest.mark.parametrize(
     ("source", "target"),
-    [("poly-y", "poly-y-heptagon"), ("star-star", "double-star"), ("twixt", "twixt-boxed")],
+    [
+        ("poly-y", "poly-y-heptagon"),
+        ("mudcrack-small", "y"),
+        ("star-star", "double-star"),
+        ("twixt", "twixt-boxed"),
+    ],
 )
 def test_a_kindred_bot_reads_each_plane_by_its_name_and_ignores_the_new_ones(source, target):
     bot, game = BotFile.read(shipped_bot(source)), load_game(target)

@@ -37,8 +37,11 @@ _HEAD, _NEXT, _FIRST, _QUEUE = range(4)
 
 
 @allocating_kernel
-def observe_bridges(state: np.ndarray, planes: np.ndarray) -> None:
-    """In the last planes, each side's `NEIGHBOUR_FACTS` and then its first goal by two-distance."""
+def observe_bridges(state: np.ndarray, planes: np.ndarray, ways: np.ndarray) -> None:
+    """In the last planes, each side's `NEIGHBOUR_FACTS` and then its first goal by two-distance.
+
+    Any `ways` take the place of the goal's own.
+    """
     each = len(NEIGHBOUR_FACTS) + state[goal_at(0, 1) + RANKS] + len(PATH_FACTS)
     table = np.empty((4, state[POINTS] + 1), np.int16)
     for side in range(2):
@@ -52,7 +55,8 @@ def observe_bridges(state: np.ndarray, planes: np.ndarray) -> None:
             if reach.span >> mark & 1:
                 _two_distances(state, marks, 1 << mark, table, reach.distance[row])
                 row += 1
-        write_goal(state, own[2:], reach, goal, goal[WAYS : WAYS + goal[WAY_COUNT]])
+        own_ways = goal[WAYS : WAYS + goal[WAY_COUNT]]
+        write_goal(state, own[2:], reach, goal, ways if len(ways) else own_ways)
 
 
 @kernel
