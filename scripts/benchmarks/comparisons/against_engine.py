@@ -23,6 +23,7 @@ def main() -> None:
     parser.add_argument("--first", default="black", help="the engine's name for the opener")
     parser.add_argument("--size", type=int)
     parser.add_argument("--games", type=int, default=60)
+    parser.add_argument("--openings", default="random", choices=["random", "even"])
     parser.add_argument("--trials", type=int, default=6, help=f"games against {YARDSTICK}")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
@@ -34,7 +35,9 @@ def main() -> None:
         print(f"The engine wins {trial.wins} of {trial.games} against {YARDSTICK}.", flush=True)
         if trial.score < 0.8:
             sys.exit("It does not play at strength.")
-    result = match(arguments.bot, engine, games=arguments.games, **rules)
+    result = match(
+        arguments.bot, engine, games=arguments.games, openings=arguments.openings, **rules
+    )
     ends = result.elo_low, result.elo_high
     bounds = " to ".join("no end" if end is None else f"{end:+.0f}" for end in ends)
     print(
