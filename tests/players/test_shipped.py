@@ -1,5 +1,7 @@
 """The bots that come with the package, and how they are named."""
 
+from contextlib import nullcontext
+
 import pytest
 from players.scripted import Scripted, plans_for
 from tiny import stage_of
@@ -45,11 +47,12 @@ def test_the_default_opponent_wins_every_game_against_a_plain_plan(name, plan):
     assert match(default_player(name), Scripted(plan), game=name, games=4, seed=1).wins == 4
 
 
+@pytest.mark.parametrize("size", [13, 15])
 @pytest.mark.parametrize(("opening", "swaps"), [("G7", True), ("A1", False)])
-def test_hex_swaps_the_centre_of_a_board_larger_than_it_has_learned(opening, swaps):
-    board = Board(13, "hex", swap=True)
+def test_hex_swaps_the_centre_even_of_a_board_larger_than_it_has_learned(size, opening, swaps):
+    board = Board(size, "hex", swap=True)
     board.play(opening)
-    with pytest.warns(UnknownBoard):
+    with pytest.warns(UnknownBoard) if size > 13 else nullcontext():
         assert (load_player("builtin:hex@16", seed=1).choose(board) == "swap") == swaps
 
 
