@@ -42,7 +42,7 @@ def _is_kindred(bot: BotFile, game: Game) -> bool:
 
 
 def _without_additions(planes: list[str], game: Game) -> set[str]:
-    """Less those that it adds to another game's, as an irregular map does."""
+    """Less its `last_planes`, which it adds to another game's, as a map does to Y's."""
     return set(planes).difference(game.last_planes if isinstance(game, GraphGame) else ())
 
 
