@@ -19,7 +19,11 @@ from gonnect.inference.bot_file import BotFile
 from gonnect.randomness import Seed
 from gonnect.system.threads import Turns
 
-FAIR_MARGIN = 0.1  # An opening is fair when it is this close, in value, to the fairest.
+FAIR_SHARE = 0.25
+"""An opening is fair within this share of the way from the most even first move to the average.
+
+A margin in value would not do, since a bot's values lie close together on a large board.
+"""
 
 
 class Forfeit(Exception):
@@ -275,7 +279,9 @@ class Analyst(Player):
         else:
             values = dict(self._timed_opening_values(board, mirrors, each, budget.deadline()))
         fairest = min(map(abs, values.values()))
-        fair = [move for move, value in values.items() if abs(value) <= fairest + FAIR_MARGIN]
+        gaps = {move: abs(value) - fairest for move, value in values.items()}
+        margin = FAIR_SHARE * sum(gaps.values()) / len(gaps)
+        fair = [move for move, gap in gaps.items() if gap <= margin]
         move = fair[self._random.integers(len(fair))]
         line = tuple(board.game.steps_in(move))
         chosen = Candidate(line[0], visits or 1, values[move], 1 / len(values), line)

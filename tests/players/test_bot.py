@@ -197,8 +197,9 @@ def test_it_swaps_a_proven_win_but_only_when_swap_is_on_offer(choose):
 
 
 @pytest.mark.parametrize("budget", [Budget(1), Budget(1, 60.0)])
-def test_under_swap_it_opens_with_any_move_that_it_thinks_even(budget):
-    bot = bot_with(StandIn(value=central_stones_count))
+@pytest.mark.parametrize("sureness", [1, 0.05])
+def test_under_swap_it_opens_with_any_move_that_it_thinks_even(budget, sureness):
+    bot = bot_with(StandIn(value=lambda planes: sureness * central_stones_count(planes)))
     openings = {bot.choose(Board(5), budget) for _ in range(80)}
     assert openings == {"A3", "B2", "B4", "C1", "C5", "D2", "D4", "E3"}
 

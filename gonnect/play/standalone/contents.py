@@ -25,7 +25,7 @@ from gonnect.play.web.levels import Level, levels_of
 from gonnect.play.web.shapes import geometry
 from gonnect.players.bot import Bot
 from gonnect.players.locate import is_builtin
-from gonnect.players.player import FAIR_MARGIN
+from gonnect.players.player import FAIR_SHARE
 from gonnect.players.specs import load_bot, split_spec
 from gonnect.search.tree import node_bytes
 
@@ -105,7 +105,7 @@ def engine_contents(
         "style": {
             "variety": bot.style.variety,
             "temperature": bot.style.temperature,
-            "fairMargin": FAIR_MARGIN,
+            "fairShare": FAIR_SHARE,
         },
         "layers": layers,
         "areaCap": bot.file.info.architecture.get("area_cap"),

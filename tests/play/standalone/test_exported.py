@@ -229,7 +229,11 @@ def test_the_bot_takes_a_strong_first_move_over_and_does_not_offer_one(engine_of
         game = {"size": 13, "swap": True, "moves": list(moves)}
         return asked(engine_of("gonnect"), "reply", game=game, level="strong")["step"]["move"]
 
-    assert reply("G7") == SWAP and reply("A1") != SWAP and reply() not in ("G7", "A1")
+    assert reply("G7") == SWAP and reply("A1") != SWAP
+    points = np.reshape(Board(13).legal_moves(), (13, 13))
+    middle, corners = points[4:9, 4:9], points[::12, ::12]
+    openings = {reply() for _ in range(20)}
+    assert len(openings) > 4 and not openings & {*middle.flat, *corners.flat}
 
 
 @pytest.mark.parametrize("name", ["clumps", COIL])

@@ -8,7 +8,7 @@ const BRIEFLY = { visits: 8, seconds: 1 };
 export class Bot {
   #idle = [];
 
-  /** `style` is { variety, temperature, fairMargin }. */
+  /** `style` is { variety, temperature, fairShare }. */
   constructor(searchCode, network, style) {
     Object.assign(this, { searchCode, network, style });
   }
@@ -105,11 +105,11 @@ export class Bot {
       tried.push({ moves, bias: Math.abs(value) });
       if (performance.now() > deadline) break;
     }
-    const most = Math.min(...tried.map(({ bias }) => bias)) + this.style.fairMargin;
-    return {
-      move: pick(tried.flatMap(({ moves, bias }) => (bias <= most ? moves : []))),
-      value: 0,
-    };
+    const fairest = Math.min(...tried.map(({ bias }) => bias));
+    const gaps = tried.flatMap(({ moves, bias }) => moves.map((move) => [move, bias - fairest]));
+    const average = gaps.reduce((sum, [, gap]) => sum + gap, 0) / gaps.length;
+    const [move] = pick(gaps.filter(([, gap]) => gap <= this.style.fairShare * average));
+    return { move, value: 0 };
   }
 }
 
