@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import httpx
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from gonnect.games import load_game
 from gonnect.play.web.server import Server
 from gonnect.players import default_player, defaults
-from gonnect.players.locate import has_shipped_bot
+from gonnect.players.locate import has_shipped_bot, shipped_bot
 
 BOT, ROLLOUTS = "builtin:hex@200", "rave@10000"
 
@@ -24,7 +25,13 @@ def test_it_is_the_shipped_bot_if_there_is_one():
     assert players == ["builtin", "builtin:nex", ROLLOUTS]
 
 
-def test_the_table_of_outplayed_bots_names_real_bots_and_boards():
+def test_the_table_of_outplayed_bots_agrees_with_their_scores_and_names_real_boards():
+    folder = shipped_bot("gonnect").parent
+    page = (folder / "README.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `builtin:(.+)` \| (\d+) \|.* (\d+)/(\d+) \|", page, re.MULTILINE)
+    assert len(rows) == len([*folder.glob("*.onnx")])
+    for game, size, wins, games in rows:
+        assert (default_player(game, int(size)) == ROLLOUTS) == (2 * int(wins) < int(games))
     for game, size in defaults._outplayed_from().items():
         assert has_shipped_bot(game) and size in load_game(game).sizes
         assert default_player(game, size) == ROLLOUTS
